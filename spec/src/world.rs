@@ -59,11 +59,11 @@ pub enum Input {
     /// Of an object and an address: the byte there on entry.
     Initial(Part),
     /// The address of an object that the function allocates. That is the function's own choice.
-    Placement(Role, u32),
+    Placement(u32),
     /// Of a callee, its arguments and the state that it can read: which call this is.
     Identity,
     /// Stands for the memory that a call at this site finds.
-    State(Role, u64),
+    State(u64),
     /// Of a call's identity.
     Does(Deed),
     Result {

@@ -46,11 +46,9 @@ fn unsupported(side: Side, found: Unsupported) -> Verdict {
     Verdict::Unsupported { what: found.what, place: Place { side, span: found.span } }
 }
 
-fn refusal((role, stop): (Role, fault::Stop)) -> Verdict {
+fn refusal((side, stop): (Side, fault::Stop)) -> Verdict {
     match stop {
-        fault::Stop::Unsupported(found) => {
-            unsupported(if role == Role::Src { Side::Src } else { Side::Tgt }, found)
-        }
+        fault::Stop::Unsupported(found) => unsupported(side, found),
         fault::Stop::Exhausted => Verdict::Unknown(
             if world::is_out_of_memory() { Stop::TooLarge } else { Stop::Timeout }.to_string(),
         ),
@@ -60,8 +58,9 @@ fn refusal((role, stop): (Role, fault::Stop)) -> Verdict {
 fn setup<'a>(pair: Pair<'a>, options: &Options, vscale: u32) -> Result<Setup<'a>, Verdict> {
     signature::same_types(pair)?;
     let programs = [pair.src, pair.tgt].map(|program| (program.module, program.function));
-    Setup::new(&programs, target(pair.src, options, vscale))
-        .map_err(|(role, found)| refusal((role, fault::Stop::Unsupported(found))))
+    Setup::new(&programs, target(pair.src, options, vscale)).map_err(|(role, found)| {
+        unsupported(if role == Role::Src { Side::Src } else { Side::Tgt }, found)
+    })
 }
 
 /// Checks whether the target refines the source, under one byte order and one padding policy.

@@ -18,7 +18,7 @@ pub struct Pair<'a> {
     pub tgt: Program<'a>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Src,
     Tgt,

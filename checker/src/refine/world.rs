@@ -1,8 +1,9 @@
 //! The world of symbols that the specification runs in.
 
+use super::Side;
 use irlaw_smt::{Args, BitVec, Bits, Rewriter, Symbol, Term, post_order_where, term_count};
 use irlaw_spec::memory::OBJECT_BITS;
-use irlaw_spec::world::{Choice, Input, Instance, Role, World};
+use irlaw_spec::world::{Choice, Input, Instance, World};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
@@ -14,12 +15,15 @@ const MOST_TERMS: usize = 12_000_000;
 /// What a symbol stands for.
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
+    /// An input that both sides share.
     Input(Input),
-    Choice(Role, Choice),
+    /// An input that each run has for itself.
+    Private(Side, Input),
+    Choice(Side, Choice),
     /// A draw of undef, with its resting value.
-    Draw(Role, Term),
+    Draw(Side, Term),
     /// A draw that stays as it is.
-    Frozen(Role, Term),
+    Frozen(Side, Term),
     /// The object, or the address, of some byte at which two memories may differ.
     Probe {
         is_object: bool,
@@ -30,21 +34,37 @@ pub enum Meaning {
 
 impl Meaning {
     /// The function whose choice this is.
-    pub fn chooser(self) -> Option<Role> {
+    pub fn chooser(self) -> Option<Side> {
         match self {
-            Meaning::Choice(role, _) | Meaning::Draw(role, _) | Meaning::Frozen(role, _) => {
-                Some(role)
+            Meaning::Choice(side, _) | Meaning::Draw(side, _) | Meaning::Frozen(side, _) => {
+                Some(side)
             }
-            Meaning::Input(Input::Placement(role, _)) => Some(role),
+            Meaning::Private(side, Input::Placement(_)) => Some(side),
             _ => None,
         }
     }
 }
 
+/// Whether each run has this input for itself.
+pub fn is_private(input: Input) -> bool {
+    matches!(input, Input::Placement(_) | Input::State(_))
+}
+
+/// The operands under which [`Values`] lists an input. The last of a private one is its side.
+pub fn listed_operands<B: Bits>(input: Input, operands: &[B], side: Side) -> Vec<B> {
+    let owner = is_private(input).then(|| B::int(1, (side == Side::Tgt).into()));
+    operands.iter().cloned().chain(owner).collect()
+}
+
+/// The side that a private input with these listed operands belongs to.
+pub fn owner(operands: &[BitVec]) -> Side {
+    if operands.last().is_some_and(BitVec::all_set) { Side::Tgt } else { Side::Src }
+}
+
 /// A world in which two runs can be compared.
 pub trait Stage<B>: World<B> {
     /// Says whose choices those from now on are.
-    fn act_as(&self, role: Role);
+    fn act_as(&self, side: Side);
     /// Whether the source has made a choice that stays the same at each use of its result.
     fn source_has_fixed_choice(&self) -> bool;
     /// Objects and addresses, among which is a byte where two memories differ if there is any.
@@ -87,12 +107,12 @@ pub fn is_out_of_memory() -> bool {
 /// Choices are variables. So are inputs, unless they are given.
 pub struct Symbolic<'a> {
     meanings: RefCell<Vec<Meaning>>,
-    inputs: RefCell<FxHashMap<(Input, u64), Symbol>>,
+    inputs: RefCell<FxHashMap<(Input, Option<Side>, u64), Symbol>>,
     /// Each side's choices, in the order in which they were made.
     choices: RefCell<Vec<Term>>,
     /// The choices that were made for some operands, with those.
     pub operands: RefCell<Vec<(Term, Args)>>,
-    role: Cell<Role>,
+    side: Cell<Side>,
     given: Option<&'a dyn Values>,
     /// One input that has a value, among those that are variables.
     pub fixed: Option<(Input, BitVec)>,
@@ -107,7 +127,7 @@ impl<'a> Symbolic<'a> {
             inputs,
             choices,
             operands,
-            role: Cell::new(Role::Src),
+            side: Cell::new(Side::Src),
             given,
             fixed: None,
             budget: Budget::until(deadline),
@@ -152,9 +172,10 @@ impl<'a> Symbolic<'a> {
                 format!("%{}, lane {lane}: {part:?}", function.parameters[index as usize].name)
             }
             Meaning::Input(input) => format!("{input:?}"),
-            Meaning::Choice(role, choice) => format!("choice of {role:?}: {choice:?}"),
-            Meaning::Draw(role, _) | Meaning::Frozen(role, _) => {
-                format!("choice of {role:?}: undef")
+            Meaning::Private(side, input) => format!("{input:?} of {side:?}"),
+            Meaning::Choice(side, choice) => format!("choice of {side:?}: {choice:?}"),
+            Meaning::Draw(side, _) | Meaning::Frozen(side, _) => {
+                format!("choice of {side:?}: undef")
             }
             Meaning::Probe { is_object } => {
                 format!("{} of a byte that differs", if is_object { "object" } else { "address" })
@@ -164,9 +185,9 @@ impl<'a> Symbolic<'a> {
     }
 
     /// The choices of one side, in order.
-    pub fn choices_of(&self, role: Role) -> Vec<Term> {
+    pub fn choices_of(&self, side: Side) -> Vec<Term> {
         let is_own =
-            |choice: &Term| self.meaning_of(*choice).and_then(Meaning::chooser) == Some(role);
+            |choice: &Term| self.meaning_of(*choice).and_then(Meaning::chooser) == Some(side);
         self.choices.borrow().iter().copied().filter(is_own).collect()
     }
 
@@ -192,7 +213,8 @@ impl<'a> Symbolic<'a> {
 impl World<Term> for Symbolic<'_> {
     fn input(&self, input: Input, operands: &[Term], width: u32) -> Term {
         if let Some(given) = self.given {
-            return Self::look_up(given, input, operands, width);
+            let operands = listed_operands(input, operands, self.side.get());
+            return Self::look_up(given, input, &operands, width);
         }
         if let Some((_, value)) = self.fixed.as_ref().filter(|fixed| fixed.0 == input) {
             return Term::constant(value.clone());
@@ -205,16 +227,18 @@ impl World<Term> for Symbolic<'_> {
             }
             _ => width.into(),
         };
+        let owner = is_private(input).then_some(self.side.get());
+        let meaning = owner.map_or(Meaning::Input(input), |side| Meaning::Private(side, input));
         let symbol = *self
             .inputs
             .borrow_mut()
-            .entry((input, signature))
-            .or_insert_with(|| self.symbol(Meaning::Input(input)));
+            .entry((input, owner, signature))
+            .or_insert_with(|| self.symbol(meaning));
         Term::function(symbol, operands, width)
     }
 
     fn choose(&self, choice: Choice, width: u32) -> Term {
-        self.fresh(Meaning::Choice(self.role.get(), choice), width)
+        self.fresh(Meaning::Choice(self.side.get(), choice), width)
     }
 
     fn note_operands(&self, chosen: &Term, operands: &[Term]) {
@@ -224,7 +248,7 @@ impl World<Term> for Symbolic<'_> {
     fn undef(&self, resting: &Term) -> Term {
         let mut resting = *resting;
         self.instance(Instance::Resting, &mut [&mut resting]);
-        self.fresh(Meaning::Draw(self.role.get(), resting), resting.width())
+        self.fresh(Meaning::Draw(self.side.get(), resting), resting.width())
     }
 
     fn varies(&self, bits: &Term) -> bool {
@@ -242,13 +266,13 @@ impl World<Term> for Symbolic<'_> {
         draws.sort_unstable();
         let mut rewriter = Rewriter::of_volatile();
         for draw in draws {
-            if let Some(Meaning::Draw(role, resting)) = self.meaning_of(draw) {
+            if let Some(Meaning::Draw(side, resting)) = self.meaning_of(draw) {
                 rewriter.replace(
                     draw,
                     match instance {
-                        Instance::Fresh => self.fresh(Meaning::Draw(role, resting), draw.width()),
+                        Instance::Fresh => self.fresh(Meaning::Draw(side, resting), draw.width()),
                         Instance::Frozen => {
-                            self.fresh(Meaning::Frozen(role, resting), draw.width())
+                            self.fresh(Meaning::Frozen(side, resting), draw.width())
                         }
                         Instance::Resting => resting,
                         Instance::Opposite => resting.not(),
@@ -265,12 +289,12 @@ impl World<Term> for Symbolic<'_> {
 }
 
 impl Stage<Term> for Symbolic<'_> {
-    fn act_as(&self, role: Role) {
-        self.role.set(role);
+    fn act_as(&self, side: Side) {
+        self.side.set(side);
     }
 
     fn source_has_fixed_choice(&self) -> bool {
-        self.choices_of(Role::Src).iter().any(|choice| !choice.is_volatile())
+        self.choices_of(Side::Src).iter().any(|choice| !choice.is_volatile())
     }
 
     fn probes(&self, address_bits: u32) -> Vec<(Term, Term)> {

@@ -166,11 +166,9 @@ impl<B: Bits> Run<'_, B> {
         let is_changed = self.state.memory != LayerId::INITIAL;
         let state = match (reads && is_changed) || ((reads || writes) && self.may_find_dead(&cells))
         {
-            true => self.world.input(
-                Input::State(self.job.role, self.turn ^ u64::from(self.here.0)),
-                &[],
-                CALL_BITS,
-            ),
+            true => {
+                self.world.input(Input::State(self.turn ^ u64::from(self.here.0)), &[], CALL_BITS)
+            }
             false => B::zero(CALL_BITS),
         };
         let hidden =

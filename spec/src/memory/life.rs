@@ -25,10 +25,7 @@ impl<B: Bits> Run<'_, B> {
             return self.unsupported("so many allocations");
         };
         let (width, exists) = (size.width(), self.state.path.and(succeeds));
-        let base = align_down(
-            &self.world.input(Input::Placement(self.job.role, number), &[], width),
-            align,
-        );
+        let base = align_down(&self.world.input(Input::Placement(number), &[], width), align);
         let (size, in_lifetime) =
             (size.extract(0, width - 1).zext(width), !self.numbering.starts_dead(self.here));
         let (index, memory) = (self.out.memory.locals.len(), &mut self.out.memory);

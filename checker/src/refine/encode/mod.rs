@@ -6,7 +6,7 @@ mod compare;
 mod memory;
 
 use super::world::Stage;
-use super::{Fault, Options, Pair, Program};
+use super::{Fault, Options, Pair, Program, Side};
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::fault::Stop;
 use irlaw_spec::memory::Pointer;
@@ -80,14 +80,14 @@ struct Encoder<'e, 'a, B> {
     compared: std::cell::RefCell<Vec<[Item<B>; 2]>>,
 }
 
-pub fn job<'a>(program: Program<'a>, role: Role, options: &Options, trace: usize) -> Job<'a> {
-    let bound = if role == Role::Src { options.src_unroll } else { options.tgt_unroll };
+pub fn job<'a>(program: Program<'a>, side: Side, options: &Options, trace: usize) -> Job<'a> {
+    let bound = if side == Side::Src { options.src_unroll } else { options.tgt_unroll };
     let (unroll, unroll_if_certain) =
         bound.map_or((DEFAULT_UNROLL, CERTAIN_UNROLL), |bound| (bound, bound));
     Job {
         module: program.module,
         function: program.function,
-        role,
+        role: if side == Side::Src { Role::Src } else { Role::Tgt },
         unroll,
         unroll_if_certain,
         trace,
@@ -101,12 +101,12 @@ pub fn encode<'a, B: Bits>(
     pair: Pair<'a>,
     options: &Options,
     trace: usize,
-) -> Result<Encoding<'a, B>, (Role, Stop)> {
-    let side = |program: Program<'a>, role: Role| {
-        world.act_as(role);
-        run(world, setup, job(program, role, options, trace)).map_err(|stop| (role, stop))
+) -> Result<Encoding<'a, B>, (Side, Stop)> {
+    let run_as = |program: Program<'a>, side: Side| {
+        world.act_as(side);
+        run(world, setup, job(program, side, options, trace)).map_err(|stop| (side, stop))
     };
-    let (mut src, mut tgt) = (side(pair.src, Role::Src)?, side(pair.tgt, Role::Tgt)?);
+    let (mut src, mut tgt) = (run_as(pair.src, Side::Src)?, run_as(pair.tgt, Side::Tgt)?);
     if setup.scoped_calls {
         calls::note_exclusive_calls(&mut src, &mut tgt);
     }
@@ -134,7 +134,7 @@ pub fn encode<'a, B: Bits>(
     let compared = encoder.compared.take();
     src.approximate.extend(doubts);
     match world.is_exhausted() {
-        true => Err((Role::Tgt, Stop::Exhausted)),
+        true => Err((Side::Tgt, Stop::Exhausted)),
         false => Ok(Encoding { src, tgt, goals, given, compared, trivial }),
     }
 }

@@ -3,10 +3,10 @@
 
 use super::{Obligation, Prover, Witness};
 use crate::refine::Fault;
+use crate::refine::Side;
 use crate::refine::world::Meaning;
 use irlaw_smt::solver::{Answer, Stop};
 use irlaw_smt::{BitVec, Bits, Bool, Model, Rewriter, Term, conjuncts, post_order};
-use irlaw_spec::world::Role;
 use rustc_hash::FxHashSet;
 
 /// How many guesses are made before a solver gets the quantifier.
@@ -51,7 +51,7 @@ impl Prover<'_, '_> {
             let mut touched = wanted.clone();
             let parts = irlaw_smt::post_order_where(
                 &others.iter().map(|other| other.open).collect::<Vec<_>>(),
-                |term| self.traits.has_choice(self.world, term, Role::Src),
+                |term| self.traits.has_choice(self.world, term, Side::Src),
             );
             for term in parts {
                 if term.args().iter().any(|arg| touched.contains(arg)) {
@@ -204,7 +204,7 @@ impl Prover<'_, '_> {
         let (open, fixed): (Vec<Term>, Vec<Term>) = parts
             .into_iter()
             .filter(|term| term.symbol().is_some())
-            .partition(|term| self.traits.has_choice(self.world, *term, Role::Src));
+            .partition(|term| self.traits.has_choice(self.world, *term, Side::Src));
         let (values, mut model) = self.evaluate(model, &self.sampler(0), |value| {
             fixed.iter().map(|term| Term::constant(value(*term))).collect::<Vec<_>>()
         });

@@ -2,9 +2,9 @@
 
 use super::guess::is_frozen;
 use super::{Obligation, Prover};
+use crate::refine::Side;
 use crate::refine::world::Meaning;
 use irlaw_smt::{BitVec, Bits, Model, Term, post_order};
-use irlaw_spec::world::Role;
 use rustc_hash::FxHashSet;
 
 /// How many terms are tried as the value of a choice.
@@ -24,7 +24,7 @@ impl Prover<'_, '_> {
         observed.extend(observed.clone().into_iter().map(|part| part.whole()));
         let mut parts = post_order(&claim[claim.len() - 1..]);
         parts.retain(|term| {
-            !term.is_constant() && !self.traits.has_choice(self.world, *term, Role::Src)
+            !term.is_constant() && !self.traits.has_choice(self.world, *term, Side::Src)
         });
         parts.sort_by_key(|term| {
             (self.world.meaning_of(*term).and_then(Meaning::chooser).is_none(), term.arity() > 0)

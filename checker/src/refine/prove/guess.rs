@@ -4,9 +4,10 @@
 //! part of the source's value has the skeleton of a part of the target's, their choices are paired.
 
 use super::Prover;
+use crate::refine::Side;
 use crate::refine::world::{Meaning, Symbolic};
 use irlaw_smt::{Bits, FloatOp, Head, Op, Term, post_order_where};
-use irlaw_spec::world::{Choice, Input, Role};
+use irlaw_spec::world::{Choice, Input};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -20,8 +21,8 @@ pub struct Traits(Vec<(u8, u64)>);
 
 const PLACEMENT: u8 = 4;
 
-fn flag(role: Role) -> u8 {
-    if role == Role::Src { 1 } else { 2 }
+fn flag(side: Side) -> u8 {
+    if side == Side::Src { 1 } else { 2 }
 }
 
 fn hash(value: impl std::hash::Hash) -> u64 {
@@ -42,13 +43,13 @@ impl Traits {
         let below = || args.iter().map(|arg| self.0[arg.index()]);
         match (meaning, meaning.and_then(Meaning::chooser), below().fold(0, |all, arg| all | arg.0))
         {
-            (Some(Meaning::Input(Input::Placement(role, number))), ..) => {
-                (flag(role) | PLACEMENT, hash((0, number)))
+            (Some(Meaning::Private(side, Input::Placement(number))), ..) => {
+                (flag(side) | PLACEMENT, hash((0, number)))
             }
-            (Some(Meaning::Choice(role, choice)), ..) if choice != Choice::Frozen => {
-                (flag(role), hash((choice, term.width())))
+            (Some(Meaning::Choice(side, choice)), ..) if choice != Choice::Frozen => {
+                (flag(side), hash((choice, term.width())))
             }
-            (_, Some(role), _) => (flag(role), hash((1, term.width()))),
+            (_, Some(side), _) => (flag(side), hash((1, term.width()))),
             (_, _, 0) => (0, hash((2, term.index()))),
             (_, _, flags) => {
                 let head = term.head();
@@ -61,8 +62,8 @@ impl Traits {
         }
     }
 
-    pub fn has_choice(&mut self, world: &Symbolic, term: Term, role: Role) -> bool {
-        self.get(world, term).0 & flag(role) != 0
+    pub fn has_choice(&mut self, world: &Symbolic, term: Term, side: Side) -> bool {
+        self.get(world, term).0 & flag(side) != 0
     }
 
     pub fn skeleton(&mut self, world: &Symbolic, term: Term) -> u64 {
@@ -95,7 +96,7 @@ pub fn as_float_result(term: Term) -> Option<(Term, Term)> {
 pub fn is_frozen(meaning: Option<Meaning>) -> bool {
     matches!(
         meaning,
-        Some(Meaning::Frozen(..) | Meaning::Choice(_, Choice::Frozen) | Meaning::Input(_))
+        Some(Meaning::Frozen(..) | Meaning::Choice(_, Choice::Frozen) | Meaning::Private(..))
     )
 }
 
@@ -109,7 +110,7 @@ impl Matcher<'_> {
 
     fn pair(&mut self, src: &[Term], tgt: &[Term]) {
         let mut offered = post_order_where(tgt, |term| {
-            self.traits.has_choice(self.world, term, Role::Tgt) && !self.seen.contains(&term)
+            self.traits.has_choice(self.world, term, Side::Tgt) && !self.seen.contains(&term)
         });
         offered.sort_unstable();
         let skeletons: Vec<u64> =
@@ -128,7 +129,7 @@ impl Matcher<'_> {
         let mut open: Vec<(Term, Option<Term>)> =
             src.iter().rev().map(|term| (*term, None)).collect();
         while let Some((term, partner)) = open.pop() {
-            if !self.traits.has_choice(self.world, term, Role::Src) || !self.seen.insert(term) {
+            if !self.traits.has_choice(self.world, term, Side::Src) || !self.seen.insert(term) {
                 continue;
             }
             // A result that is the target's number, after further steps, is to be the NaN of the last.
@@ -159,7 +160,7 @@ impl Matcher<'_> {
             if let Some(partner) =
                 partner.filter(|partner| term.arity() == 0 && partner.width() == term.width())
                 && !(partner.is_volatile() && is_frozen(self.world.meaning_of(term)))
-                && !self.traits.has_choice(self.world, partner, Role::Src)
+                && !self.traits.has_choice(self.world, partner, Side::Src)
             {
                 self.values.entry(term).or_insert(partner);
             }
@@ -182,7 +183,7 @@ impl Matcher<'_> {
 impl Prover<'_, '_> {
     /// Adds a value for each choice of the source that `guess` lacks.
     pub(super) fn guess(&mut self, guess: &mut Guess) {
-        let (choices, encoding) = (self.world.choices_of(Role::Src), self.encoding);
+        let (choices, encoding) = (self.world.choices_of(Side::Src), self.encoding);
         if choices.is_empty() {
             return;
         }
@@ -211,7 +212,7 @@ impl Prover<'_, '_> {
         for choice in choices {
             let plain = match self.world.meaning_of(choice) {
                 Some(Meaning::Draw(_, resting) | Meaning::Frozen(_, resting))
-                    if !self.traits.has_choice(self.world, resting, Role::Src) =>
+                    if !self.traits.has_choice(self.world, resting, Side::Src) =>
                 {
                     Some(resting)
                 }
@@ -234,7 +235,7 @@ impl Prover<'_, '_> {
     /// The source's choices that occur in `roots`, in the order in which they were made.
     pub(super) fn source_choices(&mut self, roots: &[Term]) -> Vec<Term> {
         let mut choices =
-            post_order_where(roots, |term| self.traits.has_choice(self.world, term, Role::Src));
+            post_order_where(roots, |term| self.traits.has_choice(self.world, term, Side::Src));
         choices.retain(|term| term.arity() == 0);
         choices.sort_unstable();
         choices

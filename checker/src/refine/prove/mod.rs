@@ -24,7 +24,7 @@ use irlaw_smt::solver::{Answer, Solver, Stop};
 use irlaw_smt::{Bits, Bool, Facts, Model, Rewriter, Term, conjuncts};
 use irlaw_spec::fault::Unsupported;
 use irlaw_spec::setup::Setup;
-use irlaw_spec::world::{Input, Role};
+use irlaw_spec::world::Input;
 use std::time::Instant;
 
 pub use share::Cache;
@@ -141,14 +141,14 @@ impl<'p, 't> Prover<'p, 't> {
         self.guess(&mut guess);
         (self.universal, self.hypotheses) = conjuncts(&defined)
             .into_iter()
-            .partition(|term| self.traits.has_choice(self.world, *term, Role::Src));
+            .partition(|term| self.traits.has_choice(self.world, *term, Side::Src));
         let (mut guessed, mut opposite) = (Rewriter::default(), Rewriter::default());
         for (choice, value) in &guess {
             guessed.replace(*choice, *value);
             // An undef that can take another value than its resting one takes the complement.
             let resting = match self.world.meaning_of(*choice) {
                 Some(Meaning::Draw(_, resting))
-                    if !self.traits.has_choice(self.world, resting, Role::Src) =>
+                    if !self.traits.has_choice(self.world, resting, Side::Src) =>
                 {
                     Some(resting)
                 }
@@ -192,7 +192,7 @@ impl<'p, 't> Prover<'p, 't> {
         let cut = self.encoding.src.ending.cut;
         self.assumed = vec![condition.bits()];
         for step in conjuncts(&[cut.bits()]).into_iter().take(NEAREST) {
-            let is_certain = !self.traits.has_choice(self.world, cut.bits(), Role::Src);
+            let is_certain = !self.traits.has_choice(self.world, cut.bits(), Side::Src);
             if is_certain
                 && self.ask(&[condition.bits(), cut.not().bits(), step], &[]) == Answer::Unsat
             {

@@ -5,9 +5,10 @@
 use super::guess::as_float_result;
 use super::sample::{PAYLOAD_ROUNDS, mix};
 use super::{Obligation, Prover, Witness};
+use crate::refine::Side;
 use crate::refine::world::Meaning;
 use irlaw_smt::{Args, BitVec, Bits, Evaluator, Model, Rewriter, Term, post_order};
-use irlaw_spec::world::{Choice, Role};
+use irlaw_spec::world::Choice;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -35,7 +36,7 @@ impl Prover<'_, '_> {
             return false;
         };
         if self.world.operands.borrow().is_empty()
-            || !self.traits.has_choice(self.world, values[0], Role::Src)
+            || !self.traits.has_choice(self.world, values[0], Side::Src)
         {
             return false;
         }
@@ -57,7 +58,7 @@ impl Prover<'_, '_> {
             parts.contains(wish)
                 && matches!(
                     self.world.meaning_of(*wish),
-                    Some(Meaning::Choice(Role::Tgt, Choice::Nan))
+                    Some(Meaning::Choice(Side::Tgt, Choice::Nan))
                 )
         });
         let (mut matches, rounds) =

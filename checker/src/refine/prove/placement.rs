@@ -3,9 +3,10 @@
 
 use super::guess::Guess;
 use super::{Obligation, Prover};
+use crate::refine::Side;
 use crate::refine::world::Meaning;
 use irlaw_smt::{Bits, Bool, Term, post_order, post_order_where};
-use irlaw_spec::world::{Input, Role};
+use irlaw_spec::world::Input;
 use std::collections::BTreeMap;
 
 impl Prover<'_, '_> {
@@ -41,10 +42,10 @@ impl Prover<'_, '_> {
         let roots: Vec<Term> = goals.chain(defined.iter().chain(&*given).copied()).collect();
         let mut live: [BTreeMap<u32, Term>; 2] = Default::default();
         for term in post_order_where(&roots, |term| self.traits.has_placement(self.world, term)) {
-            if let Some(Meaning::Input(Input::Placement(role, number))) =
+            if let Some(Meaning::Private(side, Input::Placement(number))) =
                 self.world.meaning_of(term)
             {
-                live[usize::from(role == Role::Tgt)].insert(number, term);
+                live[usize::from(side == Side::Tgt)].insert(number, term);
             }
         }
         if live.iter().all(BTreeMap::is_empty) {
@@ -52,7 +53,7 @@ impl Prover<'_, '_> {
         }
         let mut objects = self.objects_in(&post_order(&roots));
         objects.retain(|object| {
-            !self.traits.has_choice(self.world, *object, Role::Src)
+            !self.traits.has_choice(self.world, *object, Side::Src)
                 && !self.traits.has_placement(self.world, *object)
         });
         let twin = |number: u32| {

@@ -118,7 +118,7 @@ impl Sampler {
                 ),
             )
         };
-        let Meaning::Input(input) = meaning else {
+        let (Meaning::Input(input) | Meaning::Private(_, input)) = meaning else {
             return match meaning {
                 Meaning::Probe { is_object: true } => BitVec::int(width, self.first_object),
                 _ => number(round + 1, dice, width),

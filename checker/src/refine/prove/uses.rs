@@ -4,10 +4,11 @@
 use super::choices::Claim;
 use super::{Obligation, Prover, Witness};
 use crate::refine::Fault;
+use crate::refine::Side;
 use crate::refine::world::Meaning;
 use irlaw_smt::solver::Stop;
 use irlaw_smt::{Bits, Bool, Model, Rewriter, Term, post_order_where};
-use irlaw_spec::world::{Instance, Role, World};
+use irlaw_spec::world::{Instance, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Up to this many guesses, the fixed choices of each are tried with the draws of all.
@@ -77,7 +78,7 @@ impl Prover<'_, '_> {
     fn on_other_uses(&self, claim: &Claim, fixed: &[Term], draws: &[Vec<Term>]) -> Vec<Term> {
         let roots = [&claim.terms[..], &draws.concat()].concat();
         let is_drawn =
-            |term: &Term| matches!(self.world.meaning_of(*term), Some(Meaning::Draw(Role::Tgt, _)));
+            |term: &Term| matches!(self.world.meaning_of(*term), Some(Meaning::Draw(Side::Tgt, _)));
         let drawn = post_order_where(&roots, Term::is_volatile).into_iter().filter(is_drawn);
         let new =
             Vec::from_iter(drawn.map(|it| (it, self.world.fresh(Meaning::Helper, it.width()))));

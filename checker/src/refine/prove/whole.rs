@@ -1,9 +1,9 @@
 //! The question as one formula, for other solvers.
 
 use super::{Obligation, Prover};
+use crate::refine::Side;
 use crate::refine::world::Meaning;
 use irlaw_smt::{Bits, Bool, Term, post_order};
-use irlaw_spec::world::Role;
 
 impl Prover<'_, '_> {
     /// The assertions, and the source's choices, for all of which they must hold.
@@ -26,7 +26,7 @@ impl Prover<'_, '_> {
                 && matches!(self.world.meaning_of(*part), Some(Meaning::Helper))
         };
         given.retain(|term| {
-            !self.traits.has_choice(self.world, *term, Role::Src)
+            !self.traits.has_choice(self.world, *term, Side::Src)
                 || !post_order(&[*term]).iter().any(is_stand_in)
         });
         let fails =

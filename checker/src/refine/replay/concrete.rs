@@ -1,8 +1,9 @@
 //! The world of an interpreter.
 
-use crate::refine::world::{Budget, Stage, Values};
+use crate::refine::Side;
+use crate::refine::world::{Budget, Stage, Values, listed_operands};
 use irlaw_smt::{BitVec, Bits};
-use irlaw_spec::world::{Choice, Input, Instance, Role, World};
+use irlaw_spec::world::{Choice, Input, Instance, World};
 use std::cell::Cell;
 use std::time::Instant;
 
@@ -10,19 +11,25 @@ use std::time::Instant;
 pub struct Concrete<'a> {
     given: &'a dyn Values,
     budget: Budget,
+    side: Cell<Side>,
     /// Whether there was a choice to make, so that other runs are possible.
     pub chose: Cell<bool>,
 }
 
 impl<'a> Concrete<'a> {
     pub fn new(given: &'a dyn Values, deadline: Instant) -> Self {
-        Concrete { given, budget: Budget::until(deadline), chose: Cell::new(false) }
+        Concrete {
+            given,
+            budget: Budget::until(deadline),
+            side: Cell::new(Side::Src),
+            chose: Cell::new(false),
+        }
     }
 }
 
 impl World<BitVec> for Concrete<'_> {
     fn input(&self, input: Input, operands: &[BitVec], width: u32) -> BitVec {
-        self.given.value(input, operands, width)
+        self.given.value(input, &listed_operands(input, operands, self.side.get()), width)
     }
 
     fn choose(&self, _: Choice, width: u32) -> BitVec {
@@ -46,7 +53,9 @@ impl World<BitVec> for Concrete<'_> {
 }
 
 impl Stage<BitVec> for Concrete<'_> {
-    fn act_as(&self, _: Role) {}
+    fn act_as(&self, side: Side) {
+        self.side.set(side);
+    }
 
     fn source_has_fixed_choice(&self) -> bool {
         self.chose.get()

@@ -1,6 +1,6 @@
 //! Concrete values for the inputs of a run.
 
-use crate::refine::world::{Meaning, Symbolic, Values};
+use crate::refine::world::{Meaning, Symbolic, Values, listed_operands};
 use irlaw_smt::{BitVec, Bits, Model};
 use irlaw_spec::memory::FIRST_LOCAL;
 use irlaw_spec::world::Input;
@@ -13,7 +13,7 @@ pub fn plain_value(input: Input, operands: &[BitVec], width: u32) -> BitVec {
     let value = match input {
         Input::Base => operands[0].to_u64().unwrap_or(0).wrapping_mul(2 * step),
         Input::Size => 1 << width.div_ceil(2).min(16),
-        Input::Placement(_, number) => {
+        Input::Placement(number) => {
             (1 << (width.min(40) - 1)) + u64::from(number - FIRST_LOCAL) * step
         }
         Input::ObjectAt => {
@@ -44,6 +44,10 @@ impl Inputs {
             match world.meaning(*symbol) {
                 Meaning::Input(input) => {
                     drop(inputs.values.insert((input, operands.clone()), value.clone()))
+                }
+                Meaning::Private(side, input) => {
+                    let key = (input, listed_operands(input, operands, side));
+                    inputs.values.insert(key, value.clone());
                 }
                 Meaning::Probe { is_object: true } => {
                     let address = model.get(irlaw_smt::Symbol(symbol.0 + 1), &[]);

@@ -14,14 +14,14 @@ mod text;
 
 use super::encode::{encode, job};
 use super::prove::{Finding, Prover, Tools};
-use super::world::{Meaning, Stage, Symbolic, Values};
+use super::world::{Meaning, Stage, Symbolic, Values, is_private, listed_operands};
 use super::{Execution, Fault, Options, Pair, Place, Program, Scenario, Side, Verdict, target};
 use execution::View;
 use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Evaluator, Mode, Model, Term, scope};
 use irlaw_spec::fault::Stop;
 use irlaw_spec::setup::{Setup, uses_vscale, vscale_range};
-use irlaw_spec::world::{Input, Role};
+use irlaw_spec::world::Input;
 use reader::{Reader, read_number};
 use std::cell::RefCell;
 use std::time::Instant;
@@ -73,8 +73,8 @@ impl Choices<'_> {
     }
 
     /// `choices=` and the values that are not zero, each after the number of its choice.
-    fn setting(&self, role: Role) -> Option<String> {
-        let choices = self.world.choices_of(role);
+    fn setting(&self, side: Side) -> Option<String> {
+        let choices = self.world.choices_of(side);
         let value = |choice: &Term| {
             self.model.get(choice.symbol()?, &[]).filter(|value| !value.all_clear())
         };
@@ -93,16 +93,14 @@ struct Given<'g> {
     others: &'g std::collections::BTreeMap<String, BitVec>,
     namer: &'g Namer<'g>,
     /// A function that runs alone takes the settings of either side.
-    alone: Option<Role>,
+    alone: Option<Side>,
 }
 
 impl Values for Given<'_> {
     fn value(&self, input: Input, operands: &[BitVec], width: u32) -> BitVec {
-        let input = match (input, self.alone) {
-            (Input::Placement(_, number), Some(role)) => Input::Placement(role, number),
-            (Input::State(_, site), Some(role)) => Input::State(role, site),
-            _ => input,
-        };
+        let own = self.alone.filter(|_| is_private(input));
+        let own = own.map(|side| listed_operands(input, &operands[..operands.len() - 1], side));
+        let operands = own.as_deref().unwrap_or(operands);
         let other = (!self.others.is_empty())
             .then(|| self.others.get(&self.namer.key(input, operands)))
             .flatten();
@@ -167,13 +165,13 @@ pub fn run(
         ..Namer::new(&setup, &reader.inputs)
     };
     let side = if setting(scenario, "choices").is_some_and(|choices| choices.starts_with("tgt")) {
-        Role::Tgt
+        Side::Tgt
     } else {
-        Role::Src
+        Side::Src
     };
     let given =
         Given { inputs: &reader.inputs, others: &reader.others, namer: &namer, alone: Some(side) };
-    let mut job = job(program, Role::Src, options, trace_length(&setup, program));
+    let mut job = job(program, Side::Src, options, trace_length(&setup, program));
     job.unroll_if_certain = options.src_unroll.unwrap_or(RUN_UNROLL);
     let deadline = Instant::now() + options.timeout;
     let world = Concrete::new(&given, deadline);
@@ -190,10 +188,10 @@ pub fn run(
     }
     scope(Mode::Fold, || {
         let world = Symbolic::new(Some(&given), deadline);
-        world.act_as(Role::Src);
+        world.act_as(Side::Src);
         let run = irlaw_spec::run::run(&world, &setup, job).map_err(refusal)?;
         let (mut choices, variables) =
-            (Choices { world: &world, model: Model::default() }, world.choices_of(Role::Src));
+            (Choices { world: &world, model: Model::default() }, world.choices_of(Side::Src));
         for entry in setting(scenario, "choices")
             .unwrap_or_default()
             .split(',')
@@ -218,7 +216,7 @@ pub fn run(
         }
         Ok(choices.with(|value, is_undef| {
             View { program, run: &run, namer: &namer, value, is_undef }
-                .execution(choices.setting(Role::Src))
+                .execution(choices.setting(Side::Src))
         }))
     })
 }
@@ -277,7 +275,7 @@ impl Replay<'_> {
                     namer,
                     value,
                     is_undef,
-                    [Role::Src, Role::Tgt].map(|role| choices.setting(role)),
+                    [Side::Src, Side::Tgt].map(|side| choices.setting(side)),
                 )
             })
         })

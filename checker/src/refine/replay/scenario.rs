@@ -2,13 +2,14 @@
 
 use super::inputs::{Key, plain_value};
 use super::text::{Namer, number};
-use crate::refine::Scenario;
+use crate::refine::world::owner;
+use crate::refine::{Scenario, Side};
 use irlaw_ir::{Function, Operand, Type, Value};
 use irlaw_smt::{BitVec, Bits};
 use irlaw_spec::memory::{FIRST_LOCAL, OBJECT_BITS};
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
-use irlaw_spec::world::{Deed, Input, Part, Role};
+use irlaw_spec::world::{Deed, Input, Part};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -58,10 +59,10 @@ impl Namer<'_> {
         };
         match input {
             Input::PaddingPosition(bits) => format!("padding.i{bits}"),
-            Input::Placement(role, object) => format!(
+            Input::Placement(object) => format!(
                 "local{}.address.{}",
                 object - FIRST_LOCAL + 1,
-                if role == Role::Src { "src" } else { "tgt" }
+                if owner(operands) == Side::Src { "src" } else { "tgt" }
             ),
             Input::Does(deed) => format!("{}.{}", call(), deed_name(deed)),
             Input::Result { lane, part } => format!(
@@ -77,8 +78,11 @@ impl Namer<'_> {
             Input::Written(part) => format!("{}.byte.{:#x}{}", call(), operands[2], suffix(part)),
             Input::MemoryIsShort => "input.memory-is-short".into(),
             Input::ObjectAt => format!("input.object-at.{:#x}.object", operands[0]),
-            Input::State(role, site) => {
-                format!("input.state.{site:x}.{}", if role == Role::Src { "src" } else { "tgt" })
+            Input::State(site) => {
+                format!(
+                    "input.state.{site:x}.{}",
+                    if owner(operands) == Side::Src { "src" } else { "tgt" }
+                )
             }
             Input::Identity => {
                 let plain = operands[1..].iter().filter(|operand| operand.width() != OBJECT_BITS);
