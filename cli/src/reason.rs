@@ -2,13 +2,14 @@
 
 use irlaw_checker::refine::{Counterexample, Fault, Site, Verdict};
 
-pub fn reason(verdict: &Verdict) -> &str {
+pub fn reason(verdict: &Verdict) -> String {
     match verdict {
-        Verdict::Proved { vacuous: false } => "holds on every input",
-        Verdict::Proved { vacuous: true } => "vacuous",
-        Verdict::Refuted(counterexample) => fault(counterexample),
-        Verdict::Bounded(text) | Verdict::Unknown(text) => text,
-        Verdict::Unsupported { what, .. } => what,
+        Verdict::Proved(proved) if proved.is_vacuous() => "vacuous".into(),
+        Verdict::Proved(_) => "holds on every input".into(),
+        Verdict::Refuted(counterexample) => fault(counterexample).into(),
+        Verdict::Bounded(bounds) => bounds.to_string(),
+        Verdict::Unknown(reason) => reason.to_string(),
+        Verdict::Unsupported { what, .. } => what.clone(),
     }
 }
 

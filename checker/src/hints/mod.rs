@@ -26,7 +26,7 @@ pub use lint::{LINTS, lint};
 pub use loops::Place;
 pub use migrate::{Migrated, migrate};
 pub use prove::{
-    Condition, Counterexample, Lists, Migration, RuleError, Trap, Verdict, symbolic_list,
+    Condition, Counterexample, Lists, Migration, Preservation, RuleError, Trap, symbolic_list,
 };
 pub use request::Request;
 pub use show::{LoopMeaning, Meaning, show};

@@ -2,8 +2,10 @@
 
 mod additions;
 mod encode;
+mod kernel;
 mod options;
 mod prove;
+mod reason;
 mod replay;
 mod signature;
 mod trips;
@@ -23,8 +25,10 @@ use replay::{Inputs, Replay};
 use std::time::Instant;
 use world::Symbolic;
 
+pub use kernel::{Bounded, Proved};
 pub use options::{Options, Pair, Program, Side};
 pub use prove::Cache;
+pub use reason::{Bound, Reason, Turns};
 pub use replay::{RunError, replay, run};
 pub use unchanged::is_unchanged;
 pub use verdict::*;
@@ -50,7 +54,7 @@ fn refusal((side, stop): (Side, fault::Stop)) -> Verdict {
     match stop {
         fault::Stop::Unsupported(found) => unsupported(side, found),
         fault::Stop::Exhausted => Verdict::Unknown(
-            if world::is_out_of_memory() { Stop::TooLarge } else { Stop::Timeout }.to_string(),
+            if world::is_out_of_memory() { Stop::TooLarge } else { Stop::Timeout }.into(),
         ),
     }
 }
@@ -83,9 +87,9 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let (mut vacuous, mut bounds, mut undecided) = (true, Vec::from_iter(bound), None);
     for vscale in vscales {
         match check.under_either_numbering(vscale) {
-            Verdict::Proved { vacuous: here } => vacuous &= here,
-            Verdict::Bounded(bound) if bounds.contains(&bound) => {}
-            Verdict::Bounded(bound) => bounds.push(bound),
+            Verdict::Proved(here) => vacuous &= here.vacuous,
+            Verdict::Bounded(bound) if bounds.contains(&bound.bounds[0]) => {}
+            Verdict::Bounded(bound) => bounds.extend(bound.bounds),
             unknown @ Verdict::Unknown(_) => undecided = undecided.or(Some(unknown)),
             verdict => {
                 undecided = Some(verdict);
@@ -96,8 +100,8 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let verdict =
         undecided.or_else(|| additions::unjustified(pair)).unwrap_or_else(|| {
             match bounds.is_empty() {
-                true => Verdict::Proved { vacuous },
-                false => Verdict::Bounded(bounds.join(", and ")),
+                true => Verdict::Proved(Proved { vacuous }),
+                false => Verdict::Bounded(Bounded { bounds }),
             }
         });
     Outcome {
@@ -127,7 +131,7 @@ impl Check<'_> {
             scope(Mode::Simplify, || self.at(vscale, None))
         };
         let fails = |verdict: &Verdict| match verdict {
-            Verdict::Unknown(cause) => cause == replay::UNPAIRED,
+            Verdict::Unknown(cause) => *cause == Reason::Unpaired,
             verdict => matches!(verdict, Verdict::Refuted(_)),
         };
         match verdict(false) {
@@ -179,8 +183,10 @@ impl Check<'_> {
         };
         let witness: Witness = match finding {
             // The check of all inputs says whether the bounds were reached.
-            Finding::Holds if world.fixed.is_some() => return Verdict::Proved { vacuous: false },
-            Finding::Stuck(stop) => return Verdict::Unknown(stop.to_string()),
+            Finding::Holds if world.fixed.is_some() => {
+                return Verdict::Proved(Proved { vacuous: false });
+            }
+            Finding::Stuck(stop) => return Verdict::Unknown(stop.into()),
             Finding::Unmodelled(side, found) => return unsupported(side, found),
             Finding::Holds => return Self::qualify(&mut prover, encoding, self.options),
             Finding::Fails(witness) => witness,
@@ -203,11 +209,7 @@ impl Check<'_> {
             }
         }
         self.tools.stats.replaying += started.elapsed();
-        verdict.unwrap_or_else(|| {
-            Verdict::Unknown(
-                "a counterexample was found, but the interpreter did not confirm it".into(),
-            )
-        })
+        verdict.unwrap_or_else(|| Verdict::Unknown(Reason::NotConfirmed))
     }
 
     /// Says whether a proof is bounded or vacuous.
@@ -227,14 +229,11 @@ impl Check<'_> {
         let some_finishes = !bounded || prover.is_possible(&finishes) == Ok(true);
         let [src_bound, tgt_bound] =
             [options.src_unroll, options.tgt_unroll].map(|bound| bound.unwrap_or(DEFAULT_UNROLL));
-        let bound =
-            format!("{src_bound} turns of each loop in the source and {tgt_bound} in the target");
+        let bound = Turns { src: src_bound, tgt: tgt_bound };
         match (bounded && prover.can_be_cut(), some_finishes) {
-            (false, _) => Verdict::Proved { vacuous },
-            (true, true) => Verdict::Bounded(bound),
-            (true, false) => Verdict::Unknown(format!(
-                "no run was found that finishes within {bound}; raise --src-unroll and --tgt-unroll"
-            )),
+            (false, _) => Verdict::Proved(Proved { vacuous }),
+            (true, true) => Verdict::Bounded(Bounded { bounds: vec![Bound::Loops(bound)] }),
+            (true, false) => Verdict::Unknown(Reason::NoRunFinishes(bound)),
         }
     }
 }

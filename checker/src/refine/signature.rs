@@ -1,6 +1,6 @@
 //! The types and the values of vscale that the two functions share.
 
-use super::{Pair, Place, Side, Verdict};
+use super::{Bound, Pair, Place, Side, Verdict};
 use irlaw_ir::Span;
 use irlaw_spec::setup::{uses_vscale, vscale_range};
 
@@ -24,7 +24,7 @@ pub fn same_types(pair: Pair) -> Result<(), Verdict> {
 
 /// The values of vscale to check, powers of two first, and the bound if they are not all there are.
 /// `vscale_range` allows only powers of two.
-pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<String>) {
+pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<Bound>) {
     let range = vscale_range(pair.src.function);
     let (least, greatest) = range.unwrap_or((1, None));
     if !uses_vscale(pair.src.function) && !uses_vscale(pair.tgt.function) {
@@ -35,8 +35,5 @@ pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<String>) {
         .filter(|vscale| range.is_none() || vscale.is_power_of_two() || *vscale == least)
         .collect();
     vscales.sort_by_key(|vscale| !vscale.is_power_of_two());
-    (
-        vscales,
-        greatest.is_none_or(|greatest| greatest > last).then(|| format!("vscale up to {last}")),
-    )
+    (vscales, greatest.is_none_or(|greatest| greatest > last).then_some(Bound::Vscale(last)))
 }

@@ -1,6 +1,6 @@
 //! What a check answers. It is plain data, which a report turns into words.
 
-use super::Side;
+use super::{Bounded, Proved, Reason, Side};
 use irlaw_ir::{Span, Type};
 use irlaw_smt::BitVec;
 use irlaw_spec::value::{Cell, Lane};
@@ -17,21 +17,19 @@ pub struct Outcome {
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
-    /// The proof is vacuous if the source is undefined or poison on every input.
-    Proved {
-        vacuous: bool,
-    },
-    /// Says which bound: "loops unrolled 2 times", "vscale up to 16".
-    Bounded(String),
+    Proved(Proved),
+    Bounded(Bounded),
     Refuted(Box<Counterexample>),
-    Unknown(String),
-    Unsupported {
-        what: String,
-        place: Place,
-    },
+    Unknown(Reason),
+    Unsupported { what: String, place: Place },
 }
 
 impl Verdict {
+    /// Whether this is a proof that holds because the source is always undefined or poison.
+    pub fn is_vacuous(&self) -> bool {
+        matches!(self, Verdict::Proved(proved) if proved.is_vacuous())
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Verdict::Proved { .. } => "proved",

@@ -7,7 +7,7 @@ use super::judge::{Direction, directions};
 use crate::atomic::uninterrupted;
 use crate::files::io_error;
 use crate::policy::Named;
-use irlaw_checker::refine::{Options, Pair, Verdict, export};
+use irlaw_checker::refine::{Options, Pair, Reason, Verdict, export};
 use irlaw_ir::Error;
 use irlaw_proofs::Certificate;
 use irlaw_smt::Mode;
@@ -93,7 +93,7 @@ fn emit_smt(
     notes: &mut Vec<String>,
 ) -> Result<(), Error> {
     let exported = guarded(|| export(pair, options, Mode::Fold));
-    match exported.unwrap_or_else(|cause| Err(Verdict::Unknown(cause).into())) {
+    match exported.unwrap_or_else(|cause| Err(Verdict::Unknown(Reason::Bug(cause)).into())) {
         Ok(scripts) => {
             for (index, (name, script)) in scripts.iter().enumerate() {
                 let path = folder.join(format!("{label}.{}-{}.smt2", index + 1, harmless(name)));

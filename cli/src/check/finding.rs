@@ -49,8 +49,8 @@ impl<'a> Finding<'a> {
         }
     }
 
-    pub fn reason(&self) -> &str {
-        if self.changed { reason(&self.verdict) } else { "unchanged" }
+    pub fn reason(&self) -> String {
+        if self.changed { reason(&self.verdict) } else { "unchanged".into() }
     }
 }
 

@@ -6,7 +6,7 @@ use super::guard::guarded;
 use super::plan::Job;
 use crate::policy::Named;
 use crate::status::Status;
-use irlaw_checker::refine::{Cache, Options, Outcome, Pair, Stats, Verdict, check};
+use irlaw_checker::refine::{Cache, Options, Outcome, Pair, Reason, Stats, Verdict, check};
 use irlaw_spec::layout::{Endian, Padding, PaddingAt};
 use std::time::{Duration, Instant};
 
@@ -76,7 +76,7 @@ impl<'a> Judge<'a> {
         let start = Instant::now();
         let checked = guarded(|| check(pair, options, &mut { self.args.solver }, self.cache));
         let outcome = checked.unwrap_or_else(|cause| Outcome {
-            verdict: Verdict::Unknown(cause),
+            verdict: Verdict::Unknown(Reason::Bug(cause)),
             depends_on_endian: false,
             depends_on_padding: false,
             stats: Stats::default(),

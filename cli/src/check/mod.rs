@@ -24,7 +24,7 @@ use crate::output;
 use crate::policy::endian_of;
 use crate::status::Status;
 use finding::Finding;
-use irlaw_checker::refine::{Cache, Place, Side, Verdict, is_unchanged};
+use irlaw_checker::refine::{Cache, Place, Proved, Side, Verdict};
 use irlaw_ir::Error;
 use irlaw_proofs::Certificate;
 use judge::Judge;
@@ -98,8 +98,11 @@ impl Session<'_> {
             return each_order(verdict).for_each(|finding| report.add(args, &finding));
         }
         let may_skip = !args.always_verify && args.certificate.is_none();
-        if job.is_by_name() && may_skip && guarded(|| is_unchanged(job.pair)) == Ok(true) {
-            let findings = each_order(Verdict::Proved { vacuous: false });
+        if job.is_by_name()
+            && may_skip
+            && let Ok(Some(proved)) = guarded(|| Proved::unchanged(job.pair))
+        {
+            let findings = each_order(Verdict::Proved(proved));
             return findings.for_each(|it| report.add(args, &Finding { changed: false, ..it }));
         }
         let mut judge = Judge::new(args, &self.cache);

@@ -3,7 +3,9 @@
 use super::json;
 use crate::output::{self, BAD, GOOD, STRONG, UNSURE, paint};
 use crate::{files::Input, status::Status};
-use irlaw_checker::hints::{Condition, Counterexample, Lists, Migration, Trap, Verdict, brief};
+use irlaw_checker::hints::{
+    Condition, Counterexample, Lists, Migration, Preservation, Trap, brief,
+};
 use irlaw_ir::{Error, Span, printable};
 use irlaw_smt::solver::{Backend, Stop};
 use irlaw_smt::{BitVec, Mode, scope};
@@ -85,9 +87,9 @@ fn prove(args: &Args, migration: &Migration) -> Status {
         let verdict = scope(Mode::Simplify, || migration.prove(lists, &mut *solver, deadline()));
         report.verdict(lists, &verdict);
         match verdict {
-            Verdict::Proved => Status::Success,
-            Verdict::Refuted(_) => Status::Finding,
-            Verdict::Unknown(_) => Status::Undecided,
+            Preservation::Proved => Status::Success,
+            Preservation::Refuted(_) => Status::Finding,
+            Preservation::Unknown(_) => Status::Undecided,
         }
     };
     let status = claim(migration.lists);
@@ -146,11 +148,13 @@ impl Report<'_> {
         ));
     }
 
-    fn verdict(&self, lists: Lists, verdict: &Verdict) {
+    fn verdict(&self, lists: Lists, verdict: &Preservation) {
         let (more, lines) = match verdict {
-            Verdict::Proved => (json!({}), Vec::new()),
-            Verdict::Unknown(stop) => (json!({"reason": stop.to_string()}), vec![stop.to_string()]),
-            Verdict::Refuted(example) => {
+            Preservation::Proved => (json!({}), Vec::new()),
+            Preservation::Unknown(stop) => {
+                (json!({"reason": stop.to_string()}), vec![stop.to_string()])
+            }
+            Preservation::Refuted(example) => {
                 let module = format!("\n{}", example.module().trim_end());
                 let more =
                     json!({"reason": changes(example), "counterexample": example_json(example)});

@@ -121,7 +121,7 @@ pub fn check(module: &str, options: &Options) -> Result<Report, Error> {
         let thread = thread.spawn_scoped(scope, || decide(module, options));
         let thread =
             thread.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
-        let bug = |_| Ok(refine::Verdict::Unknown("a bug in irlaw".into()));
+        let bug = |_| Ok(refine::Verdict::Unknown(refine::Reason::Bug("a bug in irlaw".into())));
         thread.join().unwrap_or_else(bug).map(report)
     })
 }
@@ -147,7 +147,7 @@ fn decide(module: &str, options: &Options) -> Result<refine::Verdict, Error> {
 }
 
 fn report(found: refine::Verdict) -> Report {
-    let reason = reason(&found).to_owned();
+    let reason = reason(&found);
     let (verdict, scenario) = match found {
         refine::Verdict::Refuted(counterexample) => (Verdict::Refuted, counterexample.scenario),
         refine::Verdict::Proved { .. } => (Verdict::Proved, Default::default()),

@@ -22,9 +22,9 @@ pub(super) fn decide(case: &mut Case, written: &law::Migration) -> Decision {
     let (decision, length, is_sat) = match scope(Mode::Simplify, || {
         migration.prove(written.lists, &mut case.oracle, deadline)
     }) {
-        hints::Verdict::Proved => ((Verdict::Proved, String::new()), SMALL_LENGTH, false),
-        hints::Verdict::Unknown(stop) => return Ok((Verdict::Unknown, stop.to_string())),
-        hints::Verdict::Refuted(found) => {
+        hints::Preservation::Proved => ((Verdict::Proved, String::new()), SMALL_LENGTH, false),
+        hints::Preservation::Unknown(stop) => return Ok((Verdict::Unknown, stop.to_string())),
+        hints::Preservation::Refuted(found) => {
             let changes = found.changes.iter().map(ToString::to_string);
             let lines = Vec::from_iter(found.before.iter().map(brief).chain(changes));
             let length = found.before.len().max(SMALL_LENGTH);

@@ -32,7 +32,7 @@ pub(super) fn decide(case: &mut Case, template: &str) -> Decision {
             return Err(NEEDS_PADDING.into());
         }
         let (verdict, detail) = match outcome.verdict {
-            refine::Verdict::Proved { vacuous: true } => {
+            refine::Verdict::Proved(proved) if proved.is_vacuous() => {
                 (Verdict::Unknown, "the proof is vacuous".into())
             }
             verdict => verdict_of(&verdict),
@@ -74,9 +74,9 @@ fn export(
 pub(crate) fn verdict_of(verdict: &refine::Verdict) -> (Verdict, String) {
     match verdict {
         refine::Verdict::Proved { .. } => (Verdict::Proved, String::new()),
-        refine::Verdict::Bounded(bound) => (Verdict::Bounded, bound.clone()),
+        refine::Verdict::Bounded(bound) => (Verdict::Bounded, bound.to_string()),
         refine::Verdict::Refuted(found) => (Verdict::Refuted, counterexample(found)),
-        refine::Verdict::Unknown(cause) => (Verdict::Unknown, cause.clone()),
+        refine::Verdict::Unknown(cause) => (Verdict::Unknown, cause.to_string()),
         refine::Verdict::Unsupported { what, .. } => {
             (Verdict::Unknown, format!("unsupported: {what}"))
         }

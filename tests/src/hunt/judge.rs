@@ -72,16 +72,17 @@ fn evidence(case: &Case, verdict: &Verdict) -> Result<String, Fault> {
                 return Err(("wrong proof", format!("{:?}", tried[at].scenario(pair.src))));
             }
             match answers.iter().flatten().count() {
-                _ if matches!(verdict, Verdict::Proved { vacuous: true }) => "vacuous",
+                _ if verdict.is_vacuous() => "vacuous",
                 0 => "beyond the evaluator",
                 count if is_all && count == tried.len() => "all inputs and choices agree",
                 _ => "a sample of inputs agrees",
             }
         }
-        Verdict::Unknown(why) if why.contains("did not confirm") => {
-            return Err(("unconfirmed counterexample", why.clone()));
+        Verdict::Unknown(why @ refine::Reason::NotConfirmed) => {
+            return Err(("unconfirmed counterexample", why.to_string()));
         }
-        Verdict::Unknown(why) | Verdict::Unsupported { what: why, .. } => why,
+        Verdict::Unknown(why) => return Ok(why.to_string().as_str().into()),
+        Verdict::Unsupported { what, .. } => what,
     }
     .into())
 }

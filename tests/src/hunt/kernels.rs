@@ -125,7 +125,8 @@ fn count(args: &Args) -> io::Result<Tally> {
             tally.add(format!("vector loops: {reached} within the bound"), 1);
         }
         let why = match verdict {
-            Some(Verdict::Unknown(why) | Verdict::Unsupported { what: why, .. }) => why,
+            Some(Verdict::Unknown(why)) => why.to_string(),
+            Some(Verdict::Unsupported { what, .. }) => what,
             Some(Verdict::Refuted(found)) => format!("{:?} at {:?}", found.fault, found.site),
             _ => continue,
         };

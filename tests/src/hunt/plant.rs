@@ -57,7 +57,7 @@ impl Planter {
         let verdict = |case: &Case| case.verdict(&Cache::default());
         let is_proved = |case: Case| {
             !is_unchanged(case.pair())
-                && matches!(verdict(&case), Verdict::Proved { vacuous: false })
+                && matches!(verdict(&case), Verdict::Proved(it) if !it.is_vacuous())
         };
         if self.left == 0 || !Case::of(rest, src, tgt, options).is_some_and(is_proved) {
             return;

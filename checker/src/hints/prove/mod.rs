@@ -57,38 +57,41 @@ impl Lists {
     }
 }
 
+/// Whether a migration keeps the meaning of hints.
 #[derive(Clone, Debug)]
-pub enum Verdict {
+pub enum Preservation {
     Proved,
     /// With a shortest list that shows it, which has been replayed on concrete bits.
     Refuted(Counterexample),
     Unknown(Stop),
 }
 
-impl Verdict {
+impl Preservation {
     pub fn name(&self) -> &'static str {
         match self {
-            Verdict::Proved => "proved",
-            Verdict::Refuted(_) => "refuted",
-            Verdict::Unknown(_) => "unknown",
+            Preservation::Proved => "proved",
+            Preservation::Refuted(_) => "refuted",
+            Preservation::Unknown(_) => "unknown",
         }
     }
 }
 
 impl Migration {
     /// Whether the migration keeps the meaning of all such `lists`, on a loop and in its followups.
-    pub fn prove(&self, lists: Lists, solver: &mut dyn Solver, deadline: Instant) -> Verdict {
+    pub fn prove(&self, lists: Lists, solver: &mut dyn Solver, deadline: Instant) -> Preservation {
         let prover = &mut Prover { solver, deadline };
         // A followup's hints are one more list, so only a migration that skips them needs more.
         let skipped = self.skips_followups().then(|| self.in_followups());
         for migration in std::iter::once(self).chain(&skipped) {
             match Search::new(migration, lists).shortest(prover) {
                 Ok(None) => {}
-                Ok(Some(list)) => return Verdict::Refuted(Counterexample::new(migration, list)),
-                Err(stop) => return Verdict::Unknown(stop),
+                Ok(Some(list)) => {
+                    return Preservation::Refuted(Counterexample::new(migration, list));
+                }
+                Err(stop) => return Preservation::Unknown(stop),
             }
         }
-        Verdict::Proved
+        Preservation::Proved
     }
 
     /// Finds every smallest list whose meaning changes, and proves that there are no more.

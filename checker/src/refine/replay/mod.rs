@@ -34,9 +34,6 @@ pub use inputs::{Inputs, plain_value};
 const TRACED_LANES: u64 = 1 << 16;
 const TRACED_STEPS: u64 = 2000;
 
-/// Why a difference that is only in the numbers of two locals refutes nothing.
-pub const UNPAIRED: &str = "the objects that the two functions allocate could not be paired";
-
 /// How often `irlaw run` takes a back edge if no bound is given.
 const RUN_UNROLL: u32 = 1_000_000;
 

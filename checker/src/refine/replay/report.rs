@@ -4,7 +4,7 @@ use super::Replay;
 use super::execution::View;
 use super::text::{Namer, number};
 use crate::refine::encode::{CallPart, Encoding, Goal, Item, Spot};
-use crate::refine::{Counterexample, Fault, Place, Side, Site, Verdict};
+use crate::refine::{Counterexample, Fault, Place, Reason, Side, Site, Verdict};
 use irlaw_ir::{Operation, Span};
 use irlaw_smt::{BitVec, Bits};
 use irlaw_spec::fault::Undefined;
@@ -43,7 +43,7 @@ impl Replay<'_> {
                 place: Place { side, span: found.span },
             });
         } else if self.may_have_mixed_up_locals(goal, &tgt) {
-            return Some(Verdict::Unknown(super::UNPAIRED.into()));
+            return Some(Verdict::Unknown(Reason::Unpaired));
         }
         let doubt = match goal.spot {
             Spot::Rebased => {

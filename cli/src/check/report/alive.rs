@@ -4,7 +4,7 @@ use super::human;
 use super::tally::Tally;
 use crate::check::Args;
 use crate::check::finding::Finding;
-use irlaw_checker::refine::{Counterexample, Fault, Program, Site, Verdict};
+use irlaw_checker::refine::{Counterexample, Fault, Program, Reason, Site, Verdict};
 use irlaw_ir::printable;
 use irlaw_smt::solver::Stop;
 
@@ -17,7 +17,7 @@ pub fn finding(args: &Args, finding: &Finding) -> String {
         let (src, tgt) = (listing(finding.job.pair.src), listing(finding.job.pair.tgt));
         lines.push(format!("\n{}\n{src}\n=>\n{tgt}", "-".repeat(40)));
     }
-    let vacuous = matches!(finding.verdict, Verdict::Proved { vacuous: true });
+    let vacuous = finding.verdict.is_vacuous();
     let warnings = finding.warnings.iter().chain(&finding.notes).map(String::as_str);
     let warnings = warnings.chain(vacuous.then_some(human::VACUOUS));
     lines.extend(warnings.map(|text| format!("WARNING: {}", printable(text))));
@@ -47,10 +47,10 @@ fn verdict(args: &Args, finding: &Finding) -> Vec<String> {
         Verdict::Refuted(found) => {
             (Some("Transformation doesn't verify!"), fault(found).to_owned())
         }
-        Verdict::Unknown(why) if why.contains(&Stop::Timeout.to_string()) => {
+        Verdict::Unknown(Reason::Stopped(Stop::Timeout) | Reason::ReplayOutOfTime) => {
             (None, "Timeout".into())
         }
-        Verdict::Unknown(why) => (None, why.clone()),
+        Verdict::Unknown(why) => (None, why.to_string()),
         Verdict::Unsupported { what, .. } => (None, format!("Unsupported: {what}")),
     };
     let heading = heading.or(is_reverse.then_some("Failed to verify the reverse transformation"));

@@ -14,7 +14,7 @@ use irlaw_spec::layout::Endian;
 pub const VACUOUS: &str = "the proof is vacuous: the source is undefined or poison on every input";
 
 pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
-    let is_plain = matches!(finding.verdict, Verdict::Proved { vacuous: false });
+    let is_plain = matches!(&finding.verdict, Verdict::Proved(proved) if !proved.is_vacuous());
     if !finding.changed || args.quiet && is_plain && finding.warnings.is_empty() {
         return None;
     }
@@ -22,7 +22,7 @@ pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
     lines.extend(culprit(finding));
     let details = if args.quiet { Vec::new() } else { details(args, finding) };
     lines.extend(details.iter().cloned());
-    if let Verdict::Proved { vacuous: true } = finding.verdict {
+    if finding.verdict.is_vacuous() {
         lines.push(format!("  {}", remark("note", VACUOUS)));
     }
     lines.extend(finding.warnings.iter().map(|text| format!("  {}", remark("warning", text))));

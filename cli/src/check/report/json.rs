@@ -27,7 +27,7 @@ pub fn bad_pair(job: &Job, cause: &str) -> Value {
 }
 
 pub fn finding(args: &Args, finding: &Finding) -> Value {
-    let mut object = head(finding.job, finding.verdict.name(), finding.reason());
+    let mut object = head(finding.job, finding.verdict.name(), &finding.reason());
     let mut notes = finding.notes.clone();
     object["endian"] = finding.endian.name().into();
     object["padding"] = args.padding.padding.name().into();
@@ -37,9 +37,9 @@ pub fn finding(args: &Args, finding: &Finding) -> Value {
         object["reverse"] = finding.direction.is_reverse().into();
     }
     match &finding.verdict {
-        Verdict::Proved { vacuous } => {
-            object["vacuous"] = (*vacuous).into();
-            notes.extend(vacuous.then(|| human::VACUOUS.to_owned()));
+        Verdict::Proved(proved) => {
+            object["vacuous"] = proved.is_vacuous().into();
+            notes.extend(proved.is_vacuous().then(|| human::VACUOUS.to_owned()));
         }
         Verdict::Refuted(found) => object["counterexample"] = counterexample(args, finding, found),
         Verdict::Unsupported { place: at, .. } => object["place"] = place(finding, *at),
