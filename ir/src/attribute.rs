@@ -4,7 +4,7 @@
 use crate::{Name, Type, Words};
 use std::sync::Arc;
 
-/// A list of attributes in the order of the text. It is cheap to clone.
+/// A list of attributes in the order of the text, with those of groups last. It is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attributes(Option<Arc<[Attribute]>>);
 
@@ -59,6 +59,24 @@ pub enum Attribute {
     String(Name, Name),
 }
 
+impl Attribute {
+    /// The keyword, or the key of a string attribute.
+    pub fn keyword(&self) -> &str {
+        match self {
+            Self::Word(name) | Self::Typed(name, _) | Self::Other(name, _) | Self::String(name, _) => name,
+            Self::Align(_) => "align",
+            Self::Dereferenceable(_) => "dereferenceable",
+            Self::DereferenceableOrNull(_) => "dereferenceable_or_null",
+            Self::Range { .. } => "range",
+            Self::NoFpClass(_) => "nofpclass",
+            Self::Initializes(_) => "initializes",
+            Self::Captures { .. } => "captures",
+            Self::Memory(_) => "memory",
+            Self::VScaleRange { .. } => "vscale_range",
+        }
+    }
+}
+
 /// The components of a pointer in `captures`. `address` also sets `address_is_null`, and
 /// `provenance` also sets `read_provenance`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,7 +99,7 @@ pub struct MemoryEffects {
     pub argument: ModRef,
     pub inaccessible: ModRef,
     pub errno: ModRef,
-    /// What any of the `target_mem` locations allows.
+    /// Both `target_mem` locations. An attribute in which they differ is kept as text.
     pub target: ModRef,
     pub other: ModRef,
 }

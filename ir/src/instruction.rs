@@ -122,19 +122,65 @@ pub enum Operation {
     },
     Unreachable,
     /// Anything else, by its opcode or by the keyword that sets it apart: `invoke`, `atomicrmw`,
-    /// `inalloca`, `inrange`. A terminator keeps its successors.
+    /// `inalloca`.
     Other {
         opcode: Name,
         successors: Box<[BlockId]>,
+        parts: Box<Parts>,
     },
 }
 
+/// All that an instruction or a constant with no variant of its own consists of. Each list is in
+/// the order of the text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parts {
+    /// Of `invoke` and `callbr`.
+    pub call: Option<Box<Call>>,
+    pub operands: Vec<Operand>,
+    /// What `alloca inalloca` allocates.
+    pub allocated: Option<Type>,
+    pub orderings: Vec<Ordering>,
+    pub align: Option<u64>,
+    /// The other keywords, strings and numbers: the `xchg` of `atomicrmw`, the `cleanup` of
+    /// `landingpad`, the text of `asm`, the name of the block in `blockaddress`.
+    pub words: Vec<Name>,
+}
+
+impl Parts {
+    /// Visits each operand, in the order of the text.
+    pub fn each_operand<'a>(&'a self, visit: impl FnMut(&'a Operand)) {
+        self.call.iter().flat_map(|call| call.operands()).chain(&self.operands).for_each(visit);
+    }
+}
+
+/// `syncscope("agent") acquire`
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ordering {
+    /// Empty for the whole system.
+    pub scope: Name,
+    pub strength: Strength,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    Unordered,
+    Monotonic,
+    Acquire,
+    Release,
+    AcquireRelease,
+    SequentiallyConsistent,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Access {
     /// In bytes; `None` where the text has none.
     pub align: Option<u64>,
     pub volatile: bool,
     pub atomic: bool,
+    /// Whether each lane is atomic by itself.
+    pub elementwise: bool,
+    /// An access has one if it is atomic.
+    pub ordering: Option<Box<Ordering>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,6 +197,15 @@ pub struct Call {
     /// With attribute groups resolved.
     pub function_attributes: Attributes,
     pub bundles: Vec<(Name, Vec<Operand>)>,
+}
+
+impl Call {
+    /// The callee, the arguments and the operands of the bundles.
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        let arguments = self.arguments.iter().map(|argument| &argument.0);
+        let bundled = self.bundles.iter().flat_map(|bundle| &bundle.1);
+        std::iter::once(&self.callee).chain(arguments).chain(bundled)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -275,6 +330,15 @@ impl Operation {
         }
     }
 
+    /// The call that a `call`, `invoke` or `callbr` makes.
+    pub fn call(&self) -> Option<&Call> {
+        match self {
+            Self::Call(call) => Some(call),
+            Self::Other { parts, .. } => parts.call.as_deref(),
+            _ => None,
+        }
+    }
+
     /// Visits each operand, in the order of the text.
     pub fn each_operand<'a>(&'a self, mut visit: impl FnMut(&'a Operand)) {
         match self {
@@ -304,12 +368,9 @@ impl Operation {
             Self::Switch { value, cases, .. } => {
                 std::iter::once(value).chain(cases.iter().map(|case| &case.0)).for_each(visit)
             }
-            Self::Call(call) => {
-                visit(&call.callee);
-                call.arguments.iter().for_each(|argument| visit(&argument.0));
-                call.bundles.iter().flat_map(|bundle| &bundle.1).for_each(visit);
-            }
-            Self::Jump(_) | Self::Unreachable | Self::Other { .. } => {}
+            Self::Call(call) => call.operands().for_each(visit),
+            Self::Other { parts, .. } => parts.each_operand(visit),
+            Self::Jump(_) | Self::Unreachable => {}
         }
     }
 }

@@ -46,6 +46,11 @@ impl Module {
         }
     }
 
+    /// Whether both modules name a target, and not the same one.
+    pub fn is_for_another_target(&self, other: &Module) -> bool {
+        !self.triple.is_empty() && !other.triple.is_empty() && self.triple != other.triple
+    }
+
     /// The definition of `!id`.
     pub fn node(&self, id: u32) -> Option<&Metadata> {
         self.nodes.get(&id)
@@ -101,6 +106,10 @@ pub struct Function {
     /// With attribute groups resolved. `unnamed_addr`, `local_unnamed_addr`, `gc`, `prefix`,
     /// `prologue` and `personality` stand here as words, and `align` as itself.
     pub attributes: Attributes,
+    /// `gc`, `prefix`, `prologue`, `personality` and `section`, each with what follows it. A string
+    /// is an array of bytes.
+    pub clauses: Box<[(Name, Operand)]>,
+    pub address_space: u32,
     pub attachments: Box<[Attachment]>,
     pub body: Option<Body>,
     /// From `define` or `declare` to the end.
@@ -143,6 +152,12 @@ impl Body {
 }
 
 impl Function {
+    /// Whether it is an intrinsic that the reader knows. LLVM gives such a function attributes of
+    /// its own, whatever the declaration says.
+    pub fn is_known_intrinsic(&self) -> bool {
+        crate::parse::is_known_intrinsic(&self.name)
+    }
+
     /// The instruction that defines `local`; `None` for a parameter.
     pub fn definition(&self, local: LocalId) -> Option<&Instruction> {
         let index = (local.0 as usize).checked_sub(self.parameters.len())?;
@@ -162,6 +177,8 @@ pub struct Global {
     /// The initializer, or what an alias stands for.
     pub initializer: Option<Operand>,
     pub align: Option<u64>,
+    /// Empty if it names none.
+    pub section: Name,
     /// `unnamed_addr`, `local_unnamed_addr`, `thread_local` and `externally_initialized`, as words.
     pub attributes: Attributes,
     pub attachments: Box<[Attachment]>,

@@ -1,6 +1,6 @@
 //! Operands and constants.
 
-use crate::{Name, Operation, Type};
+use crate::{Name, Operation, Parts, Type};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -39,6 +39,25 @@ pub enum Value {
     Expression(Arc<Operation>),
     /// A metadata argument of a call.
     Metadata(Arc<crate::Metadata>),
-    /// Anything else, by its keyword: `blockaddress`, `asm`, `none`, `ptrauth`.
-    Other(Name),
+    Other(Arc<OtherValue>),
+}
+
+/// A value with no variant of its own: `blockaddress`, `asm`, `none`, `ptrauth`, `inrange`.
+#[derive(Debug, PartialEq)]
+pub struct OtherValue {
+    keyword: Name,
+    pub parts: Parts,
+}
+
+impl OtherValue {
+    /// The keyword that sets it apart.
+    pub fn as_str(&self) -> &str {
+        &self.keyword
+    }
+}
+
+impl Value {
+    pub(crate) fn other(keyword: &str, parts: Parts) -> Value {
+        Value::Other(Arc::new(OtherValue { keyword: keyword.into(), parts }))
+    }
 }

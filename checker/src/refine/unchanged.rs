@@ -1,136 +1,61 @@
 //! Whether a pass left a function as it was, up to the names of locals and the numbers of metadata.
+//!
+//! The two functions are compared by structure, and so is all that they refer to: globals with
+//! their initializers, the headers of functions, and metadata. Three things may differ:
+//!
+//! - Debug information, which has no bearing on a run.
+//! - The body of a callee, which is a pair of its own. A call is judged by the callee's header.
+//! - The alignment of a global that the module defines, which the target may raise.
 
 use super::Pair;
 use irlaw_ir::{
-    Attachment, Body, Function, Metadata, MetadataKind, Module, Operand, Operation, Value,
+    Attachment, Body, Call, Function, Global, Metadata, MetadataKind, Module, Name, Operand,
+    Operation, OtherValue, Parts, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub fn is_unchanged(pair: Pair) -> bool {
+    let (a, b, modules) = (pair.src.function, pair.tgt.function, [pair.src.module, pair.tgt.module]);
+    let (nodes, symbols, open) = Default::default();
+    let mut comparison = Comparison { modules, nodes, symbols, open };
+    modules[0].layout == modules[1].layout
+        && !modules[0].is_for_another_target(modules[1])
+        && comparison.header(a, b)
+        && a.body.as_ref().zip(b.body.as_ref()).is_some_and(|(a, b)| comparison.body(a, b))
+        && comparison.references()
+}
+
 struct Comparison<'a> {
     modules: [&'a Module; 2],
-    /// The pairs of nodes, one to one, and those of them that are still to be compared.
+    /// The numbered nodes that have been met, paired one to one.
     nodes: [FxHashMap<u32, u32>; 2],
-    open: Vec<(u32, u32)>,
-    globals: FxHashSet<&'a str>,
-    open_globals: Vec<&'a str>,
+    /// The globals and functions that have been met. They are paired by name.
+    symbols: FxHashSet<&'a str>,
+    /// What has been met, and is still to be compared.
+    open: Vec<Reference<'a>>,
+}
+
+enum Reference<'a> {
+    Node(u32, u32),
+    Symbol(&'a str),
+}
+
+/// Whether two lists are as long, and `same` holds of the items at each index.
+fn pairwise<T>(a: impl IntoIterator<Item = T>, b: impl IntoIterator<Item = T>, mut same: impl FnMut(T, T) -> bool) -> bool {
+    let mut b = b.into_iter();
+    a.into_iter().all(|a| b.next().is_some_and(|b| same(a, b))) && b.next().is_none()
 }
 
 impl<'a> Comparison<'a> {
-    fn metadata(&mut self, a: &'a Metadata, b: &'a Metadata) -> bool {
-        match (&a.kind, &b.kind) {
-            (MetadataKind::Reference(a), MetadataKind::Reference(b)) => {
-                let before = (self.nodes[0].insert(*a, *b), self.nodes[1].insert(*b, *a));
-                self.open.extend(before.0.is_none().then_some((*a, *b)));
-                before == (None, None) || before == (Some(*b), Some(*a))
-            }
-            (MetadataKind::Tuple { operands: a, .. }, MetadataKind::Tuple { operands: b, .. }) => {
-                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.metadata(a, b))
-            }
-            (a, b) => a == b,
-        }
-    }
-
-    fn attachments(&mut self, a: &'a [Attachment], b: &'a [Attachment]) -> bool {
-        let meaningful =
-            |list: &'a [Attachment]| list.iter().filter(|attachment| attachment.kind != "dbg");
-        meaningful(a).count() == meaningful(b).count()
-            && meaningful(a)
-                .zip(meaningful(b))
-                .all(|(a, b)| a.kind == b.kind && self.metadata(&a.node, &b.node))
-    }
-
-    fn note_globals(&mut self, operand: &'a Operand) {
-        match &operand.value {
-            Value::Global(name) if self.globals.insert(name) => self.open_globals.push(name),
-            Value::Aggregate(parts) => parts.iter().for_each(|part| self.note_globals(part)),
-            Value::Splat(element) => self.note_globals(element),
-            Value::Expression(operation) => {
-                operation.each_operand(|operand| self.note_globals(operand))
-            }
-            _ => {}
-        }
-    }
-
-    /// Whether the reader has kept all of an operation, so that equal means unchanged.
-    fn is_whole(operation: &Operation) -> bool {
-        let mut whole = !matches!(
-            operation,
-            Operation::Other { .. }
-                | Operation::Load { access: irlaw_ir::Access { atomic: true, .. }, .. }
-                | Operation::Store { access: irlaw_ir::Access { atomic: true, .. }, .. }
-        );
-        operation.each_operand(|operand| whole &= is_whole_operand(operand));
-        whole
-    }
-
-    fn operation(&mut self, a: &'a Operation, b: &'a Operation) -> bool {
-        a.each_operand(|operand| self.note_globals(operand));
-        let (Operation::Call(x), Operation::Call(y)) = (a, b) else { return a == b };
-        let rest = |call: &'a irlaw_ir::Call| {
-            (
-                &call.callee,
-                call.fixed_arguments,
-                call.flags,
-                call.tail,
-                &call.convention,
-                &call.return_attributes,
-                &call.function_attributes,
-                &call.bundles,
-            )
-        };
-        let mut same = |(a, b): (&'a (Operand, _), &'a (Operand, _))| match (&a.0.value, &b.0.value)
-        {
-            (Value::Metadata(a), Value::Metadata(b)) => self.metadata(a, b),
-            _ => a == b,
-        };
-        rest(x) == rest(y)
-            && x.arguments.len() == y.arguments.len()
-            && x.arguments.iter().zip(&y.arguments).all(&mut same)
-    }
-
-    fn body(&mut self, a: &'a Body, b: &'a Body) -> bool {
-        let same_blocks = a
-            .blocks
-            .iter()
-            .map(|block| &block.instructions)
-            .eq(b.blocks.iter().map(|block| &block.instructions));
-        same_blocks
-            && a.instructions.iter().zip(&b.instructions).all(|(a, b)| {
-                let same_text =
-                    || self.modules[0].source.slice(a.span) == self.modules[1].source.slice(b.span);
-                a.ty == b.ty
-                    && (Self::is_whole(&a.operation) || same_text())
-                    && self.operation(&a.operation, &b.operation)
-                    && self.attachments(&a.attachments, &b.attachments)
-            })
-    }
-
-    /// Compares the nodes and the globals that the functions use.
-    fn dependencies(&mut self) -> bool {
+    fn references(&mut self) -> bool {
         let [first, second] = self.modules;
-        while let Some((a, b)) = self.open.pop() {
-            match (first.node(a), second.node(b)) {
-                (Some(a), Some(b)) if self.metadata(a, b) => {}
-                (None, None) => {}
-                _ => return false,
-            }
-        }
-        while let Some(name) = self.open_globals.pop() {
-            let same = match (
-                first.global(name),
-                second.global(name),
-                first.function(name),
-                second.function(name),
-            ) {
-                (Some(a), Some(b), ..) => {
-                    a.initializer.iter().for_each(|initializer| self.note_globals(initializer));
-                    (a.kind, &a.linkage, &a.ty, &a.initializer, &a.attributes)
-                        == (b.kind, &b.linkage, &b.ty, &b.initializer, &b.attributes)
-                        && (a.align == b.align
-                            || (a.is_final() && a.align.is_some() && a.align < b.align))
+        while let Some(reference) = self.open.pop() {
+            let same = match reference {
+                Reference::Node(a, b) => pairwise(first.node(a), second.node(b), |a, b| self.metadata(a, b)),
+                Reference::Symbol(name) => {
+                    pairwise(first.global(name), second.global(name), |a, b| self.global(a, b))
+                        && pairwise(first.function(name), second.function(name), |a, b| self.callee(a, b))
                 }
-                (.., Some(a), Some(b)) => name.starts_with("llvm.") || same_header(a, b),
-                _ => false,
             };
             if !same {
                 return false;
@@ -138,39 +63,146 @@ impl<'a> Comparison<'a> {
         }
         true
     }
-}
 
-fn is_whole_operand(operand: &Operand) -> bool {
-    match &operand.value {
-        Value::Other(_) => false,
-        Value::Aggregate(parts) => parts.iter().all(is_whole_operand),
-        Value::Splat(element) => is_whole_operand(element),
-        Value::Expression(operation) => Comparison::is_whole(operation),
-        _ => true,
+    fn global(&mut self, a: &'a Global, b: &'a Global) -> bool {
+        let plain = |it: &'a Global| (it.kind, &it.linkage, &it.ty, it.address_space, &it.section, &it.attributes);
+        plain(a) == plain(b)
+            && (a.align == b.align || (a.is_final() && a.align.is_some() && a.align < b.align))
+            && self.operands(&a.initializer, &b.initializer)
+            && self.attachments(&a.attachments, &b.attachments)
+    }
+
+    /// A function that is called, or whose address is taken.
+    fn callee(&mut self, a: &'a Function, b: &'a Function) -> bool {
+        if a.is_known_intrinsic() {
+            return a.linkage == b.linkage;
+        }
+        // A number names another function once an earlier one is removed, so only the body tells.
+        let is_numbered = a.name.bytes().all(|byte| byte.is_ascii_digit());
+        self.header(a, b) && pairwise(&a.body, &b.body, |a, b| !is_numbered || self.body(a, b))
+    }
+
+    fn header(&mut self, a: &'a Function, b: &'a Function) -> bool {
+        let plain = |it: &'a Function| {
+            let result = (&it.result, &it.return_attributes);
+            (&it.linkage, &it.convention, result, it.variadic, &it.attributes, it.address_space)
+        };
+        plain(a) == plain(b)
+            && pairwise(&a.parameters, &b.parameters, |a, b| a.ty == b.ty && a.attributes == b.attributes)
+            && pairwise(&a.clauses, &b.clauses, |a, b| a.0 == b.0 && self.operand(&a.1, &b.1))
+            && self.attachments(&a.attachments, &b.attachments)
+    }
+
+    /// Locals and blocks are indices, so with equal blocks their names play no part.
+    fn body(&mut self, a: &'a Body, b: &'a Body) -> bool {
+        pairwise(&a.blocks, &b.blocks, |a, b| a.instructions == b.instructions)
+            && pairwise(&a.instructions, &b.instructions, |a, b| {
+                a.ty == b.ty
+                    && self.operation(&a.operation, &b.operation)
+                    && self.attachments(&a.attachments, &b.attachments)
+            })
+    }
+
+    fn operation(&mut self, a: &'a Operation, b: &'a Operation) -> bool {
+        match (a, b) {
+            (Operation::Call(a), Operation::Call(b)) => self.call(a, b),
+            (
+                Operation::Other { opcode, successors, parts },
+                Operation::Other { opcode: its_opcode, successors: its_successors, parts: its_parts },
+            ) => (opcode, successors) == (its_opcode, its_successors) && self.parts(parts, its_parts),
+            _ if a != b => false,
+            // Equal operands may still refer to things that differ.
+            _ => {
+                let mut same = true;
+                a.each_operand(|operand| same &= self.operand(operand, operand));
+                same
+            }
+        }
+    }
+
+    fn call(&mut self, a: &'a Call, b: &'a Call) -> bool {
+        let plain = |it: &'a Call| {
+            let attributes = (&it.return_attributes, &it.function_attributes);
+            (it.fixed_arguments, it.flags, it.tail, &it.convention, attributes)
+        };
+        plain(a) == plain(b)
+            && pairwise(&a.arguments, &b.arguments, |a, b| a.1 == b.1)
+            && pairwise(&a.bundles, &b.bundles, |a, b| a.0 == b.0 && a.1.len() == b.1.len())
+            && pairwise(a.operands(), b.operands(), |a, b| self.operand(a, b))
+    }
+
+    fn parts(&mut self, a: &'a Parts, b: &'a Parts) -> bool {
+        let plain = |it: &'a Parts| (&it.allocated, &it.orderings, it.align, &it.words);
+        plain(a) == plain(b)
+            && pairwise(&a.call, &b.call, |a, b| self.call(a, b))
+            && self.operands(&a.operands, &b.operands)
+    }
+
+    fn operands<I: IntoIterator<Item = &'a Operand>>(&mut self, a: I, b: I) -> bool {
+        pairwise(a, b, |a, b| self.operand(a, b))
+    }
+
+    fn operand(&mut self, a: &'a Operand, b: &'a Operand) -> bool {
+        a.ty == b.ty
+            && match (&a.value, &b.value) {
+                (Value::Global(a), Value::Global(b)) => {
+                    self.open.extend(self.symbols.insert(a).then_some(Reference::Symbol(a)));
+                    a == b
+                }
+                (Value::Aggregate(a), Value::Aggregate(b)) => self.operands(a.iter(), b.iter()),
+                (Value::Splat(a), Value::Splat(b)) => self.operand(a, b),
+                (Value::Expression(a), Value::Expression(b)) => self.operation(a, b),
+                (Value::Metadata(a), Value::Metadata(b)) => self.metadata(a, b),
+                (Value::Other(a), Value::Other(b)) => self.other_value(a, b),
+                (a, b) => a == b,
+            }
+    }
+
+    fn other_value(&mut self, a: &'a OtherValue, b: &'a OtherValue) -> bool {
+        match a.as_str() {
+            keyword if keyword != b.as_str() => false,
+            // The reader keeps only the name of a block that is passed as a value.
+            "label" => false,
+            "blockaddress" => {
+                let block = addressed_block(self.modules[0], &a.parts);
+                block.is_some()
+                    && block == addressed_block(self.modules[1], &b.parts)
+                    && self.operands(&a.parts.operands, &b.parts.operands)
+            }
+            _ => self.parts(&a.parts, &b.parts),
+        }
+    }
+
+    fn attachments(&mut self, a: &'a [Attachment], b: &'a [Attachment]) -> bool {
+        let meaningful = |list: &'a [Attachment]| list.iter().filter(|it| it.kind != "dbg");
+        pairwise(meaningful(a), meaningful(b), |a, b| a.kind == b.kind && self.metadata(&a.node, &b.node))
+    }
+
+    fn metadata(&mut self, a: &'a Metadata, b: &'a Metadata) -> bool {
+        use MetadataKind::{Tuple, Value};
+        match (&a.kind, &b.kind) {
+            (&MetadataKind::Reference(a), &MetadataKind::Reference(b)) => {
+                let before = (self.nodes[0].insert(a, b), self.nodes[1].insert(b, a));
+                self.open.extend(before.0.is_none().then_some(Reference::Node(a, b)));
+                before == (None, None) || before == (Some(b), Some(a))
+            }
+            // Two equal tuples are one node, unless they are `distinct`.
+            (Tuple { distinct, operands: a }, Tuple { distinct: is_too, operands: b }) => {
+                distinct == is_too && pairwise(a, b, |a, b| self.metadata(a, b))
+            }
+            (Value(a), Value(b)) => self.operand(a, b),
+            // Every specialized node is debug information, so its fields are not compared.
+            (a, b) => a == b,
+        }
     }
 }
 
-fn same_header(a: &Function, b: &Function) -> bool {
-    let parameters = |function: &Function| {
-        function
-            .parameters
-            .iter()
-            .map(|parameter| (parameter.ty.clone(), parameter.attributes.clone()))
-            .collect::<Vec<_>>()
+/// The index of the one block that `blockaddress(@f, %name)` can mean.
+fn addressed_block(module: &Module, parts: &Parts) -> Option<usize> {
+    let (Value::Global(function), name): (_, &Name) = (&parts.operands.first()?.value, parts.words.first()?) else {
+        return None;
     };
-    (&a.result, &a.return_attributes, &a.attributes, &a.convention, a.variadic)
-        == (&b.result, &b.return_attributes, &b.attributes, &b.convention, b.variadic)
-        && parameters(a) == parameters(b)
-}
-
-pub fn is_unchanged(pair: Pair) -> bool {
-    let (a, b, modules) =
-        (pair.src.function, pair.tgt.function, [pair.src.module, pair.tgt.module]);
-    let (nodes, open, globals, open_globals) = Default::default();
-    let mut comparison = Comparison { modules, nodes, open, globals, open_globals };
-    modules[0].layout == modules[1].layout
-        && same_header(a, b)
-        && a.body.as_ref().zip(b.body.as_ref()).is_some_and(|(a, b)| comparison.body(a, b))
-        && comparison.attachments(&a.attachments, &b.attachments)
-        && comparison.dependencies()
+    let blocks = &module.function(function)?.body.as_ref()?.blocks;
+    let mut named = (0..blocks.len()).filter(|index| blocks[*index].name == *name);
+    named.next().filter(|_| named.next().is_none())
 }

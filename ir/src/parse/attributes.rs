@@ -1,42 +1,46 @@
-//! Reads attributes, and checks them against the type that they stand on.
+//! Reads attributes.
 
-use super::typing::{Class, Shown};
+use super::verify::{self, Position};
 use super::{Fault, Parser, Result, effects, ensure, keywords};
 use crate::lexer::Kind;
 use crate::{Attribute, Attributes, Name, Span, Type};
+use rustc_hash::FxHashSet;
+
+/// Of two attributes of one kind, LLVM keeps the later.
+pub(super) fn without_overridden(mut list: Vec<Attribute>) -> Attributes {
+    let mut seen = FxHashSet::default();
+    let is_last = |it| seen.insert((std::mem::discriminant(it), Attribute::keyword(it)));
+    let mut kept: Vec<bool> = list.iter().rev().map(is_last).collect();
+    list.retain(|_| kept.pop() == Some(true));
+    Attributes::new(list)
+}
 
 impl Parser<'_> {
-    /// The attributes of a function, call or global. An undefined group is empty.
-    pub fn attributes(&mut self) -> Result<Attributes> {
-        self.attribute_list(true)
-    }
-
-    /// The attributes of a parameter, argument or result.
-    pub fn value_attributes(&mut self) -> Result<Attributes> {
-        self.attribute_list(false)
-    }
-
-    fn attribute_list(&mut self, takes_groups: bool) -> Result<Attributes> {
+    /// The attributes that stand here. An undefined group is empty.
+    pub fn attributes(&mut self, position: Position) -> Result<Attributes> {
         if !self.at_attribute() {
             return Ok(Attributes::default());
         }
         let start = self.span();
         let mut list = std::mem::take(&mut self.shared.attribute_buffer);
-        // A group is copied only for a spelling that is new.
-        let mut groups = smallvec::SmallVec::<[(usize, u32); 2]>::new();
+        let mut groups = smallvec::SmallVec::<[u32; 2]>::new();
+        let takes_groups = matches!(position, Position::Function | Position::Anywhere);
         while self.at_attribute() {
             match self.kind() {
                 Kind::Group if !takes_groups => return Err(self.expected("an attribute by name")),
-                Kind::Group => groups.push((list.len(), self.id(Kind::Group, "a group")?)),
+                Kind::Group => groups.push(self.id(Kind::Group, "a group")?),
                 _ => list.push(self.attribute()?),
             }
         }
-        let spelling = self.slice(self.since(start));
-        let attributes = match self.shared.attributes.get(spelling) {
+        // Only a spelling that is new is copied and checked.
+        let span = self.since(start);
+        let key = (self.slice(span), position);
+        let attributes = match self.shared.attributes.get(&key) {
             Some(known) => known.clone(),
             None => {
-                let attributes = self.with_groups(&list, &groups, start)?;
-                self.shared.attributes.insert(spelling, attributes.clone());
+                let attributes = self.with_groups(&list, &groups, span)?;
+                verify::attribute_list(&attributes, position, span)?;
+                self.shared.attributes.insert(key, attributes.clone());
                 attributes
             }
         };
@@ -45,26 +49,17 @@ impl Parser<'_> {
         Ok(attributes)
     }
 
-    /// `list`, with each group put in at its index.
-    fn with_groups(
-        &mut self,
-        list: &[Attribute],
-        groups: &[(usize, u32)],
-        span: Span,
-    ) -> Result<Attributes> {
+    fn with_groups(&mut self, list: &[Attribute], ids: &[u32], span: Span) -> Result<Attributes> {
         let context = self.context;
-        if let ([], [(_, id)]) = (list, groups) {
+        if let ([], [id]) = (list, ids) {
             return Ok(context.groups.get(id).cloned().unwrap_or_default());
         }
-        let (mut all, mut done) = (Vec::new(), 0);
-        for &(index, id) in groups {
-            let group = context.groups.get(&id).map_or(&[][..], |group| group.iter().as_slice());
-            self.spend(size_of_val(group), span)?;
-            all.extend(list[done..index].iter().chain(group).cloned());
-            done = index;
+        let mut all = list.to_vec();
+        for group in ids.iter().filter_map(|id| context.groups.get(id)) {
+            self.spend(size_of_val(group.iter().as_slice()), span)?;
+            all.extend(group.iter().cloned());
         }
-        all.extend_from_slice(&list[done..]);
-        Ok(Attributes::new(all))
+        Ok(without_overridden(all))
     }
 
     fn at_attribute(&self) -> bool {
@@ -98,9 +93,9 @@ impl Parser<'_> {
     fn attribute_with_argument(&mut self, word: &str) -> Result<Attribute> {
         match word {
             "align" => self.in_parentheses(Self::alignment).map(Attribute::Align),
-            "dereferenceable" => self.in_parentheses(Self::number).map(Attribute::Dereferenceable),
+            "dereferenceable" => self.in_parentheses(Self::byte_count).map(Attribute::Dereferenceable),
             "dereferenceable_or_null" => {
-                self.in_parentheses(Self::number).map(Attribute::DereferenceableOrNull)
+                self.in_parentheses(Self::byte_count).map(Attribute::DereferenceableOrNull)
             }
             "range" => self.in_parentheses(Self::range),
             "nofpclass" => self.in_parentheses(Self::float_classes).map(Attribute::NoFpClass),
@@ -108,7 +103,13 @@ impl Parser<'_> {
             "initializes" => self.initializes(),
             "captures" => self.effects(word, effects::captures),
             "memory" => self.effects(word, effects::memory),
-            "sret" | "byval" | "byref" | "elementtype" | "inalloca" | "preallocated" => {
+            "alignstack" => {
+                Ok(Attribute::Other(word.into(), self.in_parentheses(Self::alignment)?.to_string().into()))
+            }
+            "byval" | "byref" | "inalloca" | "preallocated" => {
+                Ok(Attribute::Typed(word.into(), self.in_parentheses(Self::sized_type)?))
+            }
+            "sret" | "elementtype" => {
                 Ok(Attribute::Typed(word.into(), self.in_parentheses(Self::any_type)?))
             }
             _ => self.other_attribute(word),
@@ -117,6 +118,12 @@ impl Parser<'_> {
 
     pub fn other_attribute(&mut self, word: &str) -> Result<Attribute> {
         Ok(Attribute::Other(word.into(), self.parenthesized()?.into()))
+    }
+
+    fn byte_count(&mut self) -> Result<u64> {
+        let (span, bytes) = (self.span(), self.number()?);
+        ensure!(bytes > 0, span, "the number of dereferenceable bytes cannot be 0");
+        Ok(bytes)
     }
 
     fn range(&mut self) -> Result<Attribute> {
@@ -164,8 +171,8 @@ impl Parser<'_> {
         })?;
         let valid = !ranges.is_empty()
             && ranges.iter().all(|(low, high)| low < high)
-            && ranges.is_sorted_by(|first, second| first.1 <= second.0);
-        ensure!(valid, self.since(start), "`initializes` needs rising ranges that are not empty");
+            && ranges.is_sorted_by(|first, second| first.1 < second.0);
+        ensure!(valid, self.since(start), "`initializes` needs rising ranges that are not empty and do not touch");
         Ok(Attribute::Initializes(ranges.into()))
     }
 }
@@ -183,29 +190,4 @@ fn float_class(word: &str) -> Option<u32> {
         "zero" => Some(0x060),
         _ => SINGLE.iter().position(|class| *class == word).map(|bit| 1 << bit),
     }
-}
-
-/// Checks the attributes of a parameter, argument or result of type `ty`.
-pub(super) fn check_attributes(attributes: &Attributes, ty: &Type, span: Span) -> Result<()> {
-    let is = |class: Class| (class.holds)(ty);
-    for attribute in attributes.iter() {
-        let (name, fits) = match attribute {
-            Attribute::Range { bits, .. } => ("range", *ty.scalar() == Type::Int(*bits)),
-            Attribute::NoFpClass(_) => ("nofpclass", is(Class::OF_FLOATS)),
-            Attribute::Align(_) => ("align", is(Class::POINTERS)),
-            Attribute::Dereferenceable(_) => ("dereferenceable", is(Class::POINTER)),
-            Attribute::DereferenceableOrNull(_) => ("dereferenceable_or_null", is(Class::POINTER)),
-            Attribute::Initializes(_) => ("initializes", is(Class::POINTER)),
-            Attribute::Captures { .. } => ("captures", is(Class::POINTER)),
-            Attribute::Typed(name, _) => (name.as_str(), is(Class::POINTER)),
-            Attribute::Word(name) => match name.as_str() {
-                name @ ("nonnull" | "noalias" | "nocapture" | "readnone" | "readonly"
-                | "writeonly" | "writable") => (name, is(Class::POINTER)),
-                name => (name, name != "noundef" || *ty != Type::Void),
-            },
-            _ => continue,
-        };
-        ensure!(fits, span, "this `{name}` does not apply to {}", Shown(ty));
-    }
-    Ok(())
 }

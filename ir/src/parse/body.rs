@@ -1,7 +1,7 @@
 //! Reads the blocks of a function.
 
-use super::attachments::Claim;
 use super::keywords::{self, Opcode};
+use super::verify::Claim;
 use super::{Fault, Parser, Result, ensure, ssa};
 use crate::lexer::Kind;
 use crate::{Block, Body, Instruction, Type};
@@ -54,7 +54,7 @@ impl Parser<'_> {
             attachments.reserve_exact(usize::from(attachments.is_empty()));
             attachments.push(self.attachment()?);
         }
-        self.part.claims.extend(attachments.iter().filter_map(|it| Claim::new(it, &ty)));
+        self.part.claims.extend(attachments.iter().filter_map(|it| Claim::new(it, &operation, &ty)));
         let name = if matches!(ty, Type::Void) {
             ensure!(key.is_none(), start, "this instruction has no result to name");
             Default::default()

@@ -1,13 +1,12 @@
 //! Reads calls.
 
-use super::attributes::check_attributes;
 use super::keywords::{self, FAST_MATH};
 use super::operation::{Typed, check_fast_math};
 use super::types::Signature;
 use super::typing::Shown;
+use super::verify::{self, Position};
 use super::{Parser, Result, ensure};
-use crate::lexer::Kind;
-use crate::{Attributes, Call, Flags, Name, Operand, Operation, Span, Tail, Type, Value};
+use crate::{Attributes, Call, Flags, Name, Operand, Operation, Parts, Span, Tail, Type, Value};
 use std::sync::Arc;
 
 impl Parser<'_> {
@@ -27,10 +26,10 @@ impl Parser<'_> {
     pub fn call_site(&mut self, tail: Tail, flags: Flags) -> Result<(Type, Box<Call>)> {
         let convention = self.convention()?;
         let start = self.span();
-        let return_attributes = self.value_attributes()?;
+        let return_attributes = self.attributes(Position::Result)?;
         let space = self.address_space()?.unwrap_or(self.context.layout.program_space());
         let (ty, signature) = self.callee_type()?;
-        check_attributes(&return_attributes, &ty, self.since(start))?;
+        verify::attribute_types(&return_attributes, &ty, self.since(start))?;
         let (spelling, start) = (self.spelling(), self.span());
         let callee = self.callee(space)?;
         let (arguments, forwards) = self.variadic_list(Self::argument)?;
@@ -52,7 +51,7 @@ impl Parser<'_> {
             tail,
             convention,
             return_attributes,
-            function_attributes: self.attributes()?,
+            function_attributes: self.attributes(Position::Function)?,
             bundles: if self.eat(b'[') { self.list(b']', Self::bundle)? } else { Vec::new() },
         });
         self.note_call(spelling, space, &ty, &call);
@@ -76,11 +75,15 @@ impl Parser<'_> {
         if !self.eat_word("asm") {
             return self.value(Type::Ptr(space));
         }
-        while self.eat_kind(Kind::Word) {}
-        self.string()?;
+        let mut words = Vec::new();
+        while let Some(word) = self.eat_with(|word| (!word.is_empty()).then_some(word)) {
+            words.push(word.into());
+        }
+        words.push(self.string()?);
         self.expect(b',')?;
-        self.string()?;
-        Ok(Operand { ty: Type::Ptr(space), value: Value::Other("asm".into()) })
+        words.push(self.string()?);
+        let value = Value::other("asm", Parts { words, ..Parts::default() });
+        Ok(Operand { ty: Type::Ptr(space), value })
     }
 
     pub fn argument(&mut self) -> Result<(Operand, Attributes)> {
@@ -90,8 +93,8 @@ impl Parser<'_> {
             let value = Value::Metadata(Arc::new(self.metadata()?));
             return Ok((Operand { ty, value }, Attributes::default()));
         }
-        let attributes = self.value_attributes()?;
-        check_attributes(&attributes, &ty, self.since(start))?;
+        let attributes = self.attributes(Position::Parameter)?;
+        verify::attribute_types(&attributes, &ty, self.since(start))?;
         Ok((self.value(ty)?, attributes))
     }
 

@@ -4,7 +4,7 @@ use super::keywords::{self, Opcode};
 use super::typing::{self, Class, Shown};
 use super::{Fault, Parser, Result, ensure};
 use crate::lexer::Kind;
-use crate::{Operand, Operation, Type, Value, Words};
+use crate::{Operand, Operation, Parts, Type, Value, Words};
 use std::sync::Arc;
 
 impl Parser<'_> {
@@ -72,11 +72,11 @@ impl Parser<'_> {
             ("null", Type::Ptr(_)) => Value::Zero,
             ("true", Type::Int(1) | Type::Byte(1)) => Value::Bits(Words::from_slice(&[1])),
             ("false", Type::Int(1) | Type::Byte(1)) => Value::Bits(Words::new()),
-            ("none", _) if is_token(ty) => Value::Other(word.into()),
+            ("none", _) if is_token(ty) => Value::other(word, Parts::default()),
             ("c", Type::Array { len, element }) => return self.byte_string(*len, element),
             ("splat", Type::Vector { element, .. }) => return self.splat(element),
             (_, Type::Ptr(_)) if keywords::is_special_pointer(word) => {
-                return self.special_pointer();
+                return self.nested(|parser| parser.special_pointer(ty));
             }
             ("inf" | "nan" | "qnan" | "snan", _) => return self.literal(ty),
             _ if keywords::is_hexadecimal(word) => return self.literal(ty),
@@ -107,13 +107,23 @@ impl Parser<'_> {
     }
 
     /// `blockaddress(...)`, `ptrauth (...)`, `no_cfi @f` and the like.
-    fn special_pointer(&mut self) -> Result<Value> {
-        let keyword = self.word();
+    fn special_pointer(&mut self, ty: &Type) -> Result<Value> {
+        let (keyword, mut parts) = (self.word(), Parts::default());
         self.advance();
-        if !self.eat_kind(Kind::Global) {
-            self.parenthesized()?;
+        match keyword {
+            "ptrauth" => {
+                self.expect(b'(')?;
+                parts.operands = self.list(b')', Self::operand)?;
+            }
+            "blockaddress" => self.in_parentheses(|parser| {
+                parts.operands.push(parser.value(ty.clone())?);
+                parser.expect(b',')?;
+                parts.words.push(parser.name());
+                parser.expect_kind(Kind::Local, "a block such as `%entry`")
+            })?,
+            _ => parts.operands.push(self.value(ty.clone())?),
         }
-        Ok(Value::Other(keyword.into()))
+        Ok(Value::other(keyword, parts))
     }
 
     fn aggregate(&mut self, ty: &Type) -> Result<Value> {
@@ -156,7 +166,7 @@ impl Parser<'_> {
         let (ty, operation) = self.nested(|parser| parser.pure_operation(opcode, span))?;
         self.expect(b')')?;
         let value = match operation {
-            Operation::Other { opcode, .. } => Value::Other(opcode),
+            Operation::Other { opcode, parts, .. } => Value::other(&opcode, *parts),
             _ => Value::Expression(Arc::new(operation)),
         };
         Ok(Some(Operand { ty, value }))

@@ -1,9 +1,12 @@
 //! What must be known before functions are read: the target, named types and attribute groups.
 
+use super::attributes::without_overridden;
 use super::named_types::{Definition, NamedTypes};
+use super::types::FunctionType;
+use super::verify::Position;
 use super::{Fault, Item, ItemKind, Parser, Result, ensure};
 use crate::lexer::Kind;
-use crate::{Attributes, DataLayout, Name, Source, Span, limits};
+use crate::{Attribute, Attributes, DataLayout, Name, Source, Span, limits, quote};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Context<'a> {
@@ -13,6 +16,7 @@ pub(super) struct Context<'a> {
     pub triple: Name,
     /// `None` while the named types themselves are being read.
     pub types: Option<NamedTypes>,
+    pub function_types: FxHashMap<Name, FunctionType>,
     pub groups: FxHashMap<u32, Attributes>,
 }
 
@@ -29,6 +33,7 @@ impl<'a> Context<'a> {
             layout_span: None,
             triple: Name::default(),
             types: None,
+            function_types: FxHashMap::default(),
             groups: FxHashMap::default(),
         }
     }
@@ -44,12 +49,34 @@ impl<'a> Context<'a> {
             }
         }
         let definitions = context.each(items, ItemKind::Type, |parser| parser.type_definition())?;
+        let (functions, definitions): (Vec<_>, Vec<_>) =
+            definitions.into_iter().partition(|(_, function)| function.is_some());
+        let definitions = Vec::from_iter(definitions.into_iter().map(|(definition, _)| definition));
         context.types = Some(NamedTypes::resolve(&definitions)?);
-        for (id, span, group) in context.each(items, ItemKind::Group, |parser| parser.group())? {
-            let earlier = context.groups.insert(id, group.clone());
-            ensure!(earlier.is_none_or(|it| it == group), span, "`#{id}` is defined twice");
+        context.function_types = context.read_function_types(functions)?;
+        // As in LLVM, a group that is defined twice has the attributes of both definitions.
+        let mut groups = FxHashMap::<u32, Vec<Attribute>>::default();
+        for (id, group) in context.each(items, ItemKind::Group, |parser| parser.group())? {
+            groups.entry(id).or_default().extend(group.iter().cloned());
         }
+        context.groups = groups.into_iter().map(|(id, all)| (id, without_overridden(all))).collect();
         Ok(context)
+    }
+
+    /// Reads the function types again, now that the names in them are known.
+    fn read_function_types(
+        &self,
+        definitions: Vec<(Definition, Option<Span>)>,
+    ) -> Result<FxHashMap<Name, FunctionType>> {
+        let (mut parser, mut types) = (Parser::new(self, limits::EXPANSION_BYTES), FxHashMap::default());
+        for (Definition { name, span, .. }, text) in definitions {
+            let is_taken = types.contains_key(&name)
+                || self.types.as_ref().is_some_and(|types| types.get(&name, span).is_ok());
+            ensure!(!is_taken, span, "the type `%{}` is defined twice", quote(&name));
+            parser.seek(text.unwrap_or_default());
+            types.insert(name, parser.callee_type()?);
+        }
+        Ok(types)
     }
 
     fn each<T>(
@@ -80,24 +107,31 @@ impl Parser<'_> {
         Ok(Target::Layout(layout.into(), Span { start: quoted.start + 1, end: quoted.end - 1 }))
     }
 
-    fn type_definition(&mut self) -> Result<Definition> {
+    /// A definition, and the text of its body if that is a function type.
+    fn type_definition(&mut self) -> Result<(Definition, Option<Span>)> {
         let (name, span) = (self.name(), self.span());
         self.advance();
         self.expect(b'=')?;
         let is_type = self.eat_word("type");
         ensure!(is_type, span, "an instruction must be inside a function: `define ... {{ ... }}`");
-        let body = if self.eat_word("opaque") { None } else { Some(self.element_type()?) };
-        Ok(Definition { name, span, body })
+        if self.eat_word("opaque") {
+            return Ok((Definition { name, span, body: None }, None));
+        }
+        let (place, start) = (self.place, self.span());
+        if self.callee_type()?.1.is_some() {
+            return Ok((Definition { name, span, body: None }, Some(self.since(start))));
+        }
+        self.place = place;
+        Ok((Definition { name, span, body: Some(self.element_type()?) }, None))
     }
 
-    fn group(&mut self) -> Result<(u32, Span, Attributes)> {
+    fn group(&mut self) -> Result<(u32, Attributes)> {
         self.advance();
-        let span = self.span();
         let id = self.id(Kind::Group, "an attribute group such as `#0`")?;
         self.expect(b'=')?;
         self.expect(b'{')?;
-        let attributes = self.attributes()?;
+        let attributes = self.attributes(Position::Anywhere)?;
         self.expect(b'}')?;
-        Ok((id, span, attributes))
+        Ok((id, attributes))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::link::Part;
 use super::scope::Scope;
+use super::verify::Position;
 use super::{Context, Fault, Result, ensure};
 use crate::diagnostic::head;
 use crate::encoding::latin1_bytes;
@@ -40,7 +41,7 @@ pub(super) struct Place<'a> {
 pub(super) struct Shared<'a> {
     pub elements: FxHashSet<Arc<Type>>,
     /// By spelling, like `globals`.
-    pub attributes: FxHashMap<&'a str, Attributes>,
+    pub attributes: FxHashMap<(&'a str, Position), Attributes>,
     pub attribute_buffer: Vec<Attribute>,
     /// With an address space, to an index into [`Part::mentions`].
     pub globals: FxHashMap<(&'a str, u32), usize>,

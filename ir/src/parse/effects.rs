@@ -59,9 +59,9 @@ pub(super) fn memory(entries: &[Entry<'_>]) -> Option<Attribute> {
             _ => return None,
         }
     }
-    let [first, second] = targets;
-    let target = ModRef { read: first.read || second.read, write: first.write || second.write };
-    Some(Attribute::Memory(MemoryEffects { argument, inaccessible, errno, target, other: default }))
+    let [target, second] = targets;
+    let effects = MemoryEffects { argument, inaccessible, errno, target, other: default };
+    (target == second).then_some(Attribute::Memory(effects))
 }
 
 fn mod_ref(word: &str) -> Option<ModRef> {

@@ -12,6 +12,8 @@ type Encoded = std::result::Result<u128, &'static str>;
 
 const MALFORMED: &str = "this is not a floating-point number";
 const INEXACT: &str = "the type cannot hold this value exactly";
+const INEXACT_DECIMAL: &str =
+    "the type cannot hold this decimal exactly; write the nearest value in hexadecimal";
 const OUT_OF_RANGE: &str = "this number is too large or too small for its type";
 
 impl Parser<'_> {
@@ -57,6 +59,7 @@ fn literal(text: &str, kind: FloatKind, loose: bool) -> Encoded {
         Some(digits) => legacy(digits, kind),
         None if !is_positional(unsigned(text)) => Err(MALFORMED),
         None if !loose && !text.contains('.') => Err("a float needs a decimal point, as in `1.0`"),
+        None if !loose && kind.bits() <= 64 && !text.contains('x') => through_double(text, kind),
         None => rounded(text, kind),
     }
 }
@@ -117,6 +120,12 @@ fn from_double(bits: u64, kind: FloatKind) -> Encoded {
         FloatKind::X86Fp80 => exactly::<X87DoubleExtended>(bits),
         FloatKind::Fp128 => exactly::<Quad>(bits),
     }
+}
+
+/// LLVM rounds a decimal to a `double`, which a narrower type must then hold exactly.
+fn through_double(text: &str, kind: FloatKind) -> Encoded {
+    let double: f64 = text.parse().map_err(|_| MALFORMED)?;
+    from_double(double.to_bits(), kind).map_err(|_| INEXACT_DECIMAL)
 }
 
 fn rounded(text: &str, kind: FloatKind) -> Encoded {

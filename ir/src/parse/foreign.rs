@@ -1,5 +1,27 @@
 //! Names the cause when a file is not LLVM IR at all.
 
+use crate::Span;
+
+pub(super) const ALIVE2: &str = "this is Alive2's printout, not LLVM IR; give the module that \
+    Alive2 was run on, or rewrite this as `@src` and `@tgt` with no `=>` and no `#` in names";
+
+/// The first thing outside comments and strings that only Alive2 prints: the `=>` between two
+/// functions, a name such as `%#0`, or a label such as `#1:`.
+pub(super) fn mark_of_alive2(text: &str) -> Option<Span> {
+    let mut start = 0;
+    for line in text.split_inclusive(['\n', '\r']) {
+        let code = line.split([';', '"']).next().unwrap_or(line);
+        let label = code.trim().strip_prefix('#').and_then(|rest| rest.strip_suffix(':'));
+        let is_label = label.is_some_and(|number| number.parse::<u32>().is_ok());
+        let mark = if is_label || code.trim() == "=>" { code.trim() } else { "%#" };
+        if let Some(at) = code.find(mark) {
+            return Some(Span::new(start + at, start + at + mark.len()));
+        }
+        start += line.len();
+    }
+    None
+}
+
 pub(super) fn why_empty(text: &str) -> &'static str {
     match text.trim_start_matches('\u{FEFF}').trim() {
         "" => "the file is empty",

@@ -2,9 +2,10 @@
 
 use super::function::without_default;
 use super::typing::Class;
+use super::verify::{self, Position};
 use super::{Fault, Parser, Result};
 use crate::lexer::Kind;
-use crate::{Attribute, Attributes, Global, GlobalKind, Operand, Type};
+use crate::{Attribute, Attributes, Global, GlobalKind, Name, Operand, Type};
 
 fn global_kind(word: &str) -> Option<GlobalKind> {
     match word {
@@ -39,20 +40,22 @@ impl Parser<'_> {
                 (ty.clone(), Some(self.value(ty)?))
             }
         };
-        let (mut align, mut attachments) = (None, Vec::new());
+        let (mut align, mut section, mut attachments) = (None, Name::default(), Vec::new());
         while self.eat(b',') {
             if self.kind() == Kind::MetadataName {
                 attachments.push(self.attachment()?);
             } else if self.eat_word("align") {
                 align = Some(self.alignment()?);
+            } else if self.eat_word("section") {
+                section = self.string()?;
             } else if !self.placement()? {
                 attributes.push(Attribute::Word(self.word().into()));
                 self.expect_kind(Kind::Word, "a clause such as `align 4`")?;
             }
         }
-        attributes.extend(self.attributes()?.iter().cloned());
+        attributes.extend(self.attributes(Position::Anywhere)?.iter().cloned());
         self.spend(size_of_val(&attributes[..]), start)?;
-        self.part.globals.push(Global {
+        let global = Global {
             name,
             kind,
             linkage: without_default(linkage),
@@ -60,10 +63,13 @@ impl Parser<'_> {
             address_space,
             initializer,
             align,
+            section,
             attributes: Attributes::new(attributes),
             attachments: attachments.into(),
             span: self.since(start),
-        });
+        };
+        verify::global(&global)?;
+        self.part.globals.push(global);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Tables of LLVM's keywords.
 
 use super::types::starts_type;
-use crate::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Tail};
+use crate::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Strength, Tail};
 
 pub(super) const FAST_MATH: Flags = any(&[
     Flags::NNAN,
@@ -256,8 +256,16 @@ pub(super) fn is_convention(word: &str) -> bool {
         || ["cc", "amdgpu_", "aarch64_", "ptx_", "spir_"].iter().any(|it| word.starts_with(it))
 }
 
-pub(super) fn is_ordering(word: &str) -> bool {
-    matches!(word, "unordered" | "monotonic" | "acquire" | "release" | "acq_rel" | "seq_cst")
+pub(super) fn strength(word: &str) -> Option<Strength> {
+    Some(match word {
+        "unordered" => Strength::Unordered,
+        "monotonic" => Strength::Monotonic,
+        "acquire" => Strength::Acquire,
+        "release" => Strength::Release,
+        "acq_rel" => Strength::AcquireRelease,
+        "seq_cst" => Strength::SequentiallyConsistent,
+        _ => return None,
+    })
 }
 
 pub(super) fn is_special_pointer(word: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Joins the parts of a module, and checks the names that cross from one item to another.
 
-use super::attachments::{self, Claim};
 use super::typing::Shown;
+use super::verify::{self, Claim};
 use super::{Context, Fault, Parser, Result, ensure};
 use crate::diagnostic::head;
 use crate::module::Symbol;
@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub(super) struct Part {
     pub functions: Vec<Function>,
-    /// For each function, the span of its name and its address space.
-    pub function_symbols: Vec<(Span, u32)>,
+    /// For each function, the span of its name.
+    pub function_names: Vec<Span>,
     pub globals: Vec<Global>,
     /// The number, the span of the whole definition, and the node.
     pub nodes: Vec<(u32, Span, Metadata)>,
@@ -50,12 +50,12 @@ impl<'a> Parser<'a> {
     pub fn note_call(&mut self, callee: &'a str, space: u32, result: &Type, call: &Call) {
         if let Some(index) = self.shared.globals.get(&(callee, space)) {
             let Mention { name, span, implied, .. } = &mut self.part.mentions[*index];
-            implied.get_or_insert_with(|| declaration(name, *span, result, call).into());
+            implied.get_or_insert_with(|| declaration(name, *span, space, result, call).into());
         }
     }
 }
 
-fn declaration(name: &Name, span: Span, result: &Type, call: &Call) -> Function {
+fn declaration(name: &Name, span: Span, space: u32, result: &Type, call: &Call) -> Function {
     let fixed = &call.arguments[..call.fixed_arguments.unwrap_or(call.arguments.len())];
     let parameters = fixed.iter().enumerate().map(|(number, (argument, _))| Parameter {
         name: smol_str::format_smolstr!("{number}"),
@@ -72,6 +72,8 @@ fn declaration(name: &Name, span: Span, result: &Type, call: &Call) -> Function 
         parameters: parameters.collect(),
         variadic: call.fixed_arguments.is_some(),
         attributes: Attributes::default(),
+        clauses: Box::default(),
+        address_space: space,
         attachments: Box::default(),
         body: None,
         span,
@@ -84,8 +86,6 @@ fn shown(name: &str) -> String {
 
 struct Linker {
     module: Module,
-    /// The address space of each function.
-    spaces: Vec<u32>,
 }
 
 pub(super) fn link(context: Context<'_>, mut parts: Vec<Part>) -> Result<Module> {
@@ -103,17 +103,17 @@ pub(super) fn link(context: Context<'_>, mut parts: Vec<Part>) -> Result<Module>
         nodes: FxHashMap::with_capacity_and_hasher(nodes, Default::default()),
         node_spans: Vec::with_capacity(nodes),
     };
-    let mut linker = Linker { module, spaces: Vec::with_capacity(functions) };
+    let mut linker = Linker { module };
     parts.iter_mut().try_for_each(|part| linker.define(part))?;
     for mention in parts.iter_mut().flat_map(|part| &mut part.mentions) {
         if let Some(function) = mention.implied.take()
             && !linker.module.symbols.contains_key(&mention.name)
         {
-            linker.add_function(*function, mention.span, mention.space)?;
+            linker.add_function(*function, mention.span)?;
         }
     }
     parts.iter().try_for_each(|part| linker.check(part))?;
-    attachments::check(&linker.module, parts.iter().flat_map(|part| &part.claims))?;
+    verify::claims(&linker.module, parts.iter().flat_map(|part| &part.claims))?;
     linker.module.node_spans.sort_unstable_by_key(|(id, _)| *id);
     Ok(linker.module)
 }
@@ -125,8 +125,8 @@ impl Linker {
             self.module.globals.push(global);
         }
         let functions = std::mem::take(&mut part.functions);
-        for (function, (span, space)) in functions.into_iter().zip(&part.function_symbols) {
-            self.add_function(function, *span, *space)?;
+        for (function, span) in functions.into_iter().zip(&part.function_names) {
+            self.add_function(function, *span)?;
         }
         for (id, span, node) in std::mem::take(&mut part.nodes) {
             ensure!(self.module.nodes.insert(id, node).is_none(), span, "`!{id}` is defined twice");
@@ -135,10 +135,9 @@ impl Linker {
         Ok(())
     }
 
-    fn add_function(&mut self, function: Function, span: Span, space: u32) -> Result<()> {
+    fn add_function(&mut self, function: Function, span: Span) -> Result<()> {
         self.add_symbol(&function.name, Symbol::Function(self.module.functions.len()), span)?;
         self.module.functions.push(function);
-        self.spaces.push(space);
         Ok(())
     }
 
@@ -151,7 +150,7 @@ impl Linker {
     fn check(&self, part: &Part) -> Result<()> {
         for Mention { name, space, span, .. } in &part.mentions {
             let defined = Type::Ptr(match self.module.symbols.get(name) {
-                Some(Symbol::Function(index)) => self.spaces[*index],
+                Some(Symbol::Function(index)) => self.module.functions[*index].address_space,
                 Some(Symbol::Global(index)) => self.module.globals[*index].address_space,
                 None => return Err(Fault::new(*span, format!("{} is not defined", shown(name)))),
             });

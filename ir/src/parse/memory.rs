@@ -5,7 +5,7 @@ use super::operation::Typed;
 use super::typing::{self, Class, Shown};
 use super::unmodelled::unmodelled;
 use super::{Fault, Parser, Result, ensure};
-use crate::{Access, Flags, Operand, Operation, Span, Type};
+use crate::{Access, Flags, Name, Operand, Operation, Ordering, Parts, Span, Type, Value};
 
 impl Parser<'_> {
     /// The number after `align`, in bytes.
@@ -27,9 +27,9 @@ impl Parser<'_> {
     }
 
     pub fn alloca(&mut self) -> Result<Typed> {
-        let mut special = None;
+        let mut words: Vec<Name> = Vec::new();
         while let word @ ("inalloca" | "swifterror") = self.word() {
-            special = Some(word);
+            words.push(word.into());
             self.advance();
         }
         let allocated = self.sized_type()?;
@@ -45,7 +45,13 @@ impl Parser<'_> {
                 _ => count = Some(self.operand_in(Class::INTEGER)?),
             }
         }
-        let operation = special.map_or(Operation::Alloca { allocated, count, align }, unmodelled);
+        let operation = match words.pop() {
+            None => Operation::Alloca { allocated, count, align },
+            Some(keyword) => {
+                let (allocated, operands) = (Some(allocated), Vec::from_iter(count));
+                unmodelled(&keyword, Parts { allocated, operands, align, words, ..Parts::default() })
+            }
+        };
         Ok((Type::Ptr(space.unwrap_or(0)), operation))
     }
 
@@ -65,30 +71,28 @@ impl Parser<'_> {
     /// `[atomic] [volatile] first, ptr %p [ordering] [, align 4]`
     fn access<T>(&mut self, first: fn(&mut Self) -> Result<T>) -> Result<(T, Operand, Access)> {
         let (atomic, volatile) = (self.eat_word("atomic"), self.eat_word("volatile"));
-        if atomic {
-            self.eat_word("elementwise");
-        }
+        let elementwise = atomic && self.eat_word("elementwise");
         let first = first(self)?;
         let pointer = self.next_operand(Class::POINTER)?;
-        if atomic {
-            self.ordering()?;
-        }
-        Ok((first, pointer, Access { align: self.trailing_alignment()?, volatile, atomic }))
+        let ordering = atomic.then(|| self.ordering().map(Box::new)).transpose()?;
+        let align = self.trailing_alignment()?;
+        Ok((first, pointer, Access { align, volatile, atomic, elementwise, ordering }))
     }
 
     /// `[syncscope("agent")] seq_cst`
-    pub fn ordering(&mut self) -> Result<()> {
-        if self.eat_word("syncscope") {
-            self.in_parentheses(Self::string)?;
-        }
-        self.eat_with(|word| keywords::is_ordering(word).then_some(()))
-            .ok_or_else(|| self.expected("an ordering such as `seq_cst`"))
+    pub fn ordering(&mut self) -> Result<Ordering> {
+        let scope = self.eat_word("syncscope").then(|| self.in_parentheses(Self::string));
+        let scope = scope.transpose()?.unwrap_or_default();
+        let strength = self.eat_with(keywords::strength);
+        let strength = strength.ok_or_else(|| self.expected("an ordering such as `seq_cst`"))?;
+        Ok(Ordering { scope, strength })
     }
 
     pub fn get_element_ptr(&mut self, flags: Flags) -> Result<Typed> {
-        let mut in_range = self.in_constant() && self.eat_word("inrange");
-        if in_range {
-            self.parenthesized()?;
+        // The ends of `inrange(-8, 8)`, or in older text the number of the index that has the word.
+        let mut range: Vec<Name> = Vec::new();
+        if self.in_constant() && self.eat_word("inrange") {
+            range.extend(self.parenthesized()?.split(',').map(|end| end.trim().into()));
         }
         self.open_operands()?;
         let source_span = self.span();
@@ -96,7 +100,9 @@ impl Parser<'_> {
         let base = self.next_operand(Class::POINTERS)?;
         let (mut ty, mut reached, mut indices) = (base.ty.clone(), &source, Vec::new());
         while self.eat_operand_comma() {
-            in_range |= self.in_constant() && self.eat_word("inrange");
+            if self.in_constant() && self.eat_word("inrange") {
+                range.push(indices.len().to_string().into());
+            }
             let start = self.span();
             let index = self.operand_in(Class::INTEGERS)?;
             let span = self.since(start);
@@ -112,10 +118,12 @@ impl Parser<'_> {
             }
             indices.push(index);
         }
-        if in_range {
-            return Ok((ty, unmodelled("inrange")));
+        let operation = Operation::GetElementPtr { flags, source, base, indices: indices.into() };
+        if range.is_empty() {
+            return Ok((ty, operation));
         }
-        Ok((ty, Operation::GetElementPtr { flags, source, base, indices: indices.into() }))
+        let operands = vec![Operand { ty: ty.clone(), value: Value::Expression(operation.into()) }];
+        Ok((ty, unmodelled("inrange", Parts { operands, words: range, ..Parts::default() })))
     }
 }
 

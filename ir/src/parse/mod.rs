@@ -2,10 +2,9 @@
 //!
 //! [`outline`] cuts the text into top-level items without looking inside brackets. The items that
 //! others depend on are read first, into a [`Context`]. The rest are independent, so a large file
-//! is read in parallel parts, which [`link`] joins.
+//! is read in parallel parts, which [`link`] joins. [`verify`] has the rules that go beyond types.
 
 mod argument;
-mod attachments;
 mod attributes;
 mod body;
 mod call;
@@ -33,7 +32,9 @@ mod ssa;
 mod types;
 mod typing;
 mod unmodelled;
+mod verify;
 
+use crate::lexer::Lexer;
 use crate::{Error, Module, Source, Span, limits};
 pub use argument::{parse_type, parse_value};
 use context::Context;
@@ -42,6 +43,7 @@ pub use extract::extract;
 use link::Part;
 use outline::{Item, ItemKind};
 use rayon::prelude::*;
+pub(crate) use verify::is_known_intrinsic;
 
 /// A file is cut into parts of about this many bytes. Up to [`SERIAL_PARTS`] start no thread.
 const PART_BYTES: u32 = 256 << 10;
@@ -61,6 +63,9 @@ impl Fault {
 
     /// The error for a whole file, which may not be LLVM IR at all.
     fn explain(self, source: &Source) -> Error {
+        if let Some(span) = foreign::mark_of_alive2(source.text()) {
+            return Error::new(source, span, foreign::ALIVE2);
+        }
         match foreign::language(source.text()) {
             Some(cause) => Error::in_file(source.name(), cause),
             None => self.into_error(source),
@@ -93,6 +98,24 @@ impl Module {
             return Err(Error::in_file(source.name(), foreign::why_empty(source.text())));
         }
         read(&source, &items).map_err(|fault| fault.explain(&source))
+    }
+}
+
+impl Source {
+    /// This text with the data layout of `other`, if `other` names one and this does not. The line
+    /// is added at the end, so that no other line moves.
+    pub fn with_layout_of(&self, other: &Module) -> Option<Source> {
+        let (layout, text) = (other.source.slice(other.layout_span?), self.text());
+        let is_layout = |item: &Item| {
+            let mut lexer = Lexer::new(text, item.span);
+            item.kind == ItemKind::Target && {
+                lexer.next();
+                self.slice(lexer.next().span) == "datalayout"
+            }
+        };
+        let items = outline::items(text);
+        (!items.is_empty() && !items.iter().any(is_layout))
+            .then(|| self.with_text(format!("{text}\ntarget datalayout = \"{layout}\"\n")))
     }
 }
 

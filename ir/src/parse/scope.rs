@@ -8,7 +8,7 @@ use super::typing::Shown;
 use super::{Fault, Parser, Result, ensure};
 use crate::diagnostic::head;
 use crate::lexer::Kind;
-use crate::{BlockId, Instruction, LocalId, Name, Operand, Span, Type, Value, quote};
+use crate::{BlockId, Instruction, LocalId, Name, Operand, Parts, Span, Type, Value, quote};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
@@ -153,7 +153,9 @@ impl<'a> Parser<'a> {
             "a constant cannot use a local value"
         );
         if matches!(ty, Type::Other(name) if **name == "label") {
-            return self.block_name().map(|_| Value::Other("label".into()));
+            let words = vec![self.name()];
+            self.block_name()?;
+            return Ok(Value::other("label", Parts { words, ..Parts::default() }));
         }
         let key = self.key();
         let slot = self.scope.mention(&key, Some(ty), span)?;

@@ -4,7 +4,7 @@ use super::scope::{Scope, Use};
 use super::{Fault, Result, ensure};
 use crate::diagnostic::head;
 use crate::{
-    BlockId, Body, Cfg, Instruction, MetadataKind, Operand, Operation, Source, Value, quote,
+    BlockId, Body, Call, Cfg, Instruction, MetadataKind, Operand, Operation, Source, Value, quote,
 };
 use std::sync::Arc;
 
@@ -129,11 +129,7 @@ fn renumber(operation: &mut Operation, real: impl Fn(u32) -> u32 + Copy) {
         Alloca { count: operand, .. } | Ret(operand) => operand.iter_mut().for_each(value),
         GetElementPtr { base, indices, .. } => std::iter::once(base).chain(indices).for_each(value),
         Phi { incoming, .. } => incoming.iter_mut().for_each(edge),
-        Call(call) => {
-            value(&mut call.callee);
-            call.arguments.iter_mut().for_each(|argument| value(&mut argument.0));
-            call.bundles.iter_mut().flat_map(|bundle| &mut bundle.1).for_each(value);
-        }
+        Call(call) => renumber_call(call, real),
         Jump(to) => block(to),
         Branch { condition, then, otherwise } => {
             value(condition);
@@ -144,9 +140,20 @@ fn renumber(operation: &mut Operation, real: impl Fn(u32) -> u32 + Copy) {
             block(default);
             cases.iter_mut().for_each(edge);
         }
-        Other { successors, .. } => successors.iter_mut().for_each(block),
+        Other { successors, parts, .. } => {
+            successors.iter_mut().for_each(block);
+            parts.call.iter_mut().for_each(|call| renumber_call(call, real));
+            parts.operands.iter_mut().for_each(value);
+        }
         Unreachable => {}
     }
+}
+
+fn renumber_call(call: &mut Call, real: impl Fn(u32) -> u32 + Copy) {
+    let value = |operand: &mut Operand| renumber_operand(operand, real);
+    value(&mut call.callee);
+    call.arguments.iter_mut().for_each(|argument| value(&mut argument.0));
+    call.bundles.iter_mut().flat_map(|bundle| &mut bundle.1).for_each(value);
 }
 
 fn renumber_operand(operand: &mut Operand, real: impl Fn(u32) -> u32) {

@@ -14,6 +14,9 @@ pub(super) struct Signature {
     pub variadic: bool,
 }
 
+/// A result type, and the parameters if they are written.
+pub(super) type FunctionType = (Type, Option<Arc<Signature>>);
+
 pub(super) fn other(spelling: &str) -> Type {
     Type::Other(Arc::new(Name::new(spelling)))
 }
@@ -75,7 +78,14 @@ impl Parser<'_> {
     }
 
     /// A type, or the result and parameters of a function type. Typed pointers become `ptr`.
-    pub fn callee_type(&mut self) -> Result<(Type, Option<Signature>)> {
+    pub fn callee_type(&mut self) -> Result<FunctionType> {
+        if self.kind() == Kind::Local
+            && self.next_kind() != Kind::Mark(b'*')
+            && let Some(named) = self.context.function_types.get(&self.name())
+        {
+            self.advance();
+            return Ok(named.clone());
+        }
         let outer_parts = std::mem::replace(&mut self.type_parts, 1);
         let base = self.base_type()?;
         self.with_suffixes(base, outer_parts)
@@ -89,11 +99,11 @@ impl Parser<'_> {
         &mut self,
         mut ty: Type,
         outer_parts: u64,
-    ) -> Result<(Type, Option<Signature>)> {
+    ) -> Result<FunctionType> {
         let mut signature = None;
         loop {
             if self.at(b'(') && signature.is_none() {
-                signature = Some(self.nested(Self::signature)?);
+                signature = Some(Arc::new(self.nested(Self::signature)?));
             } else if self.at_pointer_suffix() {
                 (ty, signature) = (Type::Ptr(self.address_space()?.unwrap_or(0)), None);
                 self.expect(b'*')?;
@@ -216,6 +226,8 @@ impl Parser<'_> {
         if self.at(b'*') || self.word() == "addrspace" {
             return Ok(Type::Void);
         }
+        let is_function = self.context.function_types.contains_key(&name);
+        ensure!(!is_function, span, "a function type cannot be used here");
         let named = types.get(&name, span)?;
         check_depth(self.depth + named.depth, span)?;
         self.type_parts = named.parts;

@@ -27,19 +27,39 @@ fn names_resolve_forwards_and_take_numbers() {
 fn what_the_model_lacks_keeps_its_name_and_type() {
     let module = read(LOOSE);
     let others = instructions(&module, "unwinds").iter().filter_map(|it| match &it.operation {
-        Operation::Other { opcode, successors } => {
+        Operation::Other { opcode, successors, .. } => {
             Some(format!("{opcode} {} {}", it.ty, successors.len()))
         }
         _ => None,
     });
     assert_eq!(
         Vec::from_iter(others).join("; "),
-        "invoke i8 2; cmpxchg { i8, i1 } 0; atomicrmw i1 0; va_arg b16 0; fence void 0; \
+        "invoke i8 2; cmpxchg { i8, i1 } 0; atomicrmw i8 0; va_arg b16 0; fence void 0; \
          callbr void 2; landingpad { ptr, i32 } 0; resume void 0; catchswitch token 1; \
          catchpad token 0; catchret void 1"
     );
     let table = module.global("v").unwrap().initializer.as_ref().unwrap();
-    assert_eq!(table.value, Value::Other("inrange".into()));
+    let Value::Other(pointer) = &table.value else { panic!("{table:?}") };
+    assert_eq!((pointer.as_str(), &pointer.parts.words[..]), ("inrange", &["-8".into(), "8".into()][..]));
+}
+
+#[test]
+fn what_the_model_lacks_keeps_its_operands() {
+    let module = read(LOOSE);
+    let function = module.function("unwinds").unwrap();
+    let names = |index: usize| {
+        let mut names = Vec::new();
+        instructions(&module, "unwinds")[index].operation.each_operand(|operand| {
+            names.push(match &operand.value {
+                Value::Local(local) => function.definition(*local).map_or("p", |it| &it.name),
+                Value::Global(name) => name,
+                _ => "constant",
+            })
+        });
+        names
+    };
+    assert_eq!([names(0), names(1), names(3)], [&["thrower"][..], &["p", "r", "constant"], &["p", "byte"]]);
+    assert_eq!(function.clauses[0].1.value, Value::Global("old".into()));
 }
 
 #[test]

@@ -30,8 +30,8 @@ define linkonce_odr hidden fastcc void @unwinds(ptr captures(address, ret: prove
   %r = invoke noundef i8 @thrower() to label %ok unwind label %pad
 ok:
   %pair = cmpxchg weak ptr %p, i8 %r, i8 1 syncscope("x") acq_rel monotonic, align 1
-  %won = extractvalue { i8, i1 } %pair, 1
-  %old = atomicrmw volatile xchg ptr %p, i1 %won seq_cst
+  %byte = extractvalue { i8, i1 } %pair, 0
+  %old = atomicrmw volatile xchg ptr %p, i8 %byte seq_cst
   %next = va_arg ptr %p, b16
   %slot = alloca <vscale x 2 x b16>, i8 %r, align 4, addrspace("A")
   store atomic b16 %next, ptr addrspace(5) %slot release, align 2
