@@ -29,13 +29,6 @@ fn mode(rounding: Rounding) -> &'static str {
     }
 }
 
-/// `fp.rem` rounds the quotient to nearest. Where it rounded up, one divisor goes back, exactly.
-fn fmod(x: &str, y: &str) -> String {
-    let near = format!("(fp.rem (fp.abs {x}) (fp.abs {y}))");
-    let rest = format!("(ite (fp.isNegative {near}) (fp.add RNE {near} (fp.abs {y})) {near})");
-    format!("(let ((rest {rest})) (ite (fp.isNegative {x}) (fp.neg rest) rest))")
-}
-
 /// SMT-LIB leaves the result open outside the integer's range, so those cases come first.
 fn saturating(x: &str, format: Format, signed: bool, width: u32) -> String {
     let power = BitVec::signed_min(width + u32::from(!signed));
@@ -86,9 +79,7 @@ impl Writer {
             FloatOp::Div => (float, plain(self, "fp.div RNE")),
             FloatOp::Fma => (float, plain(self, "fp.fma RNE")),
             FloatOp::Sqrt => (float, plain(self, "fp.sqrt RNE")),
-            FloatOp::Rem => {
-                (float, fmod(&self.operand(args[0], float), &self.operand(args[1], float)))
-            }
+            FloatOp::Rem => unreachable!("a remainder is written as its circuit"),
             FloatOp::Round(rounding) => {
                 (float, plain(self, &format!("fp.roundToIntegral {}", mode(rounding))))
             }

@@ -4,7 +4,7 @@ mod expression;
 mod float;
 
 use super::Query;
-use crate::{Bits, Format, Head, Symbol, Term, post_order};
+use crate::{Bits, FloatOp, Format, Head, Op, Symbol, Term, post_order_where, softfloat};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A script that asks `query`. It starts with `comments`, and each declaration has a comment from
@@ -51,6 +51,7 @@ impl std::fmt::Display for Sort {
     }
 }
 
+#[derive(Clone)]
 struct Written {
     name: String,
     sort: Sort,
@@ -72,29 +73,56 @@ struct Writer {
     lets: Vec<String>,
     has_functions: bool,
     has_floats: bool,
+    for_all: FxHashSet<Term>,
+    /// As in [`Script`].
+    unknowns: Vec<(Term, String)>,
+    has_bound_application: bool,
 }
 
 impl Script {
     pub fn new(query: Query<'_>, describe: &dyn Fn(Symbol) -> String) -> Script {
-        let (mut writer, mut unknowns, mut is_complete) = (Writer::default(), Vec::new(), true);
-        let for_all: FxHashSet<Term> = query.for_all.iter().copied().collect();
-        for term in post_order(query.assertions) {
-            if let Some(symbol) = term.symbol() {
-                writer.declare(term, symbol, for_all.contains(&term), describe);
-            }
-            let written = writer.define(term, for_all.contains(&term));
-            match (term.symbol(), written.is_bound) {
-                (Some(_), false) => unknowns.push((term, written.name.clone())),
-                (Some(_), true) => is_complete &= term.arity() == 0,
-                (None, _) => {}
-            }
-            writer.terms.insert(term, written);
-        }
+        let for_all = query.for_all.iter().copied().collect();
+        let mut writer = Writer { for_all, ..Writer::default() };
+        writer.write(query.assertions, describe);
+        let (unknowns, is_complete) = (std::mem::take(&mut writer.unknowns), !writer.has_bound_application);
         Script { text: writer.finish(query.assertions), unknowns, is_complete }
     }
 }
 
 impl Writer {
+    /// Defines `roots`, and all under them that has no definition yet.
+    fn write(&mut self, roots: &[Term], describe: &dyn Fn(Symbol) -> String) {
+        for term in post_order_where(roots, |term| !self.terms.contains_key(&term)) {
+            if self.terms.contains_key(&term) {
+                continue;
+            }
+            let written = match term.op() {
+                // Z3's `fp.rem` is wrong on subnormal divisors, so every solver gets the circuit.
+                Some(Op::Float(op @ FloatOp::Rem, format)) => {
+                    let circuit = softfloat::apply(op, format, &term.args());
+                    self.write(&[circuit], describe);
+                    self.terms[&circuit].clone()
+                }
+                _ => self.write_one(term, describe),
+            };
+            self.terms.insert(term, written);
+        }
+    }
+
+    fn write_one(&mut self, term: Term, describe: &dyn Fn(Symbol) -> String) -> Written {
+        let is_quantified = self.for_all.contains(&term);
+        if let Some(symbol) = term.symbol() {
+            self.declare(term, symbol, is_quantified, describe);
+        }
+        let written = self.define(term, is_quantified);
+        match (term.symbol(), written.is_bound) {
+            (Some(_), false) => self.unknowns.push((term, written.name.clone())),
+            (Some(_), true) => self.has_bound_application |= term.arity() > 0,
+            (None, _) => {}
+        }
+        written
+    }
+
     fn declare(
         &mut self,
         term: Term,

@@ -50,6 +50,37 @@ fn knows_floats(solver: &mut dyn Solver, formats: &[Format], count: usize, pinne
     }
 }
 
+/// Each operation on subnormal operands, and on normal ones beside them. The operands are fixed
+/// through their Gray codes, so that a solver's circuits decide, and not its constant folder.
+fn knows_subnormals(solver: &mut dyn Solver, format: Format, count: usize) {
+    let mut rng = Rng::with_seed(8);
+    let gray = |x: Term| Term::raw(Op::Xor, &[x, Term::raw(Op::LShr, &[x, x.like(1)])]);
+    let exponent = BitVec::ones(format.exponent()).zext(format.width());
+    let exponent = exponent.shl(&exponent.like(format.fraction().into()));
+    for (op, widths) in float_operations(format) {
+        let mut cases = Vec::from_iter((0..count).map(|round| {
+            let mut input = Vec::from_iter(widths.iter().map(|it| BitVec::new(*it, rng.u128(..))));
+            // The bits of the round say which operands lose their exponent.
+            for (at, operand) in input.iter_mut().enumerate() {
+                if operand.width() == format.width() && (round % 7 + 1) >> at & 1 == 1 {
+                    *operand = operand.and(&exponent.not());
+                }
+            }
+            input
+        }));
+        if (op, format) == (FloatOp::Rem, Format::Half) {
+            cases.push(vec![BitVec::new(16, 0x7837), BitVec::new(16, 0x0387)]);
+        }
+        let (op, operands) = (Op::Float(op, format), variables(&widths));
+        for input in cases {
+            let pin = |(x, value): (&Term, &BitVec)| equal(gray(*x), gray(Term::constant(value.clone())));
+            let mut query = Vec::from_iter(operands.iter().zip(&input).map(pin));
+            query.push(differ(Term::raw(op, &operands), Term::constant(BitVec::apply(op, &input))));
+            assert!(!is_sat(solver, Query::new(&query)), "{op:?} of {input:?}");
+        }
+    }
+}
+
 fn agrees_with_enumeration(solver: &mut dyn Solver, count: usize) {
     for (query, expected) in small_queries(count) {
         assert_eq!(is_sat(solver, Query::new(&query)), expected, "{query:?}");
@@ -118,6 +149,7 @@ fn conforms(solver: &mut dyn Solver) {
     knows_bit_vectors(solver);
     // cvc5 would build each circuit before it saw that a variable is fixed.
     knows_floats(solver, &FORMATS, 8, false);
+    knows_subnormals(solver, Format::Half, 4);
     agrees_with_enumeration(solver, 40);
     knows_quantifiers(solver);
     knows_encodings(solver);

@@ -59,3 +59,14 @@ fn z3_runs_scripts() {
 fn cvc5_runs_scripts() {
     runs_scripts(Backend::Cvc5);
 }
+
+#[test]
+fn no_script_leaves_a_remainder_to_the_solver() {
+    let operands = variables(&[16, 16]);
+    let assertions = [equal(float(FloatOp::Rem, Format::Half, &operands), operands[0])];
+    for for_all in [&[][..], &operands[1..]] {
+        let query = Query { assertions: &assertions, for_all };
+        let script = crate::solver::smtlib(query, "", &|_| String::new());
+        assert!(script.contains("bvurem") && !script.contains("fp.rem"), "{script}");
+    }
+}
