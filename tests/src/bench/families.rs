@@ -11,6 +11,7 @@ use std::io;
 const LEAST_MEAN: f64 = 100.0;
 const LEAST_RATIO: f64 = 10.0;
 const SCALE: u32 = 8;
+const STEEPEST_SHOWN: usize = 5;
 const MOST_GROWTH: f64 = 12.0;
 /// Growth divides a long time by a short one, so both are the best of several rounds.
 const GROWTH_ROUNDS: usize = 3;
@@ -67,15 +68,10 @@ pub fn compare(args: &Args, tools: &Tools) -> io::Result<Measured> {
         let ratios = against(&rows, tool).map(|it| [it.mean(), it.least()].map(figure));
         [tally(tool.name(), &timings), ratios.unwrap_or_default().into()].concat()
     };
-    let detail = |row: &Row| {
-        let cells = row.timings.iter().map(|entry| cell(&entry.1));
-        [row.case.name()].into_iter().chain(cells).collect()
-    };
     let closest = who.iter().find_map(|&peer| Some(against(&rows, peer)?.worst(peer.name())));
     let text = format!(
         "{} cases, with {}. A peer's limit is {} s and irlaw's {} s. Cases run {} at a time.\n\n\
-         ![CPU time against lanes, for each family and tool](benchmarks.svg)\n\n{}\n{}\n\
-         <details><summary>Every case</summary>\n\n{}\n</details>\n",
+         ![CPU time against lanes, for each family and tool](benchmarks.svg)\n\n{}\n{}",
         rows.len(),
         tools.versions(),
         args.limit,
@@ -83,7 +79,6 @@ pub fn compare(args: &Args, tools: &Tools) -> io::Result<Measured> {
         args.jobs,
         table(TALLY_HEAD.into_iter().chain(["Mean ratio", "Least ratio"]), who.iter().map(summary)),
         closest.unwrap_or_default(),
-        table(["Case"].into_iter().chain(who.iter().map(|it| it.name())), rows.iter().map(detail)),
     );
     // A peer that decides nothing is broken, and no measure.
     let alive = Tool::Alive { undef: false };
@@ -135,16 +130,16 @@ pub fn growth(args: &Args, tools: &Tools) -> io::Result<Measured> {
             let Some((small, large)) = eighth.and_then(|it| it.of(irlaw)).zip(row.of(irlaw)) else {
                 continue;
             };
-            let mut line = vec![row.case.name(), cell(&small), cell(&large)];
+            let (mut line, mut slope) = (vec![row.case.name(), cell(&small), cell(&large)], f64::INFINITY);
             if small.is_right() && large.is_right() {
                 let [before, after] = [small, large].map(|it| it.peak_bytes as f64 / 1e6);
                 let growth = [large.seconds / small.seconds, after / before];
                 line.extend([growth[0], after, growth[1]].map(figure));
                 steepest = [steepest[0].max(growth[0]), steepest[1].max(growth[1])];
-                decided += 1;
+                (decided, slope) = (decided + 1, growth[0]);
             }
             line.resize(6, String::new());
-            lines.push(line);
+            lines.push((slope, line));
         }
     }
     let [time, memory] = steepest.map(figure);
@@ -154,7 +149,9 @@ pub fn growth(args: &Args, tools: &Tools) -> io::Result<Measured> {
     );
     let met = decided == lines.len() && steepest.iter().all(|growth| *growth <= MOST_GROWTH);
     let head = ["Case", "An eighth of the lanes", "All lanes", "Growth", "Peak MB", "Growth"];
-    let text = format!("irlaw's limit is {} s.\n\n{}", args.irlaw_limit, table(head, lines));
+    lines.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let shown = table(head, lines.into_iter().take(STEEPEST_SHOWN).map(|line| line.1));
+    let text = format!("irlaw's limit is {} s. The cases whose time grows most:\n\n{shown}", args.irlaw_limit);
     let wrong = wrong_verdicts(series.iter().flatten());
     Ok(Measured { target: Some((found, met)), text, plot: None, wrong })
 }
