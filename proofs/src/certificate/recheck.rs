@@ -39,7 +39,7 @@ pub struct Recheck {
 /// How making the certificate again went wrong.
 enum Mismatch {
     Encoding(String),
-    /// The inputs have another verdict, whatever release wrote the folder.
+    /// The inputs have the opposite verdict, whatever release wrote the folder.
     Verdict(String),
 }
 
@@ -156,17 +156,17 @@ fn broken_proofs(files: &Files) -> Vec<String> {
     files.par_iter().filter_map(fault).collect()
 }
 
+/// Only `refuted` contradicts `proved` and `bounded`. Which of those two a release reaches depends
+/// on its encoding, and on the evidence that it finds.
 fn compare(name: &str, stored: Verdict, fresh: Verdict, detail: &str) -> Result<(), Mismatch> {
+    let differs = || format!("{name} is {}, and the manifest says {}", fresh.name(), stored.name());
     match fresh {
         _ if fresh == stored => Ok(()),
         Verdict::Unknown => {
             Err(Mismatch::Encoding(format!("{name}: {}", detail.replace('\n', ": "))))
         }
-        _ => Err(Mismatch::Verdict(format!(
-            "{name} is {}, and the manifest says {}",
-            fresh.name(),
-            stored.name()
-        ))),
+        _ if [stored, fresh].contains(&Verdict::Refuted) => Err(Mismatch::Verdict(differs())),
+        _ => Err(Mismatch::Encoding(differs())),
     }
 }
 

@@ -109,12 +109,26 @@ fn another_release_is_no_excuse() {
     recheck(&forged(files, |it| it["version"] = 99.into())).exits(2).says("version is 99");
 }
 
-/// The stored folder is never made again: it stands for those that people have kept.
+/// The stored folders are as release 0.1.0 wrote them. They are never made again: they stand for
+/// those that people have kept.
+fn stored(name: &str) -> Files {
+    contents(&root().join("tests/cases/certificate").join(name))
+}
+
 #[test]
 fn a_folder_of_version_1_still_opens() {
-    let files = contents(&root().join("tests/cases/certificate/version-1"));
-    let run = recheck(&forged(files, |it| it["irlaw"] = "0.0.1".into())).says("LRAT proof");
-    assert!(matches!(run.status, Some(0 | 3)), "{run:?}");
+    for files in ["version-1", "version-1-law"].map(stored) {
+        let run = recheck(&files).says("LRAT proof");
+        let is_partly_checked = run.stdout.contains("partly checked") && run.stdout.contains("irlaw 0.1.0");
+        assert_eq!(run.status, Some(if is_partly_checked { 3 } else { 0 }), "{run:?}");
+        is_rejected(edited(&files, ".lrat", cut)).says("does not refute");
+    }
+}
+
+#[test]
+fn an_old_input_that_is_now_refused_is_partly_checked() {
+    let run = recheck(&stored("version-1-refused-input")).exits(3);
+    run.says("partly checked").says("`readonly` and `writeonly` exclude each other");
 }
 
 #[test]
