@@ -5,6 +5,7 @@ use crate::{llvm, output};
 use irlaw_ir::{Error, Module, Source, is_bitcode};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 /// The text of one file.
 pub struct Input {
@@ -68,7 +69,7 @@ pub fn expand(paths: &[PathBuf]) -> Vec<Result<PathBuf, Error>> {
     for path in paths {
         let before = files.len();
         match !is_stdin(path) && path.is_dir() {
-            true => descend(path, &mut files),
+            true => files.extend(ll_files(path)),
             false => files.push(Ok(path.clone())),
         }
         if files.len() == before {
@@ -78,23 +79,18 @@ pub fn expand(paths: &[PathBuf]) -> Vec<Result<PathBuf, Error>> {
     files
 }
 
-fn descend(folder: &Path, files: &mut Vec<Result<PathBuf, Error>>) {
-    let paths =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = match paths {
-        Ok(paths) => paths,
-        Err(error) => return files.push(Err(io_error(&name(folder), "cannot list", &error))),
+fn ll_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
+    // A broken link is kept, so that reading it gives an error.
+    let is_wanted = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| extension == "ll") && (path.is_file() || !path.exists())
     };
-    paths.sort();
-    for path in paths {
-        if path.is_dir() && !path.is_symlink() {
-            descend(&path, files);
-        } else if path.extension().is_some_and(|extension| extension == "ll")
-            && (path.is_file() || !path.exists())
-        {
-            files.push(Ok(path));
+    WalkDir::new(folder).sort_by_file_name().into_iter().filter_map(move |entry| match entry {
+        Ok(entry) => Some(entry.into_path()).filter(is_wanted).map(Ok),
+        Err(error) => {
+            let name = name(error.path().unwrap_or(folder));
+            Some(Err(io_error(&name, "cannot list", &error.into_io_error()?)))
         }
-    }
+    })
 }
 
 pub fn io_error(name: &str, action: &str, error: &io::Error) -> Error {

@@ -6,22 +6,13 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The greatest `NN` that is looked for.
+const NEWEST_VERSION: u32 = 99;
+
 /// The tool on PATH that has this very name, and then each `NAME-NN`, from the newest.
 pub fn tools(name: &str) -> Vec<PathBuf> {
-    let version = |path: &Path| match path.file_name()?.to_str()?.strip_prefix(name)? {
-        "" | ".exe" => Some(u32::MAX),
-        rest => rest.strip_prefix('-')?.parse().ok(),
-    };
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let entries = std::env::split_paths(&path)
-        .filter_map(|folder| folder.read_dir().ok())
-        .flatten()
-        .flatten();
-    let found = entries.filter_map(|entry| Some((version(&entry.path())?, entry.path())));
-    let mut found = Vec::from_iter(found.filter(|tool| tool.1.is_file()));
-    found.sort_by_key(|tool| std::cmp::Reverse(tool.0));
-    found.dedup_by_key(|tool| tool.0);
-    found.into_iter().map(|tool| tool.1).collect()
+    let numbered = (1..=NEWEST_VERSION).rev().map(|version| format!("{name}-{version}"));
+    [name.to_owned()].into_iter().chain(numbered).filter_map(|it| which::which_global(it).ok()).collect()
 }
 
 /// The text of bitcode. A plain `llvm-dis` is often older than the bitcode, so the others get a turn.

@@ -6,6 +6,7 @@ mod check;
 mod execution;
 mod files;
 mod hints;
+mod interrupts;
 mod layout;
 mod llvm;
 mod manual;

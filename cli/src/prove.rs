@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
     }
     if let Some(folder) = &args.out {
         let certificate = Certificate::of_laws(reports);
-        crate::atomic::uninterrupted(|| certificate.write(folder))?;
+        crate::interrupts::uninterrupted(|| certificate.write(folder))?;
     }
     Ok(status)
 }

@@ -1,5 +1,7 @@
 //! From a file's bytes to text, and back to the same bytes.
 
+use encoding_rs::{UTF_8, UTF_16LE, mem};
+
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,26 +43,22 @@ fn foreign(bytes: &[u8]) -> Option<&'static str> {
 }
 
 impl Encoding {
+    /// A byte-order mark decides. Text with none is UTF-8, or else keeps its bytes as Latin-1.
     pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), &'static str> {
         if let Some(cause) = foreign(&bytes) {
             return Err(cause);
         }
-        let (charset, mark) = match bytes[..] {
-            [0xEF, 0xBB, 0xBF, ..] => (Charset::Utf8, UTF8_MARK.len()),
-            [0xFF, 0xFE, ..] => (Charset::Utf16Le, 2),
-            [0xFE, 0xFF, ..] => (Charset::Utf16Be, 2),
-            [1..=127, 0, ..] => (Charset::Utf16Le, 0),
-            [0, 1..=127, ..] => (Charset::Utf16Be, 0),
-            _ => (Charset::Utf8, 0),
-        };
+        let (named, mark) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
         bytes.drain(..mark);
-        let (text, charset) = match charset {
-            Charset::Utf16Le => (utf16(&bytes, u16::from_le_bytes)?, charset),
-            Charset::Utf16Be => (utf16(&bytes, u16::from_be_bytes)?, charset),
-            _ => match String::from_utf8(bytes) {
+        let (text, charset) = if named == UTF_8 {
+            match String::from_utf8(bytes) {
                 Ok(text) => (text, Charset::Utf8),
-                Err(error) => (latin1(error.as_bytes()), Charset::Latin1),
-            },
+                Err(error) => (mem::decode_latin1(error.as_bytes()).into(), Charset::Latin1),
+            }
+        } else {
+            let text = named.decode_without_bom_handling_and_without_replacement(&bytes);
+            let text = text.ok_or("this file starts as UTF-16, but is cut short or is not text")?;
+            (text.into(), if named == UTF_16LE { Charset::Utf16Le } else { Charset::Utf16Be })
         };
         Ok((text, Encoding { charset, marked: mark > 0 }))
     }
@@ -75,16 +73,6 @@ impl Encoding {
             Charset::Utf16Be => units.flat_map(u16::to_be_bytes).collect(),
         }
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, &'static str> {
-    const BROKEN: &str = "this file starts as UTF-16, but is cut short or is not text";
-    let (pairs, []) = bytes.as_chunks() else { return Err(BROKEN) };
-    char::decode_utf16(pairs.iter().copied().map(unit)).map(|c| c.map_err(|_| BROKEN)).collect()
-}
-
-fn latin1(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
 }
 
 /// A character that Latin-1 lacks can only come from an edit, and is written as UTF-8.

@@ -29,7 +29,7 @@ impl Source {
         Source::with_encoding(name, text.into(), Encoding::default())
     }
 
-    /// Reads UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Latin-1.
+    /// Reads UTF-8, UTF-16 that has a byte-order mark, and anything else as Latin-1.
     pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Source, Error> {
         Source::check_size(name, bytes.len() as u64)?;
         let (text, encoding) = Encoding::decode(bytes).map_err(|why| Error::in_file(name, why))?;

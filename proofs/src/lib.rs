@@ -13,7 +13,7 @@ mod oracle;
 mod page;
 mod sizes;
 
-pub use certificate::{Certificate, Recheck, Standing, recheck};
+pub use certificate::{Certificate, Recheck, Standing, draft, recheck};
 pub use config::Config;
 pub use decide::{Finding, Report, prove};
 pub use law::{Law, Verdict, catalogue};

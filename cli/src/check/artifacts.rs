@@ -4,19 +4,18 @@ use super::Args;
 use super::finding::{Finding, reason};
 use super::guard::guarded;
 use super::judge::{Direction, directions};
-use crate::atomic::uninterrupted;
+use crate::interrupts::uninterrupted;
 use crate::files::io_error;
 use crate::policy::Named;
 use irlaw_checker::refine::{Options, Pair, Reason, Verdict, export};
 use irlaw_ir::Error;
-use irlaw_proofs::Certificate;
+use irlaw_proofs::{Certificate, draft};
 use irlaw_smt::Mode;
 use irlaw_spec::layout::Endian;
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use tempfile::NamedTempFile;
 
 /// The characters that one name from the input may add to a file's name.
 const PART_LENGTH: usize = 64;
@@ -135,20 +134,6 @@ fn save_under_free_name(folder: &Path, stem: &str, text: &str) -> Result<PathBuf
 fn holds(path: &Path, text: &str) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
         && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
-}
-
-/// A whole file under a temporary name, so that no one sees half of it under its own.
-fn draft(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
-    if folder.is_file() {
-        return Err(io::Error::other(format!("{} is not a folder", folder.display())));
-    }
-    std::fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.prefix(".irlaw-").tempfile_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    Ok(file)
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
     let status = printer.finish();
     if let Some(folder) = &args.certificate {
         let certificate = session.certificate.lock().unwrap_or_else(PoisonError::into_inner);
-        crate::atomic::uninterrupted(|| certificate.write(folder))?;
+        crate::interrupts::uninterrupted(|| certificate.write(folder))?;
     }
     std::mem::forget(session);
     let is_unmatched = |_: &Error| is_whole && status != Status::Error;

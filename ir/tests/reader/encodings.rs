@@ -6,12 +6,10 @@ const TEXT: &str = "; caf\u{e9}\r\n@g = global i8 1\r\n!0 = !{}";
 fn each_encoding_is_read_and_written_back() {
     let marked = format!("\u{FEFF}{TEXT}");
     let wide = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-    let files: [Vec<u8>; 7] = [
+    let files: [Vec<u8>; 5] = [
         TEXT.into(),
         marked.clone().into(),
         TEXT.chars().map(|character| character as u8).collect(),
-        wide(TEXT, u16::to_le_bytes),
-        wide(TEXT, u16::to_be_bytes),
         wide(&marked, u16::to_le_bytes),
         wide(&marked, u16::to_be_bytes),
     ];
@@ -20,6 +18,14 @@ fn each_encoding_is_read_and_written_back() {
         assert_eq!((source.text(), source.encode(TEXT)), (TEXT, bytes));
         let module = Module::parse(source.clone()).unwrap();
         assert_eq!(source.line(module.node_span(0).unwrap()), 3);
+    }
+}
+
+#[test]
+fn utf16_with_no_mark_is_not_guessed() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let source = Source::decode("a.ll", TEXT.encode_utf16().flat_map(unit).collect()).unwrap();
+        assert!(Module::parse(source).unwrap_err().cause().contains("no byte-order mark"));
     }
 }
 

@@ -3,8 +3,10 @@
 use super::{Certificate, Manifest, VERSION};
 use crate::{Files, digest};
 use irlaw_ir::Error;
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Component, Path};
-use std::{fs, io};
+use tempfile::NamedTempFile;
 
 const MANIFEST: &str = "manifest.json";
 
@@ -97,10 +99,20 @@ impl Certificate {
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Error> {
-    let written =
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
-    // A part of a file would be taken for someone else's in the next run.
-    written
-        .inspect_err(|_| _ = fs::remove_file(path))
-        .map_err(|cause| error(path, format!("cannot write: {cause}")))
+    let written = draft(path.parent().unwrap_or(path), text).and_then(|file| Ok(file.persist(path)?));
+    written.map(drop).map_err(|cause| error(path, format!("cannot write: {cause}")))
+}
+
+/// A whole file in `folder` under a temporary name, so that no one sees half of it under its own.
+pub fn draft(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
+    if folder.is_file() {
+        return Err(io::Error::other(format!("{} is not a folder", folder.display())));
+    }
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.prefix(".irlaw-").tempfile_in(folder)?;
+    file.as_file_mut().write_all(text.as_bytes())?;
+    Ok(file)
 }

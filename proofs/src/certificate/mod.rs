@@ -4,6 +4,7 @@ mod folder;
 mod pair;
 mod recheck;
 
+pub use folder::draft;
 pub use recheck::{Recheck, Standing, recheck};
 
 use crate::decide::Report;

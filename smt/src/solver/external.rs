@@ -58,14 +58,6 @@ pub(super) enum External {
     Linked,
 }
 
-fn is_executable(path: &Path) -> bool {
-    #[cfg(unix)]
-    let may_run = |file| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
-    #[cfg(not(unix))]
-    let may_run = |_| true;
-    path.is_file() && path.metadata().is_ok_and(may_run)
-}
-
 impl External {
     pub fn find(backend: Backend) -> Result<External, Stop> {
         #[cfg(feature = "z3")]
@@ -79,9 +71,9 @@ impl External {
         let mut missing = None;
         for program in PROGRAMS.iter().filter(|p| [Backend::Auto, p.backend].contains(&backend)) {
             let Program { name, hint, .. } = program;
-            let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-            let folders = std::env::split_paths(path).filter(|dir| !dir.as_os_str().is_empty());
-            match folders.map(|folder| folder.join(&file)).find(|file| is_executable(file)) {
+            // An empty entry of PATH would stand for the current folder.
+            let found = which::which_in_global(name, Some(path)).into_iter().flatten();
+            match { found }.find(|file| file.components().count() > 1) {
                 Some(file) => return Ok(External::Process(program, file)),
                 None => missing.get_or_insert_with(|| format!("{name} was not found: {hint}")),
             };
