@@ -29,7 +29,8 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     commit(&target, contents)?;
     // Only the superuser can keep another's file theirs. Anyone else keeps at least the group.
     #[cfg(unix)]
-    let _ = std::os::unix::fs::chown(&target, None, Some(std::os::unix::fs::MetadataExt::gid(&old)));
+    let _ =
+        std::os::unix::fs::chown(&target, None, Some(std::os::unix::fs::MetadataExt::gid(&old)));
     Ok(())
 }
 

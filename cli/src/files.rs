@@ -82,7 +82,8 @@ pub fn expand(paths: &[PathBuf]) -> Vec<Result<PathBuf, Error>> {
 fn ll_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
     // A broken link is kept, so that reading it gives an error.
     let is_wanted = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| extension == "ll") && (path.is_file() || !path.exists())
+        path.extension().is_some_and(|extension| extension == "ll")
+            && (path.is_file() || !path.exists())
     };
     WalkDir::new(folder).sort_by_file_name().into_iter().filter_map(move |entry| match entry {
         Ok(entry) => Some(entry.into_path()).filter(is_wanted).map(Ok),

@@ -12,7 +12,11 @@ const NEWEST_VERSION: u32 = 99;
 /// The tool on PATH that has this very name, and then each `NAME-NN`, from the newest.
 pub fn tools(name: &str) -> Vec<PathBuf> {
     let numbered = (1..=NEWEST_VERSION).rev().map(|version| format!("{name}-{version}"));
-    [name.to_owned()].into_iter().chain(numbered).filter_map(|it| which::which_global(it).ok()).collect()
+    [name.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .filter_map(|it| which::which_global(it).ok())
+        .collect()
 }
 
 /// The text of bitcode. A plain `llvm-dis` is often older than the bitcode, so the others get a turn.

@@ -63,7 +63,10 @@ impl Attribute {
     /// The keyword, or the key of a string attribute.
     pub fn keyword(&self) -> &str {
         match self {
-            Self::Word(name) | Self::Typed(name, _) | Self::Other(name, _) | Self::String(name, _) => name,
+            Self::Word(name)
+            | Self::Typed(name, _)
+            | Self::Other(name, _)
+            | Self::String(name, _) => name,
             Self::Align(_) => "align",
             Self::Dereferenceable(_) => "dereferenceable",
             Self::DereferenceableOrNull(_) => "dereferenceable_or_null",

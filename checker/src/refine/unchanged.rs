@@ -15,7 +15,8 @@ use irlaw_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn is_unchanged(pair: Pair) -> bool {
-    let (a, b, modules) = (pair.src.function, pair.tgt.function, [pair.src.module, pair.tgt.module]);
+    let (a, b, modules) =
+        (pair.src.function, pair.tgt.function, [pair.src.module, pair.tgt.module]);
     let (nodes, symbols, open) = Default::default();
     let mut comparison = Comparison { modules, nodes, symbols, open };
     modules[0].layout == modules[1].layout
@@ -41,7 +42,11 @@ enum Reference<'a> {
 }
 
 /// Whether two lists are as long, and `same` holds of the items at each index.
-fn pairwise<T>(a: impl IntoIterator<Item = T>, b: impl IntoIterator<Item = T>, mut same: impl FnMut(T, T) -> bool) -> bool {
+fn pairwise<T>(
+    a: impl IntoIterator<Item = T>,
+    b: impl IntoIterator<Item = T>,
+    mut same: impl FnMut(T, T) -> bool,
+) -> bool {
     let mut b = b.into_iter();
     a.into_iter().all(|a| b.next().is_some_and(|b| same(a, b))) && b.next().is_none()
 }
@@ -51,10 +56,14 @@ impl<'a> Comparison<'a> {
         let [first, second] = self.modules;
         while let Some(reference) = self.open.pop() {
             let same = match reference {
-                Reference::Node(a, b) => pairwise(first.node(a), second.node(b), |a, b| self.metadata(a, b)),
+                Reference::Node(a, b) => {
+                    pairwise(first.node(a), second.node(b), |a, b| self.metadata(a, b))
+                }
                 Reference::Symbol(name) => {
                     pairwise(first.global(name), second.global(name), |a, b| self.global(a, b))
-                        && pairwise(first.function(name), second.function(name), |a, b| self.callee(a, b))
+                        && pairwise(first.function(name), second.function(name), |a, b| {
+                            self.callee(a, b)
+                        })
                 }
             };
             if !same {
@@ -65,7 +74,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn global(&mut self, a: &'a Global, b: &'a Global) -> bool {
-        let plain = |it: &'a Global| (it.kind, &it.linkage, &it.ty, it.address_space, &it.section, &it.attributes);
+        let plain = |it: &'a Global| {
+            (it.kind, &it.linkage, &it.ty, it.address_space, &it.section, &it.attributes)
+        };
         plain(a) == plain(b)
             && (a.align == b.align || (a.is_final() && a.align.is_some() && a.align < b.align))
             && self.operands(&a.initializer, &b.initializer)
@@ -88,7 +99,9 @@ impl<'a> Comparison<'a> {
             (&it.linkage, &it.convention, result, it.variadic, &it.attributes, it.address_space)
         };
         plain(a) == plain(b)
-            && pairwise(&a.parameters, &b.parameters, |a, b| a.ty == b.ty && a.attributes == b.attributes)
+            && pairwise(&a.parameters, &b.parameters, |a, b| {
+                a.ty == b.ty && a.attributes == b.attributes
+            })
             && pairwise(&a.clauses, &b.clauses, |a, b| a.0 == b.0 && self.operand(&a.1, &b.1))
             && self.attachments(&a.attachments, &b.attachments)
     }
@@ -108,8 +121,14 @@ impl<'a> Comparison<'a> {
             (Operation::Call(a), Operation::Call(b)) => self.call(a, b),
             (
                 Operation::Other { opcode, successors, parts },
-                Operation::Other { opcode: its_opcode, successors: its_successors, parts: its_parts },
-            ) => (opcode, successors) == (its_opcode, its_successors) && self.parts(parts, its_parts),
+                Operation::Other {
+                    opcode: its_opcode,
+                    successors: its_successors,
+                    parts: its_parts,
+                },
+            ) => {
+                (opcode, successors) == (its_opcode, its_successors) && self.parts(parts, its_parts)
+            }
             _ if a != b => false,
             // Equal operands may still refer to things that differ.
             _ => {
@@ -175,7 +194,9 @@ impl<'a> Comparison<'a> {
 
     fn attachments(&mut self, a: &'a [Attachment], b: &'a [Attachment]) -> bool {
         let meaningful = |list: &'a [Attachment]| list.iter().filter(|it| it.kind != "dbg");
-        pairwise(meaningful(a), meaningful(b), |a, b| a.kind == b.kind && self.metadata(&a.node, &b.node))
+        pairwise(meaningful(a), meaningful(b), |a, b| {
+            a.kind == b.kind && self.metadata(&a.node, &b.node)
+        })
     }
 
     fn metadata(&mut self, a: &'a Metadata, b: &'a Metadata) -> bool {
@@ -199,7 +220,9 @@ impl<'a> Comparison<'a> {
 
 /// The index of the one block that `blockaddress(@f, %name)` can mean.
 fn addressed_block(module: &Module, parts: &Parts) -> Option<usize> {
-    let (Value::Global(function), name): (_, &Name) = (&parts.operands.first()?.value, parts.words.first()?) else {
+    let (Value::Global(function), name): (_, &Name) =
+        (&parts.operands.first()?.value, parts.words.first()?)
+    else {
         return None;
     };
     let blocks = &module.function(function)?.body.as_ref()?.blocks;

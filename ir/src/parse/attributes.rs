@@ -93,7 +93,9 @@ impl Parser<'_> {
     fn attribute_with_argument(&mut self, word: &str) -> Result<Attribute> {
         match word {
             "align" => self.in_parentheses(Self::alignment).map(Attribute::Align),
-            "dereferenceable" => self.in_parentheses(Self::byte_count).map(Attribute::Dereferenceable),
+            "dereferenceable" => {
+                self.in_parentheses(Self::byte_count).map(Attribute::Dereferenceable)
+            }
             "dereferenceable_or_null" => {
                 self.in_parentheses(Self::byte_count).map(Attribute::DereferenceableOrNull)
             }
@@ -103,9 +105,10 @@ impl Parser<'_> {
             "initializes" => self.initializes(),
             "captures" => self.effects(word, effects::captures),
             "memory" => self.effects(word, effects::memory),
-            "alignstack" => {
-                Ok(Attribute::Other(word.into(), self.in_parentheses(Self::alignment)?.to_string().into()))
-            }
+            "alignstack" => Ok(Attribute::Other(
+                word.into(),
+                self.in_parentheses(Self::alignment)?.to_string().into(),
+            )),
             "byval" | "byref" | "inalloca" | "preallocated" => {
                 Ok(Attribute::Typed(word.into(), self.in_parentheses(Self::sized_type)?))
             }
@@ -172,7 +175,11 @@ impl Parser<'_> {
         let valid = !ranges.is_empty()
             && ranges.iter().all(|(low, high)| low < high)
             && ranges.is_sorted_by(|first, second| first.1 < second.0);
-        ensure!(valid, self.since(start), "`initializes` needs rising ranges that are not empty and do not touch");
+        ensure!(
+            valid,
+            self.since(start),
+            "`initializes` needs rising ranges that are not empty and do not touch"
+        );
         Ok(Attribute::Initializes(ranges.into()))
     }
 }

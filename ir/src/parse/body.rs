@@ -54,7 +54,9 @@ impl Parser<'_> {
             attachments.reserve_exact(usize::from(attachments.is_empty()));
             attachments.push(self.attachment()?);
         }
-        self.part.claims.extend(attachments.iter().filter_map(|it| Claim::new(it, &operation, &ty)));
+        self.part
+            .claims
+            .extend(attachments.iter().filter_map(|it| Claim::new(it, &operation, &ty)));
         let name = if matches!(ty, Type::Void) {
             ensure!(key.is_none(), start, "this instruction has no result to name");
             Default::default()

@@ -59,7 +59,8 @@ impl<'a> Context<'a> {
         for (id, group) in context.each(items, ItemKind::Group, |parser| parser.group())? {
             groups.entry(id).or_default().extend(group.iter().cloned());
         }
-        context.groups = groups.into_iter().map(|(id, all)| (id, without_overridden(all))).collect();
+        context.groups =
+            groups.into_iter().map(|(id, all)| (id, without_overridden(all))).collect();
         Ok(context)
     }
 
@@ -68,7 +69,8 @@ impl<'a> Context<'a> {
         &self,
         definitions: Vec<(Definition, Option<Span>)>,
     ) -> Result<FxHashMap<Name, FunctionType>> {
-        let (mut parser, mut types) = (Parser::new(self, limits::EXPANSION_BYTES), FxHashMap::default());
+        let (mut parser, mut types) =
+            (Parser::new(self, limits::EXPANSION_BYTES), FxHashMap::default());
         for (Definition { name, span, .. }, text) in definitions {
             let is_taken = types.contains_key(&name)
                 || self.types.as_ref().is_some_and(|types| types.get(&name, span).is_ok());

@@ -78,7 +78,9 @@ pub(super) fn language(text: &str) -> Option<&'static str> {
                 "this looks like C or C++, not LLVM IR; compile it with `clang -S -emit-llvm`",
             );
         } else if line.contains('\0') {
-            return Some("this is a binary file, or UTF-16 with no byte-order mark; save LLVM IR as UTF-8");
+            return Some(
+                "this is a binary file, or UTF-16 with no byte-order mark; save LLVM IR as UTF-8",
+            );
         }
     }
     None

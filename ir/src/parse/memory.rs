@@ -49,7 +49,10 @@ impl Parser<'_> {
             None => Operation::Alloca { allocated, count, align },
             Some(keyword) => {
                 let (allocated, operands) = (Some(allocated), Vec::from_iter(count));
-                unmodelled(&keyword, Parts { allocated, operands, align, words, ..Parts::default() })
+                unmodelled(
+                    &keyword,
+                    Parts { allocated, operands, align, words, ..Parts::default() },
+                )
             }
         };
         Ok((Type::Ptr(space.unwrap_or(0)), operation))

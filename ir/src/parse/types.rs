@@ -95,11 +95,7 @@ impl Parser<'_> {
         self.at(b'*') || self.word() == "addrspace"
     }
 
-    fn with_suffixes(
-        &mut self,
-        mut ty: Type,
-        outer_parts: u64,
-    ) -> Result<FunctionType> {
+    fn with_suffixes(&mut self, mut ty: Type, outer_parts: u64) -> Result<FunctionType> {
         let mut signature = None;
         loop {
             if self.at(b'(') && signature.is_none() {

@@ -40,7 +40,10 @@ fn what_the_model_lacks_keeps_its_name_and_type() {
     );
     let table = module.global("v").unwrap().initializer.as_ref().unwrap();
     let Value::Other(pointer) = &table.value else { panic!("{table:?}") };
-    assert_eq!((pointer.as_str(), &pointer.parts.words[..]), ("inrange", &["-8".into(), "8".into()][..]));
+    assert_eq!(
+        (pointer.as_str(), &pointer.parts.words[..]),
+        ("inrange", &["-8".into(), "8".into()][..])
+    );
 }
 
 #[test]
@@ -58,7 +61,10 @@ fn what_the_model_lacks_keeps_its_operands() {
         });
         names
     };
-    assert_eq!([names(0), names(1), names(3)], [&["thrower"][..], &["p", "r", "constant"], &["p", "byte"]]);
+    assert_eq!(
+        [names(0), names(1), names(3)],
+        [&["thrower"][..], &["p", "r", "constant"], &["p", "byte"]]
+    );
     assert_eq!(function.clauses[0].1.value, Value::Global("old".into()));
 }
 

@@ -99,7 +99,8 @@ impl Certificate {
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Error> {
-    let written = draft(path.parent().unwrap_or(path), text).and_then(|file| Ok(file.persist(path)?));
+    let written =
+        draft(path.parent().unwrap_or(path), text).and_then(|file| Ok(file.persist(path)?));
     written.map(drop).map_err(|cause| error(path, format!("cannot write: {cause}")))
 }
 

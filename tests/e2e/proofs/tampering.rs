@@ -119,7 +119,8 @@ fn stored(name: &str) -> Files {
 fn a_folder_of_version_1_still_opens() {
     for files in ["version-1", "version-1-law"].map(stored) {
         let run = recheck(&files).says("LRAT proof");
-        let is_partly_checked = run.stdout.contains("partly checked") && run.stdout.contains("irlaw 0.1.0");
+        let is_partly_checked =
+            run.stdout.contains("partly checked") && run.stdout.contains("irlaw 0.1.0");
         assert_eq!(run.status, Some(if is_partly_checked { 3 } else { 0 }), "{run:?}");
         is_rejected(edited(&files, ".lrat", cut)).says("does not refute");
     }

@@ -130,7 +130,8 @@ pub fn growth(args: &Args, tools: &Tools) -> io::Result<Measured> {
             let Some((small, large)) = eighth.and_then(|it| it.of(irlaw)).zip(row.of(irlaw)) else {
                 continue;
             };
-            let (mut line, mut slope) = (vec![row.case.name(), cell(&small), cell(&large)], f64::INFINITY);
+            let (mut line, mut slope) =
+                (vec![row.case.name(), cell(&small), cell(&large)], f64::INFINITY);
             if small.is_right() && large.is_right() {
                 let [before, after] = [small, large].map(|it| it.peak_bytes as f64 / 1e6);
                 let growth = [large.seconds / small.seconds, after / before];
@@ -151,7 +152,10 @@ pub fn growth(args: &Args, tools: &Tools) -> io::Result<Measured> {
     let head = ["Case", "An eighth of the lanes", "All lanes", "Growth", "Peak MB", "Growth"];
     lines.sort_by(|a, b| b.0.total_cmp(&a.0));
     let shown = table(head, lines.into_iter().take(STEEPEST_SHOWN).map(|line| line.1));
-    let text = format!("irlaw's limit is {} s. The cases whose time grows most:\n\n{shown}", args.irlaw_limit);
+    let text = format!(
+        "irlaw's limit is {} s. The cases whose time grows most:\n\n{shown}",
+        args.irlaw_limit
+    );
     let wrong = wrong_verdicts(series.iter().flatten());
     Ok(Measured { target: Some((found, met)), text, plot: None, wrong })
 }

@@ -42,13 +42,21 @@ impl Claim {
                 }),
             ),
             "dereferenceable" | "dereferenceable_or_null" => (
-                unless(is_load || matches!(operation, Cast { op: crate::CastOp::IntToPtr, .. }), "a load or `inttoptr`"),
+                unless(
+                    is_load || matches!(operation, Cast { op: crate::CastOp::IntToPtr, .. }),
+                    "a load or `inttoptr`",
+                ),
                 ("a pointer result, and one `i64`", |_, node, ty| byte_count(node, ty).is_some()),
             ),
             "fpmath" => (None, ("a floating-point result, and one positive `float`", is_accuracy)),
-            "alias.scope" | "noalias" => (None, ("a list of scopes, each with a domain", is_scopes)),
+            "alias.scope" | "noalias" => {
+                (None, ("a list of scopes, each with a domain", is_scopes))
+            }
             "tbaa" => (
-                unless(matches!(operation, Load { .. } | Store { .. } | Call(_) | Other { .. }), "an access to memory"),
+                unless(
+                    matches!(operation, Load { .. } | Store { .. } | Call(_) | Other { .. }),
+                    "an access to memory",
+                ),
                 ("a tag that names a type", |_, node, _| !node.is_empty()),
             ),
             _ => return None,
@@ -115,23 +123,44 @@ fn is_scopes(module: &Module, list: &[Metadata], _: &Type) -> bool {
                 && operands[length..].iter().all(is_string)
         })
     };
-    list.iter().all(|scope| is_named(scope, 2) && module.tuple(scope).is_some_and(|it| is_named(&it[1], 1)))
+    list.iter().all(|scope| {
+        is_named(scope, 2) && module.tuple(scope).is_some_and(|it| is_named(&it[1], 1))
+    })
 }
 
 /// A node that the text leaves out is not checked.
-pub(in crate::parse) fn claims<'a>(module: &Module, claims: impl Iterator<Item = &'a Claim>) -> Result<()> {
+pub(in crate::parse) fn claims<'a>(
+    module: &Module,
+    claims: impl Iterator<Item = &'a Claim>,
+) -> Result<()> {
     let mut checked = FxHashSet::default();
-    for Claim { attachment: Attachment { kind, node }, ty, misplaced, rule: (needs, holds) } in claims {
-        ensure!(misplaced.is_none(), node.span, "`!{kind}` applies only to {}", misplaced.unwrap_or_default());
+    for Claim { attachment: Attachment { kind, node }, ty, misplaced, rule: (needs, holds) } in
+        claims
+    {
+        ensure!(
+            misplaced.is_none(),
+            node.span,
+            "`!{kind}` applies only to {}",
+            misplaced.unwrap_or_default()
+        );
         if let MetadataKind::Reference(id) = node.kind
             && (module.node(id).is_none() || !checked.insert((id, kind, ty)))
         {
             continue;
         }
         let operands = module.tuple(node).filter(|operands| holds(module, operands, ty));
-        ensure!(operands.is_some(), node.span, "`!{kind}` needs {needs}; the result is {}", Shown(ty));
+        ensure!(
+            operands.is_some(),
+            node.span,
+            "`!{kind}` needs {needs}; the result is {}",
+            Shown(ty)
+        );
         let valid = kind != "range" || operands.is_some_and(|operands| are_apart(operands, ty));
-        ensure!(valid, node.span, "`!range` needs rising ranges that are not empty, and neither overlap nor touch");
+        ensure!(
+            valid,
+            node.span,
+            "`!range` needs rising ranges that are not empty, and neither overlap nor touch"
+        );
     }
     Ok(())
 }

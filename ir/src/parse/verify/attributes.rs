@@ -19,23 +19,63 @@ pub(in crate::parse) enum Position {
 fn positions(keyword: &str) -> Option<&'static [Position]> {
     use Position::*;
     Some(match keyword {
-        "dereferenceable" | "dereferenceable_or_null" | "inreg" | "noalias" | "noext"
-        | "nofpclass" | "nonnull" | "noundef" | "range" | "signext" | "zeroext" => {
-            &[Parameter, Result]
-        }
+        "dereferenceable"
+        | "dereferenceable_or_null"
+        | "inreg"
+        | "noalias"
+        | "noext"
+        | "nofpclass"
+        | "nonnull"
+        | "noundef"
+        | "range"
+        | "signext"
+        | "zeroext" => &[Parameter, Result],
         "allocalign" | "allocptr" | "byref" | "byval" | "captures" | "dead_on_return"
         | "dead_on_unwind" | "elementtype" | "immarg" | "inalloca" | "initializes" | "nest"
         | "nocapture" | "returned" | "sret" | "swiftasync" | "swifterror" | "swiftself"
         | "writable" => &[Parameter],
         "nofree" | "preallocated" | "readnone" | "readonly" | "writeonly" => &[Parameter, Function],
-        "allockind" | "allocsize" | "alwaysinline" | "argmemonly" | "builtin" | "cold"
-        | "convergent" | "hot" | "inaccessiblemem_or_argmemonly" | "inaccessiblememonly"
-        | "inlinehint" | "jumptable" | "memory" | "minsize" | "mustprogress" | "naked"
-        | "nobuiltin" | "nocallback" | "noduplicate" | "noimplicitfloat" | "noinline"
-        | "nomerge" | "nonlazybind" | "norecurse" | "noredzone" | "noreturn" | "nosync"
-        | "nounwind" | "null_pointer_is_valid" | "optdebug" | "optnone" | "optsize"
-        | "returns_twice" | "speculatable" | "ssp" | "sspreq" | "sspstrong" | "strictfp"
-        | "uwtable" | "vscale_range" | "willreturn" => &[Function],
+        "allockind"
+        | "allocsize"
+        | "alwaysinline"
+        | "argmemonly"
+        | "builtin"
+        | "cold"
+        | "convergent"
+        | "hot"
+        | "inaccessiblemem_or_argmemonly"
+        | "inaccessiblememonly"
+        | "inlinehint"
+        | "jumptable"
+        | "memory"
+        | "minsize"
+        | "mustprogress"
+        | "naked"
+        | "nobuiltin"
+        | "nocallback"
+        | "noduplicate"
+        | "noimplicitfloat"
+        | "noinline"
+        | "nomerge"
+        | "nonlazybind"
+        | "norecurse"
+        | "noredzone"
+        | "noreturn"
+        | "nosync"
+        | "nounwind"
+        | "null_pointer_is_valid"
+        | "optdebug"
+        | "optnone"
+        | "optsize"
+        | "returns_twice"
+        | "speculatable"
+        | "ssp"
+        | "sspreq"
+        | "sspstrong"
+        | "strictfp"
+        | "uwtable"
+        | "vscale_range"
+        | "willreturn" => &[Function],
         _ => return None,
     })
 }
@@ -76,13 +116,27 @@ pub(in crate::parse) fn attribute_list(list: &Attributes, at: Position, span: Sp
         let fits = positions(keyword).is_none_or(|positions| positions.contains(&at));
         ensure!(fits, span, "`{keyword}` does not apply to {place}");
     }
-    for word in ["align", "dereferenceable", "dereferenceable_or_null", "range", "nofpclass", "captures", "initializes", "memory", "vscale_range"] {
+    for word in [
+        "align",
+        "dereferenceable",
+        "dereferenceable_or_null",
+        "range",
+        "nofpclass",
+        "captures",
+        "initializes",
+        "memory",
+        "vscale_range",
+    ] {
         ensure!(!list.has(word), span, "`{word}` needs an argument in parentheses");
     }
     for row in exclusive {
         let mut present = keywords(list).filter(|keyword| row.contains(keyword));
         let (first, second) = (present.next().unwrap_or(""), present.next().unwrap_or(""));
-        ensure!(second.is_empty() || first == second, span, "`{first}` and `{second}` exclude each other");
+        ensure!(
+            second.is_empty() || first == second,
+            span,
+            "`{first}` and `{second}` exclude each other"
+        );
     }
     ensure!(!list.has("optnone") || list.has("noinline"), span, "`optnone` needs `noinline`");
     let is_alone = || keywords(list).all(|it| matches!(it, "immarg" | "range"));

@@ -30,7 +30,8 @@ fn row(family: &str) -> Option<Row> {
     const FLOATS: Slot = In(Class::FLOATS);
     const VECTOR: Slot = In(Class::VECTOR);
     const MASK: Slot = In(Class::BOOLEANS);
-    let (integers, floats, vector) = (Some(Class::INTEGERS), Some(Class::FLOATS), Some(Class::VECTOR));
+    let (integers, floats, vector) =
+        (Some(Class::INTEGERS), Some(Class::FLOATS), Some(Class::VECTOR));
     Some(match family {
         "bitreverse" | "bswap" | "ctpop" => (integers, &[&[LikeResult]]),
         "abs" => (integers, &[&[LikeResult, FLAG]]),
@@ -40,11 +41,15 @@ fn row(family: &str) -> Option<Row> {
         "expect.with.probability" => (integers, &[&[LikeResult, LikeResult, FLOATS]]),
         "fshl" | "fshr" => (integers, &[&[LikeResult; 3]]),
         "scmp" | "ucmp" => (integers, &[&[INTEGERS, LikeFirst]]),
-        "sadd.with.overflow" | "uadd.with.overflow" | "ssub.with.overflow" | "usub.with.overflow"
-        | "smul.with.overflow" | "umul.with.overflow" => (None, &[&[INTEGERS, LikeFirst]]),
-        "fabs" | "sqrt" | "floor" | "ceil" | "trunc" | "rint" | "nearbyint" | "round" | "roundeven"
-        | "canonicalize" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh"
-        | "tanh" | "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" => (floats, &[&[LikeResult]]),
+        "sadd.with.overflow" | "uadd.with.overflow" | "ssub.with.overflow"
+        | "usub.with.overflow" | "smul.with.overflow" | "umul.with.overflow" => {
+            (None, &[&[INTEGERS, LikeFirst]])
+        }
+        "fabs" | "sqrt" | "floor" | "ceil" | "trunc" | "rint" | "nearbyint" | "round"
+        | "roundeven" | "canonicalize" | "sin" | "cos" | "tan" | "asin" | "acos" | "atan"
+        | "sinh" | "cosh" | "tanh" | "exp" | "exp2" | "exp10" | "log" | "log2" | "log10" => {
+            (floats, &[&[LikeResult]])
+        }
         "copysign" | "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum"
         | "pow" | "atan2" => (floats, &[&[LikeResult; 2]]),
         "fma" | "fmuladd" => (floats, &[&[LikeResult; 3]]),
@@ -76,14 +81,22 @@ fn row(family: &str) -> Option<Row> {
         "vector.extract" => (vector, &[&[VECTOR, Immediate(64)]]),
         "vector.insert" => (vector, &[&[LikeResult, VECTOR, Immediate(64)]]),
         "vector.splice" => (vector, &[&[LikeResult, LikeResult, Immediate(32)]]),
-        "vector.splice.left" | "vector.splice.right" => (vector, &[&[LikeResult, LikeResult, INTEGER]]),
+        "vector.splice.left" | "vector.splice.right" => {
+            (vector, &[&[LikeResult, LikeResult, INTEGER]])
+        }
         "vector.reduce.add" | "vector.reduce.mul" | "vector.reduce.and" | "vector.reduce.or"
-        | "vector.reduce.xor" | "vector.reduce.smax" | "vector.reduce.smin" | "vector.reduce.umax"
-        | "vector.reduce.umin" => (Some(Class::INTEGER), &[&[VECTOR]]),
-        "vector.reduce.fmax" | "vector.reduce.fmin" | "vector.reduce.fmaximum"
+        | "vector.reduce.xor" | "vector.reduce.smax" | "vector.reduce.smin"
+        | "vector.reduce.umax" | "vector.reduce.umin" => (Some(Class::INTEGER), &[&[VECTOR]]),
+        "vector.reduce.fmax"
+        | "vector.reduce.fmin"
+        | "vector.reduce.fmaximum"
         | "vector.reduce.fminimum" => (floats, &[&[VECTOR]]),
         "vector.reduce.fadd" | "vector.reduce.fmul" => (floats, &[&[LikeResult, VECTOR]]),
-        "vector.interleave2" | "vector.deinterleave2" | "ssa.copy" | "dbg.value" | "dbg.declare"
+        "vector.interleave2"
+        | "vector.deinterleave2"
+        | "ssa.copy"
+        | "dbg.value"
+        | "dbg.declare"
         | "experimental.noalias.scope.decl" => (None, &[]),
         _ => return None,
     })
@@ -92,7 +105,9 @@ fn row(family: &str) -> Option<Row> {
 /// The name of an intrinsic without `llvm.`, and without the types at its end.
 fn family(name: &str) -> Option<&str> {
     let is_type = |part: &str| {
-        let mut rests = ["nxv", "v", "i", "f", "bf", "ppcf", "p", "b"].iter().filter_map(|it| part.strip_prefix(it));
+        let mut rests = ["nxv", "v", "i", "f", "bf", "ppcf", "p", "b"]
+            .iter()
+            .filter_map(|it| part.strip_prefix(it));
         rests.any(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
     };
     let name = name.strip_prefix("llvm.")?;
@@ -107,7 +122,11 @@ pub(crate) fn is_known_intrinsic(name: &str) -> bool {
 }
 
 /// Checks a call, if it is of a known intrinsic. `least_vscale` is that of the calling function.
-pub(super) fn call(call: &Call, instruction: &Instruction, least_vscale: impl Fn() -> u32) -> Result<()> {
+pub(super) fn call(
+    call: &Call,
+    instruction: &Instruction,
+    least_vscale: impl Fn() -> u32,
+) -> Result<()> {
     let Value::Global(name) = &call.callee.value else { return Ok(()) };
     let Some((family, (class, forms))) = family(name).and_then(|it| Some((it, row(it)?))) else {
         return Ok(());
@@ -160,7 +179,12 @@ impl Site<'_> {
                 .then(|| format!("a constant of type `i{bits}`")),
         };
         let (number, family) = (index + 1, self.family);
-        ensure!(missed.is_none(), self.span, "argument {number} of `llvm.{family}` must be {}", missed.unwrap_or_default());
+        ensure!(
+            missed.is_none(),
+            self.span,
+            "argument {number} of `llvm.{family}` must be {}",
+            missed.unwrap_or_default()
+        );
         Ok(())
     }
 
@@ -192,7 +216,10 @@ impl Site<'_> {
             }
             "expect.with.probability" => {
                 let is_double = self.operand(2).ty == Type::Float(crate::FloatKind::Double);
-                self.require(is_double && self.immediate(2).is_some(), "a constant `double` as its probability")
+                self.require(
+                    is_double && self.immediate(2).is_some(),
+                    "a constant `double` as its probability",
+                )
             }
             "masked.load" | "masked.gather" | "masked.expandload" => {
                 has_lanes_of(last - 1, self.result)?;
@@ -208,7 +235,10 @@ impl Site<'_> {
                 let (count, scalable) = lanes(self.result).unwrap_or_default();
                 let count = i64::from(count) * i64::from(if scalable { least_vscale() } else { 1 });
                 let index = i64::from(constant(2) as u32 as i32);
-                self.require((-count..count).contains(&index), &format!("an index from {} to {}", -count, count - 1))
+                self.require(
+                    (-count..count).contains(&index),
+                    &format!("an index from {} to {}", -count, count - 1),
+                )
             }
             _ => Ok(()),
         }
@@ -223,9 +253,13 @@ impl Site<'_> {
 
     /// Whether the vector `part` can lie in `whole` from lane `index` on.
     fn check_part(&self, part: &Type, whole: &Type, index: u64) -> Result<()> {
-        let [(count, scalable), (room, scalable_room)] = [part, whole].map(|ty| lanes(ty).unwrap_or_default());
+        let [(count, scalable), (room, scalable_room)] =
+            [part, whole].map(|ty| lanes(ty).unwrap_or_default());
         self.require(part.scalar() == whole.scalar(), "vectors with one type of element")?;
-        self.require(index.is_multiple_of(count.into()), &format!("an index that is a multiple of {count}"))?;
+        self.require(
+            index.is_multiple_of(count.into()),
+            &format!("an index that is a multiple of {count}"),
+        )?;
         let fits = scalable != scalable_room || index.saturating_add(count.into()) <= room.into();
         self.require(fits, &format!("an index at which {count} lanes fit in {room}"))
     }

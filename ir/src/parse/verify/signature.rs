@@ -22,7 +22,8 @@ struct Signature<'a> {
 pub(super) fn of_function(function: &Function, span: Span) -> Result<()> {
     let Function { result, attributes, parameters, name, .. } = function;
     ensure!(!attributes.has("builtin"), span, "`builtin` applies only to a call");
-    let has_sret = parameters.first().is_some_and(|it| keywords(&it.attributes).any(|it| it == "sret"));
+    let has_sret =
+        parameters.first().is_some_and(|it| keywords(&it.attributes).any(|it| it == "sret"));
     ensure!(!has_sret || *result == Type::Void, span, "a function with `sret` must return `void`");
     let is_built_in = name.starts_with("llvm.");
     let signature = Signature { result, attributes, fixed: parameters.len(), is_built_in, span };
@@ -45,11 +46,16 @@ pub(super) fn of_call(call: &Call, instruction: &Instruction) -> Result<()> {
 }
 
 impl Signature<'_> {
-    fn check<'p>(&self, parameters: impl Iterator<Item = (&'p Type, &'p Attributes)>) -> Result<()> {
+    fn check<'p>(
+        &self,
+        parameters: impl Iterator<Item = (&'p Type, &'p Attributes)>,
+    ) -> Result<()> {
         let mut seen = [false; UNIQUE.len()];
         for (index, (ty, attributes)) in parameters.enumerate() {
             for attribute in attributes.iter() {
-                let (Attribute::Word(keyword) | Attribute::Typed(keyword, _)) = attribute else { continue };
+                let (Attribute::Word(keyword) | Attribute::Typed(keyword, _)) = attribute else {
+                    continue;
+                };
                 if let Some(at) = UNIQUE.iter().position(|it| keyword == it) {
                     ensure!(!seen[at], self.span, "only one parameter can be `{keyword}`");
                     seen[at] = true;
@@ -68,13 +74,20 @@ impl Signature<'_> {
                 let fits = has_same_bits(ty, self.result);
                 ensure!(fits, span, "a `returned` parameter is {from}, but the result is {to}");
             }
-            "sret" => ensure!(index < self.fixed.min(2), span, "`sret` must be on the first or second parameter"),
-            "inalloca" => ensure!(index + 1 >= self.fixed, span, "`inalloca` must be on the last parameter"),
+            "sret" => ensure!(
+                index < self.fixed.min(2),
+                span,
+                "`sret` must be on the first or second parameter"
+            ),
+            "inalloca" => {
+                ensure!(index + 1 >= self.fixed, span, "`inalloca` must be on the last parameter")
+            }
             "immarg" | "elementtype" => {
                 ensure!(self.is_built_in, span, "`{keyword}` applies only to an intrinsic");
             }
             "writable" => {
-                let forbids = |it: &Attribute| matches!(it, Attribute::Memory(it) if !it.argument.write);
+                let forbids =
+                    |it: &Attribute| matches!(it, Attribute::Memory(it) if !it.argument.write);
                 let valid = !self.attributes.iter().any(forbids);
                 ensure!(valid, span, "`writable` needs a `memory` that allows `argmem: write`");
             }

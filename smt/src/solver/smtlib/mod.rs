@@ -84,7 +84,8 @@ impl Script {
         let for_all = query.for_all.iter().copied().collect();
         let mut writer = Writer { for_all, ..Writer::default() };
         writer.write(query.assertions, describe);
-        let (unknowns, is_complete) = (std::mem::take(&mut writer.unknowns), !writer.has_bound_application);
+        let (unknowns, is_complete) =
+            (std::mem::take(&mut writer.unknowns), !writer.has_bound_application);
         Script { text: writer.finish(query.assertions), unknowns, is_complete }
     }
 }

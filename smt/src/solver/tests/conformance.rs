@@ -73,7 +73,8 @@ fn knows_subnormals(solver: &mut dyn Solver, format: Format, count: usize) {
         }
         let (op, operands) = (Op::Float(op, format), variables(&widths));
         for input in cases {
-            let pin = |(x, value): (&Term, &BitVec)| equal(gray(*x), gray(Term::constant(value.clone())));
+            let pin =
+                |(x, value): (&Term, &BitVec)| equal(gray(*x), gray(Term::constant(value.clone())));
             let mut query = Vec::from_iter(operands.iter().zip(&input).map(pin));
             query.push(differ(Term::raw(op, &operands), Term::constant(BitVec::apply(op, &input))));
             assert!(!is_sat(solver, Query::new(&query)), "{op:?} of {input:?}");

@@ -1,0 +1,5 @@
+(set-info :smt-lib-version 2.6)
+(set-logic QF_BV)
+(assert false)
+(check-sat)
+(exit)
