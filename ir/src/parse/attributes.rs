@@ -7,7 +7,7 @@ use crate::{Attribute, Attributes, Name, Span, Type};
 use rustc_hash::FxHashSet;
 
 /// Of two attributes of one kind, LLVM keeps the later.
-pub(super) fn without_overridden(mut list: Vec<Attribute>) -> Attributes {
+fn without_overridden(mut list: Vec<Attribute>) -> Attributes {
     let mut seen = FxHashSet::default();
     let is_last = |it| seen.insert((std::mem::discriminant(it), Attribute::keyword(it)));
     let mut kept: Vec<bool> = list.iter().rev().map(is_last).collect();

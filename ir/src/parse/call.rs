@@ -54,6 +54,9 @@ impl Parser<'_> {
             function_attributes: self.attributes(Position::Function)?,
             bundles: if self.eat(b'[') { self.list(b']', Self::bundle)? } else { Vec::new() },
         });
+        if call.function_attributes.has("speculatable") {
+            self.part.speculated.push((call.callee.value.clone(), span));
+        }
         self.note_call(spelling, space, &ty, &call);
         Ok((ty, call))
     }

@@ -1,12 +1,11 @@
 //! What must be known before functions are read: the target, named types and attribute groups.
 
-use super::attributes::without_overridden;
 use super::named_types::{Definition, NamedTypes};
 use super::types::FunctionType;
 use super::verify::Position;
 use super::{Fault, Item, ItemKind, Parser, Result, ensure};
 use crate::lexer::Kind;
-use crate::{Attribute, Attributes, DataLayout, Name, Source, Span, limits, quote};
+use crate::{Attributes, DataLayout, Name, Source, Span, limits, quote};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Context<'a> {
@@ -54,13 +53,9 @@ impl<'a> Context<'a> {
         let definitions = Vec::from_iter(definitions.into_iter().map(|(definition, _)| definition));
         context.types = Some(NamedTypes::resolve(&definitions)?);
         context.function_types = context.read_function_types(functions)?;
-        // As in LLVM, a group that is defined twice has the attributes of both definitions.
-        let mut groups = FxHashMap::<u32, Vec<Attribute>>::default();
-        for (id, group) in context.each(items, ItemKind::Group, |parser| parser.group())? {
-            groups.entry(id).or_default().extend(group.iter().cloned());
-        }
-        context.groups =
-            groups.into_iter().map(|(id, all)| (id, without_overridden(all))).collect();
+        // As in LLVM, the last definition of a group stands.
+        let groups = context.each(items, ItemKind::Group, |parser| parser.group())?;
+        context.groups = groups.into_iter().collect();
         Ok(context)
     }
 

@@ -1,6 +1,6 @@
 //! The attributes `memory(...)` and `captures(...)`.
 
-use super::{Parser, Result};
+use super::{Parser, Result, ensure};
 use crate::lexer::Kind;
 use crate::{Attribute, Captured, MemoryEffects, ModRef};
 
@@ -14,9 +14,14 @@ impl<'a> Parser<'a> {
         word: &str,
         interpret: fn(&[Entry<'_>]) -> Option<Attribute>,
     ) -> Result<Attribute> {
-        let start = self.place;
+        let (start, span) = (self.place, self.span());
         self.expect(b'(')?;
-        match interpret(&self.list(b')', Self::entry)?) {
+        let entries = self.list(b')', Self::entry)?;
+        let mixes_none =
+            |pair: &[Entry]| pair[1].0.is_empty() && (pair[0].1 == "none" || pair[1].1 == "none");
+        let valid = word != "captures" || !entries.windows(2).any(mixes_none);
+        ensure!(valid, self.since(span), "in `captures`, `none` goes with no other component");
+        match interpret(&entries) {
             Some(attribute) => Ok(attribute),
             None => {
                 self.place = start;

@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
             body,
             span: self.since(start),
         };
-        verify::function(&function, name_span)?;
+        verify::function(&function, &self.context.layout, name_span)?;
         self.part.functions.push(function);
         Ok(())
     }

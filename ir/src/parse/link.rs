@@ -6,7 +6,7 @@ use super::{Context, Fault, Parser, Result, ensure};
 use crate::diagnostic::head;
 use crate::module::Symbol;
 use crate::{
-    Attributes, Call, Function, Global, Metadata, Module, Name, Parameter, Span, Type, quote,
+    Attributes, Call, Function, Global, Metadata, Module, Name, Parameter, Span, Type, Value, quote,
 };
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,8 @@ pub(super) struct Part {
     pub nodes: Vec<(u32, Span, Metadata)>,
     pub required_nodes: Vec<(u32, Span)>,
     pub claims: Vec<Claim>,
+    /// The calls that are marked `speculatable`, each with its callee.
+    pub speculated: Vec<(Value, Span)>,
     pub mentions: Vec<Mention>,
 }
 
@@ -157,6 +159,15 @@ impl Linker {
             let used = Type::Ptr(*space);
             let (is, here) = (Shown(&defined), Shown(&used));
             ensure!(defined == used, *span, "{} is {is}, but is used here as {here}", shown(name));
+        }
+        for (callee, span) in &part.speculated {
+            let is_marked = |name: &Name| {
+                let function = self.module.function(name);
+                name.starts_with("llvm.")
+                    || function.is_some_and(|it| it.attributes.has("speculatable"))
+            };
+            let valid = matches!(callee, Value::Global(name) if is_marked(name));
+            ensure!(valid, *span, "a call can be `speculatable` only if the callee is");
         }
         for (id, span) in &part.required_nodes {
             ensure!(self.module.node(*id).is_some(), *span, "`!{id}` is not defined");

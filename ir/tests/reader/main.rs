@@ -8,6 +8,7 @@ mod layout;
 mod limits;
 mod modules;
 mod values;
+mod verifier;
 
 use irlaw_ir::{Error, Module, Source};
 

@@ -1,8 +1,9 @@
-//! The files of `tests/cases/vectors`, where each `; EXPECT FLAGS: VERDICT` line is one run, and the
-//! examples.
+//! The files of `tests/cases` in which each `; EXPECT FLAGS: OUTCOME` line is one run, and the
+//! examples. An outcome is a verdict, `not VERDICT` or `exit STATUS`. `X.before.ll` is checked
+//! with `X.after.ll`.
 
 use super::{assert_reproduces, column};
-use crate::support::{Run, irlaw, root};
+use crate::support::{Run, Sandbox, irlaw, root};
 
 fn files(folder: &str) -> Vec<(String, String)> {
     let read = |name: String| {
@@ -14,37 +15,71 @@ fn files(folder: &str) -> Vec<(String, String)> {
     names.filter(|name| name.ends_with(".ll")).map(read).collect()
 }
 
-fn expectations_hold_on(solver: &str) {
+/// Runs each expectation in a folder of `tests/cases`, with `solver` unless it names its own.
+fn expectations_hold(folder: &str, solver: &str, least: usize) {
     let (mut runs, mut misses) = (0, Vec::new());
-    for (text, path) in files("tests/cases/vectors") {
+    // A refutation under `--passes` writes a file.
+    let sandbox = Sandbox::new();
+    let failures = format!("--failures={}", sandbox.path("").display());
+    for (text, path) in files(&format!("tests/cases/{folder}")) {
+        let after = path.strip_suffix(".before.ll").map(|stem| format!("{stem}.after.ll"));
         for line in text.lines().filter_map(|line| line.strip_prefix("; EXPECT ")) {
             let (flags, expected) = line.split_once(": ").unwrap();
-            let mut words = vec!["check", &path, "--json", "--timeout=120", "--solver", solver];
-            words.extend(flags.split_whitespace());
+            let mut words = vec!["check", &path];
+            words.extend(after.as_deref());
+            words.extend(["--json", "--timeout=120", "--solver", solver]);
+            words.extend(
+                flags.split_whitespace().chain(flags.contains("--passes").then_some(&*failures)),
+            );
             let run = irlaw(&words);
             runs += 1;
-            if column(&run, "verdict") != [expected] {
+            if !is_as_expected(&run, expected) {
                 misses.push(format!("{path} {line}: {:?} {}", column(&run, "reason"), run.stderr));
             } else if expected == "refuted" {
-                assert_reproduces(root(), &run.exits(1).json()[0]);
-            } else {
-                run.exits(if expected == "proved" { 0 } else { 3 });
+                assert_reproduces(root(), &run.json()[0]);
             }
         }
     }
-    assert!(runs >= 90, "only {runs} expectations were found");
+    assert!(runs >= least, "only {runs} expectations were found");
     assert!(misses.is_empty(), "{}", misses.join("\n"));
+}
+
+/// Each pair must have the verdict, or none of them that after `not`. An error is no verdict.
+fn is_as_expected(run: &Run, expected: &str) -> bool {
+    let verdicts = column(run, "verdict");
+    let status = |verdict: &String| match verdict.as_str() {
+        "proved" => 0,
+        "refuted" => 1,
+        _ => 3,
+    };
+    let has_its_status = verdicts.iter().any(|verdict| run.status == Some(status(verdict)));
+    match expected.split_once(' ') {
+        Some(("exit", status)) => run.status == Some(status.parse().unwrap()),
+        Some(("not", verdict)) => has_its_status && verdicts.iter().all(|it| it != verdict),
+        _ => has_its_status && verdicts.iter().all(|it| it == expected),
+    }
 }
 
 #[test]
 fn each_expectation_holds_on_the_embedded_solver() {
-    expectations_hold_on("sat");
+    expectations_hold("vectors", "sat", 90);
 }
 
 #[test]
 #[cfg_attr(not(feature = "z3"), ignore = "needs z3")]
 fn each_expectation_holds_on_z3() {
-    expectations_hold_on("z3");
+    expectations_hold("vectors", "z3", 90);
+}
+
+#[test]
+fn input_is_accepted_or_refused_as_in_llvm() {
+    expectations_hold("input", "sat", 11);
+}
+
+#[test]
+#[ignore = "needs opt-22 and z3"]
+fn wrong_proofs_and_false_alarms_stay_mended() {
+    expectations_hold("soundness", "auto", 26);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod pairing;
 mod passes;
 mod report;
 mod semantics;
+mod unchanged;
 mod work;
 
 use crate::support::{Run, Sandbox};

@@ -87,6 +87,36 @@ fn two_modules_need_a_common_function_and_layout() {
 }
 
 #[test]
+fn a_second_module_with_no_layout_takes_that_of_the_first() {
+    let size = "ptrtoint (ptr getelementptr (ptr, ptr null, i8 1) to i8)";
+    let before = format!(
+        "target datalayout = \"E-p:16:16\"\n{}",
+        function("f", &format!("add i8 {size}, 0"))
+    );
+    let note = "note: b.ll names no data layout, so it takes that of a.ll";
+    let run = two_modules(&before, &function("f", "add i8 2, 0"), &["--json"]).exits(0).says(note);
+    assert_eq!(column(&run, "endian"), ["big"]);
+    two_modules(&before, &function("f", "add i8 8, 0"), &[]).exits(1).says(note);
+    // This is valid only with an index of 16 bits.
+    let address = |layout: &str| {
+        format!("{layout}define i16 @f(ptr %p) {{ %a = ptrtoaddr ptr %p to i16 ret i16 %a }}")
+    };
+    two_modules(&address("target datalayout = \"p:16:16\" "), &address(""), &[])
+        .exits(0)
+        .says(note);
+}
+
+#[test]
+fn different_triples_get_a_warning() {
+    let module = |triple: &str| format!("target triple = \"{triple}\"\n{}", function("f", DOUBLE));
+    let run = two_modules(&module("x86_64"), &module("aarch64"), &[]).exits(0);
+    run.says("warning: the target triples differ: `x86_64` in a.ll, and `aarch64` in b.ll");
+    for after in [module("x86_64"), function("f", DOUBLE)] {
+        assert_eq!(two_modules(&module("x86_64"), &after, &[]).exits(0).stderr, "");
+    }
+}
+
+#[test]
 fn names_like_src_and_tgt_do_not_hide_the_functions_of_two_modules() {
     let before = function("src_a", DOUBLE) + &function("f", DOUBLE);
     let after = function("tgt_a", SHIFT) + &function("f", TRIPLE);

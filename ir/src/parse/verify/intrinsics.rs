@@ -2,7 +2,7 @@
 
 use crate::parse::typing::{Class, Shown, lanes};
 use crate::parse::{Result, ensure};
-use crate::{Call, Instruction, Operand, Span, Type, Value};
+use crate::{Attribute, Call, DataLayout, Function, Instruction, Operand, Span, Type, Value};
 
 /// What one operand must be.
 #[derive(Clone, Copy)]
@@ -121,11 +121,12 @@ pub(crate) fn is_known_intrinsic(name: &str) -> bool {
     family(name).and_then(row).is_some()
 }
 
-/// Checks a call, if it is of a known intrinsic. `least_vscale` is that of the calling function.
+/// Checks a call, if it is of a known intrinsic.
 pub(super) fn call(
     call: &Call,
     instruction: &Instruction,
-    least_vscale: impl Fn() -> u32,
+    caller: &Function,
+    layout: &DataLayout,
 ) -> Result<()> {
     let Value::Global(name) = &call.callee.value else { return Ok(()) };
     let Some((family, (class, forms))) = family(name).and_then(|it| Some((it, row(it)?))) else {
@@ -143,7 +144,7 @@ pub(super) fn call(
     for (index, slot) in form.into_iter().copied().flatten().enumerate() {
         site.check_slot(index, *slot)?;
     }
-    site.check_values(least_vscale)
+    site.check_values(caller, layout)
 }
 
 struct Site<'a> {
@@ -194,7 +195,7 @@ impl Site<'_> {
     }
 
     /// The rules that a [`Row`] cannot state. The slots have been checked.
-    fn check_values(&self, least_vscale: impl Fn() -> u32) -> Result<()> {
+    fn check_values(&self, caller: &Function, layout: &DataLayout) -> Result<()> {
         let constant = |index| self.immediate(index).unwrap_or(0);
         let has_lanes_of = |index, ty: &Type| {
             self.require(lanes(&self.operand(index).ty) == lanes(ty), "equal numbers of lanes")
@@ -208,7 +209,22 @@ impl Site<'_> {
                 self.require(width >= 2, "a result of at least 2 bits")
             }
             "fptosi.sat" | "fptoui.sat" => has_lanes_of(0, self.result),
-            "ptrmask" => has_lanes_of(1, self.result),
+            "ptrmask" => {
+                has_lanes_of(1, self.result)?;
+                let types = (self.result.scalar(), self.operand(1).ty.scalar());
+                let fits = matches!(types, (Type::Ptr(space), Type::Int(bits)) if layout.index_bits(*space) == *bits);
+                self.require(fits, "a mask of the index width")
+            }
+            family if family.starts_with("vector.reduce.") => self.require(
+                self.operand(last).ty.scalar() == self.result,
+                "a result with the type of the lanes",
+            ),
+            family if family.ends_with(".with.overflow") => {
+                let ty = &self.operand(0).ty;
+                let fits = matches!(self.result, Type::Struct(body) if matches!(&body.fields[..],
+                    [value, flag] if value == ty && (Class::BOOLEANS.holds)(flag) && lanes(flag) == lanes(ty)));
+                self.require(fits, "a result that is a struct of the operands' type and a flag")
+            }
             "stepvector" => self.require(width >= 8, "integers of at least 8 bits"),
             "is.fpclass" => {
                 has_lanes_of(0, self.result)?;
@@ -231,17 +247,30 @@ impl Site<'_> {
             }
             "vector.extract" => self.check_part(self.result, &self.operand(0).ty, constant(1)),
             "vector.insert" => self.check_part(&self.operand(1).ty, self.result, constant(2)),
-            "vector.splice" => {
-                let (count, scalable) = lanes(self.result).unwrap_or_default();
-                let count = i64::from(count) * i64::from(if scalable { least_vscale() } else { 1 });
-                let index = i64::from(constant(2) as u32 as i32);
-                self.require(
-                    (-count..count).contains(&index),
-                    &format!("an index from {} to {}", -count, count - 1),
-                )
+            "vector.splice" | "vector.splice.left" | "vector.splice.right" => {
+                self.check_splice(caller)
             }
             _ => Ok(()),
         }
+    }
+
+    /// The constant offset of a splice, which must lie within the fewest lanes that `caller` allows.
+    fn check_splice(&self, caller: &Function) -> Result<()> {
+        let Some(index) = self.immediate(2).map(|it| i64::from(it as u32 as i32)) else {
+            return Ok(());
+        };
+        let (count, scalable) = lanes(self.result).unwrap_or_default();
+        let least_vscale = caller.attributes.iter().find_map(|attribute| match attribute {
+            Attribute::VScaleRange { min, .. } if scalable => Some(*min),
+            _ => None,
+        });
+        let count = i64::from(count) * i64::from(least_vscale.unwrap_or(1));
+        let (low, high) = match self.family {
+            "vector.splice.left" => (0, count - 1),
+            "vector.splice.right" => (0, count),
+            _ => (-count, count - 1),
+        };
+        self.require((low..=high).contains(&index), &format!("an index from {low} to {high}"))
     }
 
     /// The alignment that older masked accesses have as an operand. In a gather or a scatter, 0 is

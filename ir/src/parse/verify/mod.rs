@@ -13,23 +13,16 @@ pub(crate) use intrinsics::is_known_intrinsic;
 
 use super::typing::uniform_integer;
 use super::{Result, ensure};
-use crate::{Attribute, Function, Global, GlobalKind, Span, Value};
+use crate::{DataLayout, Function, Global, GlobalKind, Span, Value};
 
 /// Checks a function, whose name stands at `name`, and each of its instructions.
-pub(super) fn function(function: &Function, name: Span) -> Result<()> {
+pub(super) fn function(function: &Function, layout: &DataLayout, name: Span) -> Result<()> {
     linkage(function, name)?;
     signature::of_function(function, name)?;
-    let least_vscale = || {
-        let least = |attribute: &Attribute| match attribute {
-            Attribute::VScaleRange { min, .. } => Some(*min),
-            _ => None,
-        };
-        function.attributes.iter().find_map(least).unwrap_or(1)
-    };
     for instruction in function.body.iter().flat_map(|body| &body.instructions) {
         if let Some(call) = instruction.operation.call() {
             signature::of_call(call, instruction)?;
-            intrinsics::call(call, instruction, least_vscale)?;
+            intrinsics::call(call, instruction, function, layout)?;
         } else {
             atomics::instruction(instruction)?;
         }

@@ -48,8 +48,9 @@ pub(super) fn of_call(call: &Call, instruction: &Instruction) -> Result<()> {
 impl Signature<'_> {
     fn check<'p>(
         &self,
-        parameters: impl Iterator<Item = (&'p Type, &'p Attributes)>,
+        parameters: impl Iterator<Item = (&'p Type, &'p Attributes)> + Clone,
     ) -> Result<()> {
+        self.check_allocation_size(parameters.clone().map(|parameter| parameter.0))?;
         let mut seen = [false; UNIQUE.len()];
         for (index, (ty, attributes)) in parameters.enumerate() {
             for attribute in attributes.iter() {
@@ -61,6 +62,27 @@ impl Signature<'_> {
                     seen[at] = true;
                 }
                 self.check_one(keyword, index, ty)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `allocsize(0, 1)` names the parameters whose product is the size.
+    fn check_allocation_size<'p>(
+        &self,
+        types: impl Iterator<Item = &'p Type> + Clone,
+    ) -> Result<()> {
+        for attribute in self.attributes.iter() {
+            if let Attribute::Other(keyword, indices) = attribute
+                && keyword == "allocsize"
+            {
+                let named = |index: &str| types.clone().nth(index.trim().parse().ok()?);
+                let valid = indices.split(',').all(|it| matches!(named(it), Some(Type::Int(_))));
+                ensure!(
+                    valid,
+                    self.span,
+                    "`allocsize` names an integer, but there is no such parameter"
+                );
             }
         }
         Ok(())
