@@ -10,7 +10,6 @@ mod interrupts;
 mod layout;
 mod llvm;
 mod manual;
-mod names;
 mod output;
 mod policy;
 mod prove;

@@ -1,11 +1,11 @@
 //! `irlaw run`.
 
-use crate::check::{MAX_VSCALE, guarded, on_deep_stack, unroll};
+use crate::check::{MAX_VSCALE, on_deep_stack, unroll};
 use crate::execution::{self, Detail};
-use crate::names::{find_definition, global};
 use crate::output::{self, UNSURE, paint};
 use crate::policy::{Named, PaddingArgs, endian_of};
 use crate::{files, status::Status};
+use irlaw_checker::modules::{find_definition, global, guarded};
 use irlaw_checker::refine::{self, End, Execution, Options, Program, RunError, Scenario};
 use irlaw_ir::{Error, Function, Level, Message, Module, Source, Span, printable};
 use irlaw_spec::layout::Endian;

@@ -4,6 +4,7 @@ use super::shard::Shard;
 use crate::policy::{Named, Orders, PaddingArgs};
 use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
+use irlaw_checker::modules::{Brief, Stems};
 use irlaw_checker::refine::Options;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::Endian;
@@ -146,6 +147,19 @@ impl Args {
     /// The byte orders that the verdict is for, given the module's own.
     pub fn orders(&self, own: Endian) -> Vec<Endian> {
         self.endian.map_or(vec![own], Orders::endians)
+    }
+
+    pub fn stems(&self) -> Stems<'_> {
+        Stems { src: &self.src_fn, tgt: &self.tgt_fn }
+    }
+
+    pub fn brief(&self) -> Brief {
+        Brief {
+            options: self.options(Endian::Little),
+            bidirectional: self.bidirectional,
+            // A pass knows the byte order, and may rightly use it.
+            tries_other_order: self.endian.is_none() && self.passes.is_none(),
+        }
     }
 
     pub fn options(&self, endian: Endian) -> Options {

@@ -2,11 +2,10 @@
 
 use super::Args;
 use super::finding::{Finding, reason};
-use super::guard::guarded;
-use super::judge::{Direction, directions};
 use crate::files::io_error;
 use crate::interrupts::uninterrupted;
 use crate::policy::Named;
+use irlaw_checker::modules::{Direction, guarded};
 use irlaw_checker::refine::{Options, Pair, Reason, Verdict, export};
 use irlaw_ir::Error;
 use irlaw_proofs::{Certificate, draft};
@@ -81,7 +80,7 @@ fn questions<'a>(args: &Args, finding: &Finding<'a>) -> Vec<(String, Pair<'a>, O
         let (pair, options) = direction.apply(finding.job.pair, &args.options(finding.endian));
         (format!("{stem}{}", if direction.is_reverse() { ".reverse" } else { "" }), pair, options)
     };
-    directions(args).iter().map(question).collect()
+    args.brief().directions().iter().map(question).collect()
 }
 
 fn emit_smt(

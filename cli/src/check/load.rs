@@ -1,8 +1,8 @@
 //! Reads the files of a command line into units, a batch at a time.
 
-use super::{Args, pairing, parallel, passes::Optimizer};
+use super::{Args, parallel, passes::Optimizer};
 use crate::files::{self, Input};
-use irlaw_ir::{Error, Module};
+use irlaw_ir::{DataLayout, Error, Module};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ const BATCH_BYTES: u64 = 32 << 20;
 const BATCH_FILES: usize = 1024;
 
 pub struct File {
-    /// `None` for a module that opt printed.
+    /// `None` for a module that opt printed, or that means something else by itself.
     pub path: Option<PathBuf>,
     pub module: Module,
 }
@@ -23,6 +23,16 @@ pub struct Unit {
     pub name: String,
     pub before: File,
     pub after: Option<File>,
+    /// Whether `after` names no data layout, and has taken that of `before`.
+    pub shares_layout: bool,
+}
+
+impl Unit {
+    fn new(path: &Path, module: Module) -> Unit {
+        let (path, name) = (path.to_owned(), module.source.name().to_owned());
+        let before = File { path: Some(path.clone()), module };
+        Unit { path, name, before, after: None, shares_layout: false }
+    }
 }
 
 pub type Batch = Vec<Result<Unit, Error>>;
@@ -56,14 +66,15 @@ pub fn batch(
         let input = read(args, path)?;
         match optimizer {
             Some(optimizer) => optimizer.units(path, &input),
-            None => Ok(vec![Unit {
-                path: path.clone(),
-                name: input.source.name().to_owned(),
-                before: File { path: Some(path.clone()), module: input.parse()? },
-                after: None,
-            }]),
+            None => Ok(vec![Unit::new(path, input.parse()?)]),
         }
     };
+    if optimizer.is_none()
+        && let [first, second] = &args.files[..]
+        && !(first.is_dir() || second.is_dir())
+    {
+        return Ok(two_files(args, first, second));
+    }
     let mut batch = Batch::new();
     let mut add = |loaded: Result<Vec<Unit>, Error>| match loaded {
         Ok(units) => batch.extend(units.into_iter().map(Ok)),
@@ -77,8 +88,7 @@ pub fn batch(
         return Ok(batch);
     }
     paths.iter().map(load).for_each(add);
-    let names_two_files = args.files.len() == 2 && !args.files.iter().any(|path| path.is_dir());
-    Ok(if names_two_files { as_before_and_after(args, batch) } else { batch })
+    Ok(batch)
 }
 
 fn read(args: &Args, path: &Path) -> Result<Input, Error> {
@@ -91,12 +101,23 @@ fn read(args: &Args, path: &Path) -> Result<Input, Error> {
 }
 
 /// Joins two files into one unit, unless either has a pair of its own.
-fn as_before_and_after(args: &Args, mut batch: Batch) -> Batch {
-    if batch.iter().flatten().any(|unit| pairing::has_pair(args, &unit.before.module)) {
-        return batch;
+fn two_files(args: &Args, first: &Path, second: &Path) -> Batch {
+    let before = read(args, first).and_then(|input| input.parse());
+    let input = read(args, second);
+    let after = input.as_ref().map_err(Error::clone).and_then(Input::parse);
+    if [&before, &after].into_iter().flatten().any(|module| args.stems().has_pair(module)) {
+        return vec![before.map(|it| Unit::new(first, it)), after.map(|it| Unit::new(second, it))];
     }
-    match (batch.pop(), batch.pop()) {
-        (Some(Ok(after)), Some(Ok(unit))) => vec![Ok(Unit { after: Some(after.before), ..unit })],
-        (after, before) => before.into_iter().chain(after).filter(Result::is_err).collect(),
-    }
+    let (before, input) = match (before, input) {
+        (Ok(before), Ok(input)) => (before, input),
+        (before, _) => return before.err().into_iter().chain(after.err()).map(Err).collect(),
+    };
+    let has_layout = after.as_ref().is_ok_and(|module| module.layout_span.is_some());
+    let completed = if has_layout { None } else { input.source.with_layout_of(&before) };
+    let shares_layout = completed.is_some();
+    let after = match completed.filter(|_| before.layout != DataLayout::default()) {
+        Some(source) => Module::parse(source).map(|module| File { path: None, module }),
+        None => after.map(|module| File { path: Some(second.to_owned()), module }),
+    };
+    vec![after.map(|it| Unit { after: Some(it), shares_layout, ..Unit::new(first, before) })]
 }

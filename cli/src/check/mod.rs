@@ -5,8 +5,6 @@ mod alive_flags;
 mod args;
 mod artifacts;
 mod finding;
-mod guard;
-mod judge;
 mod load;
 mod pairing;
 mod parallel;
@@ -17,17 +15,16 @@ mod shard;
 
 pub use alive_flags::translate;
 pub use args::{Args, MAX_VSCALE, unroll};
-pub use guard::guarded;
 pub use parallel::on_deep_stack;
 
 use crate::output;
 use crate::policy::endian_of;
 use crate::status::Status;
 use finding::Finding;
-use irlaw_checker::refine::{Cache, Place, Proved, Side, Verdict};
+use irlaw_checker::modules::{Brief, Judge, signature_mismatch};
+use irlaw_checker::refine::{Cache, Verdict};
 use irlaw_ir::Error;
 use irlaw_proofs::Certificate;
-use judge::Judge;
 use passes::Optimizer;
 use plan::{Job, Planner, Task};
 use report::{Printer, Report};
@@ -76,7 +73,8 @@ impl Session<'_> {
         let mut report = Report::default();
         match task {
             Task::Check(job) => self.examine(job, &mut report),
-            Task::Note(text) => report.note(text),
+            Task::Note(text) => report.remark("note", text),
+            Task::Warning(text) => report.remark("warning", text),
             Task::Fail(error) => report.error(error.clone()),
         }
         report
@@ -89,24 +87,23 @@ impl Session<'_> {
         let each_order = |verdict: Verdict| {
             orders.iter().map(move |endian| Finding::new(job, *endian, verdict.clone()))
         };
-        if let Some(how) = pairing::signature_mismatch(job.pair) {
-            if self.optimizer.is_none() {
-                return report.bad_pair(args, job, &format!("the signatures differ: {how}"));
-            }
-            let place = Place { side: Side::Tgt, span: job.pair.tgt.function.span };
-            let verdict = Verdict::Unsupported { what: format!("a new signature: {how}"), place };
+        if self.optimizer.is_none()
+            && let Some(how) = signature_mismatch(job.pair)
+        {
+            return report.bad_pair(args, job, &format!("the signatures differ: {how}"));
+        }
+        if let Some(verdict) = Brief::new_signature(job.pair) {
             return each_order(verdict).for_each(|finding| report.add(args, &finding));
         }
-        let may_skip = !args.always_verify && args.certificate.is_none();
-        if job.is_by_name()
-            && may_skip
-            && let Ok(Some(proved)) = guarded(|| Proved::unchanged(job.pair))
-        {
-            let findings = each_order(Verdict::Proved(proved));
-            return findings.for_each(|it| report.add(args, &Finding { changed: false, ..it }));
+        let (brief, mut solver) = (args.brief(), args.solver);
+        let may_skip = job.is_by_name() && !args.always_verify && args.certificate.is_none();
+        if may_skip && let Some(verdict) = brief.unchanged(job.pair) {
+            return each_order(verdict)
+                .for_each(|it| report.add(args, &Finding { changed: false, ..it }));
         }
-        let mut judge = Judge::new(args, &self.cache);
-        for mut finding in judge.findings(job, &orders) {
+        let mut judge = Judge::new(&brief, &mut solver, &self.cache);
+        for judgement in judge.judge(job.pair, &orders) {
+            let mut finding = Finding::of(job, judgement);
             artifacts::certify(args, &mut finding, &self.certificate);
             let written = artifacts::write(args, &mut finding);
             let blamed = match (&self.optimizer, &finding.verdict) {

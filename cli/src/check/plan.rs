@@ -1,11 +1,11 @@
 //! The work of a batch, in the order of the report.
 
 use super::artifacts::Labels;
-use super::load::{Batch, Unit};
+use super::load::{Batch, File, Unit};
 use super::{Args, pairing};
-use crate::names::{answers_to, global};
 use crate::output::count;
 use crate::policy::endian_of;
+use irlaw_checker::modules::{answers_to, global};
 use irlaw_checker::refine::Pair;
 use irlaw_ir::{Error, Function};
 
@@ -15,6 +15,7 @@ const STRAYS_NAMED: usize = 5;
 pub enum Task<'a> {
     Check(Job<'a>),
     Note(String),
+    Warning(String),
     Fail(Error),
 }
 
@@ -61,6 +62,7 @@ impl<'a> Planner<'a> {
 
     fn add<'b>(&mut self, unit: &'b Unit, tasks: &mut Vec<Task<'b>>) -> Result<(), Error> {
         let pairing = pairing::pair_up(self.args, unit)?;
+        tasks.extend(remarks(unit));
         for pair in pairing.pairs {
             let sides = [pair.src.function, pair.tgt.function];
             self.unmatched.retain(|name| !sides.iter().any(|side| answers_to(side, name)));
@@ -82,6 +84,22 @@ impl<'a> Planner<'a> {
         (self.args.func.is_empty() || self.args.func.iter().any(is_named))
             && self.args.shard.is_none_or(|shard| shard.holds(&unit.path, &sides[0].name))
     }
+}
+
+/// What there is to say about the targets of two modules.
+fn remarks(unit: &Unit) -> Vec<Task<'_>> {
+    let Some(File { module: after, .. }) = &unit.after else { return Vec::new() };
+    let before = &unit.before.module;
+    let (here, there) = (after.source.name(), before.source.name());
+    let note = || format!("{here} names no data layout, so it takes that of {there}");
+    let warning = || {
+        let (first, second) = (&before.triple, &after.triple);
+        format!("the target triples differ: `{first}` in {there}, and `{second}` in {here}")
+    };
+    let note = unit.shares_layout.then(note).map(Task::Note);
+    note.into_iter()
+        .chain(before.is_for_another_target(after).then(warning).map(Task::Warning))
+        .collect()
 }
 
 fn stray_note(module: &str, strays: &[&Function]) -> String {

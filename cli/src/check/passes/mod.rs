@@ -1,17 +1,16 @@
-//! `--passes`: runs the user's opt, and finds the pass that broke a function.
+//! `--passes`: runs the user's opt.
 
-mod blame;
+mod culprit;
 mod opt;
 mod pipeline;
 
-pub use blame::Culprit;
+pub use culprit::Culprit;
 
 use super::Args;
-use super::guard::guarded;
 use super::load::{File, Unit};
 use crate::files::Input;
 use crate::policy::endian_of;
-use irlaw_checker::refine::{Pair, Program, is_unchanged};
+use irlaw_checker::modules::is_same_module;
 use irlaw_ir::{Error, Module, Source};
 use irlaw_spec::layout::Endian;
 use opt::Opt;
@@ -52,13 +51,20 @@ impl<'a> Optimizer<'a> {
             let after =
                 run("after", module.source.text(), &[format!("-passes={}", self.pipeline)])?;
             let before = match input.parse() {
-                Ok(given) if is_same(&given, &module) => {
+                // Where opt read the module as it stands, reports can cite the user's lines.
+                Ok(given) if is_same_module(&given, &module) => {
                     File { path: Some(path.to_owned()), module: given }
                 }
                 _ => File { path: None, module },
             };
             let after = Some(File { path: None, module: after });
-            Ok(Unit { path: path.to_owned(), name: name.to_owned(), before, after })
+            Ok(Unit {
+                path: path.to_owned(),
+                name: name.to_owned(),
+                before,
+                after,
+                shares_layout: false,
+            })
         };
         self.args.orders(own).into_iter().map(unit).collect()
     }
@@ -70,23 +76,4 @@ fn flipped_layout(module: &Module) -> String {
     let order = if endian_of(module) == Endian::Big { "e" } else { "E" };
     let rest = layout.split('-').filter(|part| !matches!(*part, "" | "e" | "E"));
     Vec::from_iter([order].into_iter().chain(rest)).join("-")
-}
-
-/// Whether opt read the user's module as it stands, so that reports can cite the user's lines.
-fn is_same(given: &Module, read: &Module) -> bool {
-    let mut defined = read.functions.iter().filter(|function| function.body.is_some());
-    given.layout == read.layout
-        && defined.all(|function| {
-            let pair = pair_of(given, &function.name, read, &function.name);
-            pair.is_some_and(|pair| guarded(|| is_unchanged(pair)) == Ok(true))
-        })
-}
-
-/// Two definitions with one signature.
-fn pair_of<'a>(before: &'a Module, src: &str, after: &'a Module, tgt: &str) -> Option<Pair<'a>> {
-    let program = |module: &'a Module, name| {
-        Some(Program { module, function: module.function(name).filter(|it| it.body.is_some())? })
-    };
-    let pair = Pair { src: program(before, src)?, tgt: program(after, tgt)? };
-    super::pairing::signature_mismatch(pair).is_none().then_some(pair)
 }

@@ -8,20 +8,6 @@ pub fn expand(pipeline: &str) -> String {
     }
 }
 
-/// The parts between the commas that are in no brackets.
-pub fn elements(pipeline: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let is_break = |character| {
-        match character {
-            '(' | '<' => depth += 1,
-            ')' | '>' => depth -= 1,
-            _ => {}
-        }
-        character == ',' && depth == 0
-    };
-    pipeline.split(is_break).collect()
-}
-
 /// The name of each run of a pass, in the log of `-opt-bisect-limit`.
 pub fn runs(log: &str) -> Vec<&str> {
     let lines = log.lines().filter_map(|line| line.strip_prefix("BISECT: running pass ("));
@@ -30,12 +16,6 @@ pub fn runs(log: &str) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
-    #[test]
-    fn brackets_hide_commas() {
-        let elements = super::elements("sroa,function(a,loop(b,c)),default<O2>");
-        assert_eq!(elements, ["sroa", "function(a,loop(b,c))", "default<O2>"]);
-    }
-
     #[test]
     fn the_log_names_each_run() {
         let log = "BISECT: running pass (1) sroa on f\nremark\nBISECT: running pass (2) licm on loop %a in function f\n";

@@ -31,7 +31,8 @@ pub struct Report {
 enum Piece {
     Text(String),
     Json(serde_json::Value),
-    Note(String),
+    /// A note or a warning about a whole file.
+    Remark(&'static str, String),
     Error(Error),
 }
 
@@ -46,8 +47,8 @@ impl Report {
         });
     }
 
-    pub fn note(&mut self, text: &str) {
-        self.pieces.push(Piece::Note(text.to_owned()));
+    pub fn remark(&mut self, kind: &'static str, text: &str) {
+        self.pieces.push(Piece::Remark(kind, text.to_owned()));
     }
 
     pub fn error(&mut self, error: Error) {

@@ -80,7 +80,7 @@ fn print(pieces: Vec<Piece>) {
         match piece {
             Piece::Text(text) => output::line(text),
             Piece::Json(object) => output::json(&object),
-            Piece::Note(text) => output::aside(human::remark("note", &text)),
+            Piece::Remark(kind, text) => output::aside(human::remark(kind, &text)),
             Piece::Error(error) => _ = output::error(error),
         }
     }

@@ -2,8 +2,8 @@
 
 use crate::check::Args;
 use crate::check::finding::Finding;
-use crate::names::global;
 use crate::policy::Named;
+use irlaw_checker::modules::global;
 use irlaw_checker::refine::{Counterexample, Side};
 use irlaw_ir::printable;
 use std::ffi::{OsStr, OsString};

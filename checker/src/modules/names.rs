@@ -1,4 +1,4 @@
-//! Functions by the names that a command line gives them.
+//! Functions by the names that a user gives them.
 
 use irlaw_ir::{Function, Module, quote};
 

@@ -1,0 +1,167 @@
+//! Which function is checked against which.
+
+use super::guard::guarded;
+use super::names::{answers_to, find_definition};
+use crate::refine::{Pair, Program, Proved};
+use irlaw_ir::{Function, Module};
+use rustc_hash::FxHashSet;
+
+pub struct Pairing<'a> {
+    pub pairs: Vec<Pair<'a>>,
+    /// Functions with no partner, and the name of the module that has them.
+    pub strays: Vec<(&'a str, Vec<&'a Function>)>,
+}
+
+/// Why there is nothing to check.
+pub enum NoPair<'a> {
+    /// No function is named after either stem, or no two of them match.
+    NoStem,
+    /// The `half` of a pair is there, and the function named `missing` is not.
+    Half {
+        half: &'a Function,
+        missing: String,
+    },
+    NoCommonName,
+    LayoutsDiffer,
+}
+
+/// What the names of a source and its target begin with: `@src_x` goes with `@tgt_x`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stems<'a> {
+    pub src: &'a str,
+    pub tgt: &'a str,
+}
+
+impl Stems<'_> {
+    const USUAL: Stems<'static> = Stems { src: "src", tgt: "tgt" };
+
+    pub fn has_pair(self, module: &Module) -> bool {
+        self.pairs(module, module).next().is_some()
+    }
+
+    /// The pairs of one module.
+    pub fn within(self, module: &Module) -> Result<Pairing<'_>, NoPair<'_>> {
+        let pairs = Vec::from_iter(self.pairs(module, module));
+        let paired: FxHashSet<_> = pairs
+            .iter()
+            .flat_map(|pair| [&pair.src.function.name, &pair.tgt.function.name])
+            .collect();
+        let unpaired =
+            definitions(module).map(|it| it.function).filter(|it| !paired.contains(&it.name));
+        let mut halves = unpaired.filter_map(|half| Some((half, self.partner_name(half)?)));
+        if pairs.is_empty() {
+            return Err(halves
+                .next()
+                .map_or(NoPair::NoStem, |(half, missing)| NoPair::Half { half, missing }));
+        }
+        let strays = vec![(module.source.name(), halves.map(|half| half.0).collect())];
+        Ok(Pairing { pairs, strays })
+    }
+
+    /// The pairs of two modules: the functions of one name, unless there are none or the stems are
+    /// the user's own.
+    pub fn across<'m>(
+        self,
+        before: &'m Module,
+        after: &'m Module,
+    ) -> Result<Pairing<'m>, NoPair<'m>> {
+        if before.layout != after.layout {
+            return Err(NoPair::LayoutsDiffer);
+        }
+        let is_usual = self == Stems::USUAL;
+        let by_name = is_usual.then(|| Pairing::by_name(before, after));
+        if let Some(pairing) = by_name.filter(|it| !it.pairs.is_empty()) {
+            return Ok(pairing);
+        }
+        match Vec::from_iter(self.pairs(before, after)) {
+            pairs if !pairs.is_empty() => Ok(Pairing { pairs, strays: Vec::new() }),
+            _ if is_usual => Err(NoPair::NoCommonName),
+            _ => Err(NoPair::NoStem),
+        }
+    }
+
+    fn pairs<'m>(self, sources: &'m Module, module: &'m Module) -> impl Iterator<Item = Pair<'m>> {
+        definitions(sources).filter_map(move |src| {
+            let name = format!("{}{}", self.tgt, suffix(src.function, self.src)?);
+            Some(Pair { src, tgt: Program { module, function: find_definition(module, &name)? } })
+        })
+    }
+
+    fn partner_name(self, half: &Function) -> Option<String> {
+        let named = |own, other: &str| {
+            Some(format!("{}{}", other.trim_start_matches('@'), suffix(half, own)?))
+        };
+        named(self.src, self.tgt).or_else(|| named(self.tgt, self.src))
+    }
+}
+
+impl<'a> Pairing<'a> {
+    /// Each function of `before` with that of the same name in `after`.
+    pub fn by_name(before: &'a Module, after: &'a Module) -> Pairing<'a> {
+        let partner =
+            |program: &Program, other: &'a Module| definition(other, &program.function.name);
+        let only_in = |module: &'a Module, other| {
+            let alone = definitions(module).filter(|program| partner(program, other).is_none());
+            (module.source.name(), alone.map(|program| program.function).collect())
+        };
+        let pairs =
+            definitions(before).filter_map(|src| Some(Pair { src, tgt: partner(&src, after)? }));
+        Pairing {
+            pairs: pairs.collect(),
+            strays: vec![only_in(before, after), only_in(after, before)],
+        }
+    }
+}
+
+fn definitions(module: &Module) -> impl Iterator<Item = Program<'_>> {
+    let defined = module.functions.iter().filter(|function| function.body.is_some());
+    defined.map(move |function| Program { module, function })
+}
+
+fn definition<'a>(module: &'a Module, name: &str) -> Option<Program<'a>> {
+    let function = module.function(name).filter(|function| function.body.is_some())?;
+    Some(Program { module, function })
+}
+
+/// What follows `stem` in the name: nothing, a number, or `_` and anything.
+fn suffix<'a>(function: &'a Function, stem: &str) -> Option<&'a str> {
+    if answers_to(function, stem) {
+        return Some("");
+    }
+    let rest = function.name.strip_prefix(stem.strip_prefix('@').unwrap_or(stem))?;
+    (rest.starts_with('_') || rest.bytes().all(|byte| byte.is_ascii_digit())).then_some(rest)
+}
+
+/// The definitions with these names, if they have one signature.
+pub fn pair_of<'a>(
+    before: &'a Module,
+    src: &str,
+    after: &'a Module,
+    tgt: &str,
+) -> Option<Pair<'a>> {
+    let pair = Pair { src: definition(before, src)?, tgt: definition(after, tgt)? };
+    signature_mismatch(pair).is_none().then_some(pair)
+}
+
+/// Whether each function that `read` defines is unchanged from that in `given`.
+pub fn is_same_module(given: &Module, read: &Module) -> bool {
+    given.layout == read.layout
+        && definitions(read).all(|Program { function, .. }| {
+            let pair = pair_of(given, &function.name, read, &function.name);
+            pair.is_some_and(|pair| guarded(|| Proved::unchanged(pair).is_some()) == Ok(true))
+        })
+}
+
+/// How the types of the two functions differ, if they do.
+pub fn signature_mismatch(pair: Pair) -> Option<String> {
+    let (src, tgt) = (pair.src.function, pair.tgt.function);
+    let agree = (&src.result, src.variadic) == (&tgt.result, tgt.variadic)
+        && src.parameters.iter().map(|it| &it.ty).eq(tgt.parameters.iter().map(|it| &it.ty));
+    (!agree).then(|| format!("`{}` in the source, `{}` in the target", spell(src), spell(tgt)))
+}
+
+fn spell(function: &Function) -> String {
+    let types = function.parameters.iter().map(|parameter| parameter.ty.to_string());
+    let list = Vec::from_iter(types.chain(function.variadic.then(|| "...".to_owned())));
+    format!("{} ({})", function.result, list.join(", "))
+}
