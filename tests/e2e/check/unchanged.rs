@@ -109,7 +109,7 @@ fn names_numbers_and_debug_information_do_not_count() {
         &[
             ("%{{a|b}} = add i8 %x, 1 atomicrmw xchg ptr %p, i8 %{{a|b}} seq_cst", ""),
             ("invoke void @p(i8 %x) #{{0|1}}", "attributes #{{0|1}} = { cold }"),
-            ("store ptr blockaddress(@f, %{{a|b}}), ptr %p br label %{{a a|b b}}:", ""),
+            ("call void @p(ptr blockaddress(@f, %{{a|b}})) br label %{{a a|b b}}:", ""),
             ("load i8, ptr %p, !range !{{0|7}}", "!{{0|7}} = !{i8 0, i8 2}"),
             ("fence seq_cst, !dbg !0", "!0 = !DILocation(line: {{1|2}})"),
             ("call void @g()", "define void @g() { {{|add i8 1, 1}} ret void }"),
