@@ -5,11 +5,11 @@ use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Binary {
     /// The binary to run [default: the `irlaw` beside this program]
     #[arg(long, value_name = "PATH")]
-    irlaw: Option<PathBuf>,
+    pub irlaw: Option<PathBuf>,
 }
 
 /// One line of `irlaw check --json`.
@@ -18,6 +18,8 @@ pub struct Line {
     pub verdict: String,
     pub reason: String,
     pub changed: bool,
+    /// The line as irlaw wrote it.
+    pub json: serde_json::Value,
 }
 
 impl Binary {
@@ -34,10 +36,11 @@ impl Binary {
         let irlaw = self.path()?;
         let mut words = vec![OsString::from("check"), "--json".into()];
         words.extend(arguments.into_iter().map(Into::into));
-        let output = irlaw_smt::process::run(&irlaw, &words, b"", Instant::now() + time)
-            .map_err(|error| io::Error::other(format!("{}: {error}", irlaw.display())))?;
+        let output = irlaw_smt::process::run(&irlaw, &words, b"", Instant::now() + time).map_err(
+            |error| io::Error::new(error.kind(), format!("{}: {error}", irlaw.display())),
+        )?;
         let kind = match output.status.code() {
-            Some(0..=3) if !output.stdout.is_empty() => {
+            Some(code @ 0..=3) if code != 2 || !output.stdout.is_empty() => {
                 return lines(&String::from_utf8_lossy(&output.stdout));
             }
             Some(2) => io::ErrorKind::InvalidInput,
@@ -54,8 +57,8 @@ pub fn lines(output: &str) -> io::Result<Vec<Line>> {
 }
 
 fn line(text: &str) -> io::Result<Line> {
-    let object: serde_json::Value = serde_json::from_str(text)?;
+    let json: serde_json::Value = serde_json::from_str(text)?;
     let [function, verdict, reason] = ["function", "verdict", "reason"]
-        .map(|key| object[key].as_str().unwrap_or_default().to_owned());
-    Ok(Line { function, verdict, reason, changed: object["changed"] != false })
+        .map(|key| json[key].as_str().unwrap_or_default().to_owned());
+    Ok(Line { function, verdict, reason, changed: json["changed"] != false, json })
 }

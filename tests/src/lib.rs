@@ -9,8 +9,15 @@ pub mod hunt;
 pub mod measure;
 pub mod mutants;
 mod oracle;
+pub mod survey;
 pub mod targets;
 pub mod workload;
+
+/// Reads a flag's value.
+fn seconds(text: &str) -> Result<std::time::Duration, String> {
+    let seconds = text.parse().map_err(|_| "expected a number of seconds")?;
+    std::time::Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string())
+}
 
 /// The root of the repository.
 fn root() -> &'static std::path::Path {

@@ -18,6 +18,10 @@ enum Command {
     Census(irlaw_tests::census::Args),
     /// Hunt for wrong verdicts on random pairs
     Hunt(irlaw_tests::hunt::Args),
+    /// Count the verdicts on LLVM's tests by pass and by cause, or compare two such runs
+    Survey(irlaw_tests::survey::Args),
+    /// Compare the verdicts with Alive2's, on mutated targets from LLVM's tests
+    SecondOpinion(irlaw_tests::hunt::peer::Args),
     /// Count the verdicts on five passes over the C kernels, for three targets
     Kernels(irlaw_tests::hunt::kernels::Args),
     /// Plant faults in proved targets, and compare the verdicts with concrete testing
@@ -46,6 +50,8 @@ fn run(command: Command) -> std::io::Result<()> {
         Command::Alive2(args) => irlaw_tests::alive2::run(&args),
         Command::Census(args) => irlaw_tests::census::run(&args),
         Command::Hunt(args) => irlaw_tests::hunt::run(&args),
+        Command::Survey(args) => irlaw_tests::survey::run(&args),
+        Command::SecondOpinion(args) => irlaw_tests::hunt::peer::run(&args),
         Command::Kernels(args) => irlaw_tests::hunt::kernels::run(&args),
         Command::Plant(args) => irlaw_tests::hunt::plant::run(&args),
         Command::Mutants(args) => irlaw_tests::mutants::run(&args),

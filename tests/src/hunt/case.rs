@@ -1,15 +1,18 @@
-//! A pair as a file that stands alone.
+//! A pair as two modules that stand alone.
 
 use super::mutate::tokens;
 use irlaw_checker::refine::{self, Cache, Options, Pair, Program, Verdict};
 use irlaw_ir::{Module, Source};
 use irlaw_smt::solver::Backend;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// A module with `@src` and `@tgt`, and how to check it.
+/// The name of the function on both sides.
+pub const NAME: &str = "f";
+
+/// The modules before and after, and how to check them.
 pub struct Case {
-    pub module: Module,
+    modules: [Module; 2],
     pub options: Options,
 }
 
@@ -21,67 +24,125 @@ pub fn program<'m>(module: &'m Module, name: &str) -> Option<Program<'m>> {
     Some(Program { module, function: module.function(name)? })
 }
 
-/// The definition `function`, named `name`.
-pub fn renamed(function: &str, name: &str) -> String {
-    let start = function.find('@').unwrap_or(0);
-    let end = start + function[start..].find('(').unwrap_or(0);
-    format!("{}@{name}{}", &function[..start], function[end..].trim_end())
+/// The first global that `text` names, with its `@`.
+pub fn first_global(text: &str) -> Option<&str> {
+    tokens(&text[text.find('@')?..]).first().copied()
+}
+
+/// The definition `function`, with [`NAME`] for its own name.
+fn renamed(function: &str) -> String {
+    let (old, new) = (first_global(function), format!("@{NAME}"));
+    tokens(function.trim_end()).iter().map(|it| if Some(*it) == old { &new } else { *it }).collect()
+}
+
+/// The lines of `rest`, but for those that declare a name that nothing else has.
+pub fn needed(rest: &str, functions: [&str; 2]) -> String {
+    let is_needed = |line: &&str| {
+        let Some(name) = first_global(line).filter(|_| line.starts_with(['@', 'd'])) else {
+            return true;
+        };
+        functions.iter().any(|text| text.contains(name)) || rest.matches(name).count() > 1
+    };
+    rest.lines().filter(is_needed).flat_map(|line| [line, "\n"]).collect()
 }
 
 impl Case {
-    /// There is none if `text` is not valid.
-    pub fn new(text: &str, options: &Options) -> Option<Case> {
-        let module = parse(text).ok()?;
-        module.function("src").and(module.function("tgt"))?;
-        Some(Case { module, options: options.clone() })
+    /// There is none if a text is not valid.
+    pub fn new([src, tgt]: [&str; 2], options: &Options) -> Option<Case> {
+        let modules = [parse(src).ok()?, parse(tgt).ok()?];
+        let defines = |module: &Module| module.function(NAME).is_some_and(|it| it.body.is_some());
+        modules.iter().all(defines).then(|| Case { modules, options: options.clone() })
     }
 
     /// `rest` has the data layout and whatever else the two definitions need.
     pub fn of(rest: &str, src: &str, tgt: &str, options: &Options) -> Option<Case> {
-        Case::new(&format!("{rest}\n{}\n\n{}\n", renamed(src, "src"), renamed(tgt, "tgt")), options)
+        let rest = needed(rest, [src, tgt]);
+        Case::of_sides([&rest, &rest], [src, tgt], options)
+    }
+
+    pub fn of_sides(rests: [&str; 2], functions: [&str; 2], options: &Options) -> Option<Case> {
+        let [src, tgt] = [0, 1].map(|at| format!("{}\n{}\n", rests[at], renamed(functions[at])));
+        Case::new([&src, &tgt], options)
+    }
+
+    pub fn texts(&self) -> [&str; 2] {
+        self.modules.each_ref().map(|module| module.source.text())
     }
 
     pub fn pair(&self) -> Pair<'_> {
-        let [src, tgt] = ["src", "tgt"].map(|name| program(&self.module, name).expect("see new"));
+        let [src, tgt] = self.modules.each_ref().map(|it| program(it, NAME).expect("see new"));
         Pair { src, tgt }
+    }
+
+    pub fn reversed(self) -> Case {
+        let [src, tgt] = self.modules;
+        Case { modules: [tgt, src], options: self.options }
     }
 
     pub fn verdict(&self, cache: &Cache) -> Verdict {
         refine::check(self.pair(), &self.options, &mut Backend::Auto, cache).verdict
     }
 
-    /// The flags of `irlaw check` that give these options.
-    fn flags(&self) -> String {
+    /// The flags of `irlaw check` that give these options, but for the time.
+    pub fn flags(&self) -> String {
         let Options { padding, padding_at, undef_input, src_unroll, .. } = &self.options;
         let undef = if *undef_input { "" } else { " --disable-undef-input" };
         let unroll = src_unroll.map(|turns| format!(" --src-unroll {turns} --tgt-unroll {turns}"));
-        format!(
-            "--padding {padding:?} --padding-at {padding_at:?}{undef}{}",
-            unroll.unwrap_or_default()
-        )
-        .to_lowercase()
+        let unroll = unroll.unwrap_or_default();
+        format!("--func {NAME} --padding {padding:?} --padding-at {padding_at:?}{undef}{unroll}")
+            .to_lowercase()
     }
 
-    /// The pair, after a comment that says what is wrong with it.
+    /// Both modules, after a comment that says what is wrong with them.
     pub fn report(&self, kind: &str, details: &str) -> String {
-        format!("; {kind} ({}): {details}\n{}", self.flags(), self.module.source.text())
+        let [src, tgt] = self.texts();
+        format!("{}{src}\n; becomes\n{tgt}", self.comment(kind, details))
     }
 
-    pub fn save(&self, folder: &Path, name: &str, kind: &str, details: &str) -> io::Result<()> {
+    fn comment(&self, kind: &str, details: &str) -> String {
+        format!("; {kind} ({}): {}\n", self.flags(), details.replace('\n', " "))
+    }
+
+    /// Writes `NAME.before.ll` and `NAME.after.ll`.
+    pub fn save(
+        &self,
+        folder: &Path,
+        name: &str,
+        kind: &str,
+        details: &str,
+    ) -> io::Result<[PathBuf; 2]> {
+        let paths = ["before", "after"].map(|side| folder.join(format!("{name}.{side}.ll")));
         std::fs::create_dir_all(folder)?;
-        std::fs::write(folder.join(format!("{name}.ll")), self.report(kind, details))
+        std::fs::write(&paths[0], self.comment(kind, details) + self.texts()[0])?;
+        std::fs::write(&paths[1], self.texts()[1])?;
+        Ok(paths)
     }
 
-    /// Takes lines out for as long as the case stays valid and `is_wanted`.
+    /// Takes lines out for as long as the case stays valid and `is_wanted`. A line that both sides
+    /// have goes from both if it can.
     pub fn reduced(self, is_wanted: &dyn Fn(&Case) -> bool) -> Case {
+        [1, 0].into_iter().fold(self, |case, side| case.reduced_on(side, is_wanted))
+    }
+
+    fn reduced_on(self, side: usize, is_wanted: &dyn Fn(&Case) -> bool) -> Case {
         let (mut best, mut at) = (self, usize::MAX);
         loop {
-            let lines = Vec::from_iter(best.module.source.text().lines());
-            let Some(next) = at.min(lines.len()).checked_sub(1) else { return best };
+            let texts = best.texts();
+            let [ours, theirs] = [side, 1 - side].map(|it| Vec::from_iter(texts[it].lines()));
+            let Some(next) = at.min(ours.len()).checked_sub(1) else { return best };
             at = next;
-            let cases = without(&lines, at).into_iter();
-            let smaller = cases.filter_map(|text| Case::new(&text, &best.options)).find(is_wanted);
-            best = smaller.unwrap_or(best);
+            let twin = theirs.iter().rposition(|line| *line == ours[at]);
+            let twins = twin.map(|twin| without(&theirs, twin)).unwrap_or_default();
+            let shorter = without(&ours, at);
+            let both = shorter.iter().zip(&twins).map(|(ours, theirs)| [&**ours, theirs]);
+            let alone = shorter.iter().map(|ours| [ours, texts[1 - side]]);
+            let is_declaration = ours[at].starts_with(['@', 'd']) && twin.is_some();
+            let tries = both.chain(alone.filter(|_| !is_declaration));
+            let mut cases =
+                tries.filter_map(|it| Case::new([it[side], it[1 - side]], &best.options));
+            if let Some(smaller) = cases.find(is_wanted) {
+                best = smaller;
+            }
         }
     }
 }

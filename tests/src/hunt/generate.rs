@@ -1,5 +1,6 @@
 //! Random functions on small types.
 
+use super::outside::Outside;
 use super::vocabulary::*;
 use fastrand::Rng;
 use irlaw_ir::{FloatKind, Type};
@@ -18,25 +19,43 @@ pub(super) struct Generator<'r> {
     width: u32,
     pub floats: bool,
     pub memory: bool,
-    /// Whether there are calls, globals and pointers in memory.
+    /// Whether there are calls, globals, lifetimes and pointers as values.
     open: bool,
+    pub outside: Outside,
     /// Whether there are `undef` and `poison` constants.
     wild: bool,
 }
 
 /// A definition of `@name`.
 pub fn function(rng: &mut Rng, name: &str, open: bool) -> String {
-    let width = [1, 2, 2, 3, 3, 4, 4, 8][rng.usize(..8)];
-    let (floats, memory, wild) = (rng.u8(..8) == 0, rng.u8(..3) == 0 || open, rng.u8(..3) == 0);
-    let (values, lines, block) = (Vec::new(), Vec::new(), "entry".into());
-    let mut it =
-        Generator { rng, values, lines, block, names: 0, width, floats, memory, open, wild };
-    let mut parameters = Vec::from_iter((0..it.rng.u8(1..=3)).map(|_| it.parameter(false)));
+    let width = if open && rng.bool() { 8 } else { [1, 2, 2, 3, 3, 4, 4, 8][rng.usize(..8)] };
+    let (floats, memory) = (!open && rng.u8(..8) == 0, open || rng.u8(..3) == 0);
+    let wild = rng.u8(..if open { 8 } else { 3 }) == 0;
+    let (values, lines, block, outside) =
+        (Vec::new(), Vec::new(), "entry".into(), Outside::default());
+    let mut it = Generator {
+        rng,
+        values,
+        lines,
+        block,
+        names: 0,
+        width,
+        floats,
+        memory,
+        open,
+        outside,
+        wild,
+    };
+    let numbers = it.rng.u8(1..=if open { 2 } else { 3 });
+    let mut parameters = Vec::from_iter((0..numbers).map(|_| it.parameter(false)));
     if memory {
-        parameters.extend((0..it.rng.u8(..=2)).map(|_| it.parameter(true)));
-        if it.rng.bool() || !it.values.iter().any(|value| value.1 == POINTER) {
-            it.allocate();
-        }
+        parameters.extend((0..it.rng.u8(open.into()..=2)).map(|_| it.parameter(true)));
+    }
+    let arguments = it.values.clone();
+    if open {
+        it.declare_objects();
+    } else if memory && (it.rng.bool() || !it.values.iter().any(|value| value.1 == POINTER)) {
+        it.allocate();
     }
     for _ in 0..it.rng.u8(1..=3) {
         match it.rng.u8(..12) {
@@ -45,12 +64,18 @@ pub fn function(rng: &mut Rng, name: &str, open: bool) -> String {
             _ => it.straight(),
         }
     }
-    let (value, ty) = it.latest();
+    let (value, ty) = if open { it.wind_up() } else { it.latest() };
+    if open && it.one_in(16) {
+        parameters.push("i1 noundef %again".into());
+        it.recur(&format!("{ty} @{name}"), &arguments);
+    }
     let attribute = if it.one_in(12) { "noundef " } else { "" };
     let (parameters, body) = (parameters.join(", "), it.lines.join("\n"));
-    format!(
-        "define {attribute}{ty} @{name}({parameters}) {{\nentry:\n{body}\n  ret {ty} {value}\n}}\n"
-    )
+    // `writable` does not go with most memory effects.
+    let promises =
+        if open && !parameters.contains("writable") { it.promises(12) } else { String::new() };
+    let header = format!("define {attribute}{ty} @{name}({parameters}){promises}");
+    format!("{header} {{\nentry:\n{body}\n  ret {ty} {value}\n}}\n")
 }
 
 impl Generator<'_> {
@@ -97,6 +122,12 @@ impl Generator<'_> {
             _ => self.any_type(),
         };
         let attribute = match (ty.scalar(), self.rng.u8(..10)) {
+            (Type::Ptr(_), 0) if self.open => " noalias dereferenceable(4)".into(),
+            (Type::Ptr(_), 2) if self.open => " nonnull align 8".into(),
+            (Type::Ptr(_), 1) if self.open => " writable dereferenceable(8)".into(),
+            (Type::Ptr(_), _) if self.open && self.rng.bool() => {
+                format!(" {}", self.pick(POINTER_PROMISES))
+            }
             (_, 0..3) => " noundef".into(),
             (Type::Ptr(_), 3..6) => format!(" {}", self.pick(POINTER_ATTRIBUTES)),
             (Type::Int(width @ 2..), 3) => {
@@ -148,14 +179,14 @@ impl Generator<'_> {
         }
     }
 
-    fn latest(&mut self) -> (String, Type) {
+    pub fn latest(&mut self) -> (String, Type) {
         let found = self.values.iter().rfind(|value| value.1 != POINTER);
         found.expect("the first parameter is no pointer").clone()
     }
 
     fn straight(&mut self) {
         for _ in 0..self.rng.u8(1..=3) {
-            if self.open && self.one_in(3) {
+            if self.open && !self.one_in(4) {
                 self.reach_outside();
             } else if self.memory && self.rng.bool() {
                 self.access()
@@ -168,6 +199,16 @@ impl Generator<'_> {
     fn start(&mut self, block: &str) {
         self.lines.push(format!("{block}:"));
         self.block = block.into();
+    }
+
+    /// Calls the function itself, once, if `%again` says so.
+    fn recur(&mut self, callee: &str, arguments: &[(String, Type)]) {
+        let arguments = String::from_iter(arguments.iter().map(|(it, ty)| format!("{ty} {it}, ")));
+        self.emit("br i1 %again, label %deeper, label %done".into());
+        self.start("deeper");
+        self.private(format!("call {callee}({arguments}i1 false)"));
+        self.emit("br label %done".into());
+        self.start("done");
     }
 
     /// Two arms that meet in a `phi`.

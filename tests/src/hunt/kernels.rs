@@ -1,7 +1,7 @@
 //! Compiles `tests/kernels` for three targets, and checks five passes on each kernel.
 
 use super::case::Case;
-use super::{Tally, llvm, on_deep_stack};
+use super::{Tally, answer, llvm, on_deep_stack};
 use irlaw_checker::refine::{Cache, Options, Verdict, is_unchanged};
 use irlaw_ir::Module;
 use std::io;
@@ -125,8 +125,7 @@ fn count(args: &Args) -> io::Result<Tally> {
             tally.add(format!("vector loops: {reached} within the bound"), 1);
         }
         let why = match verdict {
-            Some(Verdict::Unknown(why)) => why.to_string(),
-            Some(Verdict::Unsupported { what, .. }) => what,
+            Some(it @ (Verdict::Unknown(_) | Verdict::Unsupported { .. })) => answer::reason(&it),
             Some(Verdict::Refuted(found)) => format!("{:?} at {:?}", found.fault, found.site),
             _ => continue,
         };

@@ -1,6 +1,6 @@
-//! Changes one opcode, operand, mask entry, flag or attribute in the text of a function.
+//! Changes one opcode, operand, mask entry or flag in the text of a function.
 
-use super::outside::CALLED;
+use super::outside::{ON_NOTHING, ON_NUMBER, ON_POINTER};
 use super::vocabulary::*;
 use fastrand::Rng;
 
@@ -11,8 +11,9 @@ pub fn tokens(line: &str) -> Vec<&str> {
     words.map(|word| std::str::from_utf8(word).expect("it was cut at ASCII")).collect()
 }
 
-/// The result differs from `function`, but may be ill-typed.
-pub fn mutant(rng: &mut Rng, function: &str) -> Option<String> {
+/// The result differs from `function`, but may be ill-typed. Now and then the word is a plain
+/// attribute of a parameter.
+pub fn word(rng: &mut Rng, function: &str) -> Option<String> {
     let mut tokens = tokens(function);
     let body = tokens.iter().position(|token| *token == "\n")?;
     let (at, word) = (0..200).find_map(|_| {
@@ -55,9 +56,8 @@ fn replacement(rng: &mut Rng, tokens: &[&str], at: usize) -> Option<String> {
     let flags = ["nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds"];
     let opcodes = BINARY.map(|entry| entry.0);
     let others = [&["zext", "sext"][..], &["true", "false"], &["undef", "poison"]];
-    let mut kinds = [&opcodes[..], PREDICATES, FLOAT_PREDICATES, FLOAT_BINARY, CALLED]
-        .into_iter()
-        .chain(others);
+    let kinds = [&opcodes[..], PREDICATES, FLOAT_PREDICATES, FLOAT_BINARY];
+    let mut kinds = kinds.into_iter().chain([ON_POINTER, ON_NUMBER, ON_NOTHING]).chain(others);
     if let Some(kind) = kinds.find(|kind| kind.contains(&word)) {
         rng.choice(kind).map(|word| word.to_string())
     } else if flags.contains(&word) || FLOAT_FLAGS.contains(&word) {
@@ -68,7 +68,10 @@ fn replacement(rng: &mut Rng, tokens: &[&str], at: usize) -> Option<String> {
         let is_type = tokens.get(at + 2) == Some(&"x");
         let other = [number.wrapping_add(1), number.wrapping_sub(1), 0, number ^ 2][rng.usize(..4)];
         (!is_type).then(|| if before == "align" { number * 2 } else { other }.to_string())
-    } else if word.starts_with('%') && tokens.get(at + 2) != Some(&"=") && before != "label" {
+    } else if (word.starts_with('%') || (word.starts_with('@') && before == "ptr"))
+        && tokens.get(at + 2) != Some(&"=")
+        && before != "label"
+    {
         let names = tokens[..at].iter().filter(|token| token.starts_with('%'));
         let special = ["undef", "poison", "zeroinitializer"][rng.usize(..3)];
         let near = Vec::from_iter(names.rev().take(12).copied().chain([special]));
@@ -81,7 +84,8 @@ fn replacement(rng: &mut Rng, tokens: &[&str], at: usize) -> Option<String> {
 fn other_intrinsic(rng: &mut Rng, name: &str) -> Option<String> {
     let first = if name.contains(".reduce.") { REDUCTIONS } else { BINARY_INTRINSICS };
     let kinds = [first, OVERFLOWS, UNARY_INTRINSICS, STRICT_INTRINSICS];
-    let mut kinds = kinds.into_iter().chain([FUNNELS, THREE_WAY, &["memcpy", "memmove"]]);
+    let mut kinds =
+        kinds.into_iter().chain([FUNNELS, THREE_WAY, &["memcpy", "memmove"], &["start", "end"]]);
     kinds.find_map(|kind| {
         let part = kind.iter().map(|part| format!(".{part}.")).find(|part| name.contains(part))?;
         Some(name.replacen(&part, &format!(".{}.", rng.choice(kind)?), 1))

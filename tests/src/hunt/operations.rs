@@ -157,7 +157,7 @@ fn check(Operation(instruction, result, operands): &Operation, layout: &str) -> 
         let input = Inputs { program, options: &options }.read(&scenario).unwrap();
         assert_eq!(interpreters_agree(program, &options, &input), Ok(()), "{instruction}");
         let end = match behaviour(program, &input).expect(instruction) {
-            Behaviour::Undefined => "unreachable".into(),
+            Behaviour::Undefined(_) => "unreachable".into(),
             Behaviour::Ends(ends) => {
                 format!("ret {result} {}", constant(result, &mut ends[0].result[0].iter().copied()))
             }

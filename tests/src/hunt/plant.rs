@@ -45,7 +45,7 @@ fn plant(args: &Args) -> io::Result<Tally> {
         }
         let (rest, rewrites) = rewrites(&mut planter.rng, passes, false)?;
         for functions in &rewrites {
-            let options = random_options(&mut planter.rng);
+            let options = random_options(&mut planter.rng, Duration::from_secs(1));
             planter.target("random functions", &rest, functions, &options);
         }
     }
@@ -62,7 +62,7 @@ impl Planter {
         if self.left == 0 || !Case::of(rest, src, tgt, options).is_some_and(is_proved) {
             return;
         }
-        let Some(mutant) = mutated(&mut self.rng, rest, [src, tgt], options) else { return };
+        let Some(mutant) = mutated(&mut self.rng, rest, [src, tgt], options, false) else { return };
         self.left -= 1;
         self.tally.add(format!("targets from {origin}"), 1);
         let (verdict, differs) = (verdict(&mutant).name(), testing_finds_a_difference(&mutant));
@@ -78,8 +78,8 @@ impl Planter {
 /// Either the second evaluator or irlaw's interpreter may find it.
 fn testing_finds_a_difference(case: &Case) -> bool {
     let (pair, options) = (case.pair(), &case.options);
-    samples(&Inputs { program: pair.src, options }, TESTS).iter().any(|input| {
-        oracle::refines(pair, input) == Some(false)
+    samples(&Inputs { program: pair.src, options }, TESTS).any(|input| {
+        matches!(oracle::compare(pair, &input), Some(oracle::Comparison::Differs(_)))
             || refine::replay(pair, options, &input.scenario(pair.src)).is_some()
     })
 }

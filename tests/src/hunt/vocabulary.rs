@@ -42,6 +42,46 @@ pub const REDUCTIONS: &[&str] = &["add", "mul", "and", "or", "xor", "smin", "sma
 
 pub const POINTER_ATTRIBUTES: &[&str] = &["noalias", "readonly", "align 2", "dereferenceable(4)"];
 
+/// What a function can promise about a pointer parameter, or ask of it.
+pub const POINTER_PROMISES: &[&str] = &[
+    "noalias",
+    "noalias",
+    "readonly",
+    "writeonly",
+    "readnone",
+    "nofree",
+    "nonnull",
+    "noundef",
+    "align 2",
+    "align 8",
+    "dereferenceable(1)",
+    "dereferenceable(8)",
+    "dereferenceable_or_null(4)",
+    "captures(none)",
+    "captures(none)",
+    "captures(address, read_provenance)",
+];
+pub const CAPTURES: &[&str] = &[
+    "captures(none)",
+    "captures(address)",
+    "captures(address_is_null)",
+    "captures(address, read_provenance)",
+    "captures(ret: address, provenance)",
+];
+pub const CALL_PROMISES: &[&str] = &["nounwind", "willreturn", "nofree", "norecurse"];
+pub const MEMORY_EFFECTS: &[&str] = &[
+    "memory(none)",
+    "memory(read)",
+    "memory(write)",
+    "memory(argmem: read)",
+    "memory(argmem: readwrite)",
+    "memory(read, argmem: readwrite)",
+    "memory(readwrite, argmem: read)",
+    "memory(readwrite, inaccessiblemem: none)",
+    "memory(inaccessiblemem: readwrite)",
+    "memory(argmem: readwrite, inaccessiblemem: readwrite)",
+];
+
 /// A scalar if `lanes` is 0.
 pub fn shaped(lanes: u32, element: Type) -> Type {
     if lanes == 0 { element } else { Type::vector(lanes, element) }

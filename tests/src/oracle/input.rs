@@ -1,12 +1,14 @@
 //! Inputs: all of them where they are few, and else a sample. Also in the words of `irlaw run`.
 
+use super::globals::Globals;
 use super::integer::Width;
-use super::memory::{Bit, Byte, Memory, object_of, pointer};
-use super::{Lane, Result, Set, every_value, give_up_if, half, product, to_bits, widths};
+use super::memory::{Bit, Byte, Kind, Memory, Object, POINTER_BYTES, Pointer};
+use super::{Lane, Result, Set, every_value, give_up_if, half, is_closed, product, widths};
 use fastrand::Rng;
 use irlaw_checker::refine::{Options, Program, Scenario};
 use irlaw_ir::Type;
 use irlaw_spec::layout::PaddingAt;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug)]
 enum Given {
@@ -18,6 +20,9 @@ enum Given {
 pub struct Input {
     arguments: Vec<Vec<Given>>,
     pub(super) memory: Memory,
+    pub(super) globals: Globals,
+    /// The seed of the callees' bodies.
+    pub seed: u64,
 }
 
 /// Makes the inputs of one function, whose parameters are pointers, integers, halves or vectors.
@@ -58,9 +63,8 @@ impl Inputs<'_> {
 
     /// `below` gives the position of a value among its padding bits, where any will do.
     fn memory(&self, mut below: impl FnMut(u32) -> u32) -> Memory {
-        let mut memory = Memory::default();
-        memory.big = self.program.module.layout.big_endian;
-        memory.padding = self.options.padding;
+        let (big, padding) = (self.program.module.layout.big_endian, self.options.padding);
+        let mut memory = Memory { big, padding, ..Memory::default() };
         for size in (1..32u32).filter(|size| size % 8 != 0) {
             match self.options.padding_at {
                 PaddingAt::High => {}
@@ -82,38 +86,43 @@ impl Inputs<'_> {
         let arguments = self.types().map(argument).collect::<Result<Vec<_>>>().ok()?;
         let (rows, memory) = (product(&arguments).ok()?, self.memory(|_| 0));
         let text = self.program.module.source.slice(self.program.function.span);
-        let inputs = rows.into_iter().map(|arguments| Input { arguments, memory: memory.clone() });
-        (!text.contains("alloca")).then(|| inputs.collect())
+        let inputs = rows.into_iter().map(|arguments| Input::closed(arguments, memory.clone()));
+        (is_closed(self.program.function) && !text.contains("alloca")).then(|| inputs.collect())
     }
 
     pub fn sample(&self, rng: &mut Rng) -> Option<Input> {
-        let mut memory = self.memory(|padding| rng.u32(0..=padding));
-        let (special, is_wild) = (self.special(), rng.u8(..3) == 0);
+        let Program { module, function } = self.program;
+        let (memory, is_wild) = (self.memory(|padding| rng.u32(0..=padding)), rng.u8(..3) == 0);
+        let mut input = Input::closed(Vec::new(), memory);
+        input.seed = rng.u64(..);
+        for global in &module.globals {
+            input.globals.place(module, global, &mut input.memory);
+        }
         // Compiled code has whole registers to load, at aligned addresses.
-        let scale = if self.program.module.triple.is_empty() { 1 } else { 16 };
-        let mut arguments = Vec::new();
+        let scale = if module.triple.is_empty() { 1 } else { 16 };
+        let (special, is_open) = (self.special(), scale == 1 && !is_closed(function));
         for ty in self.types() {
-            if let Type::Ptr(_) = ty {
-                let (object, offset) = (rng.u16(1..=2), (rng.u64(..6) & rng.u64(..)) * scale);
-                let base = u64::from(object) << 16;
-                memory
-                    .objects
-                    .insert(object, (base, scale * OBJECT_BYTES - rng.u64(..2) * rng.u64(..8)));
-                for address in base..base + scale * OBJECT_BYTES {
-                    let is_poison = is_wild && self.options.poison_input && rng.u8(..8) == 0;
-                    let byte = (!is_poison).then(|| number(rng, &Type::Int(8), 8));
-                    memory.bytes.insert((object, address), byte_of(byte, memory.big));
-                }
-                arguments.push(vec![Given::Lane(Some(pointer(object, base + offset)))]);
-                continue;
-            }
             let lane = |width| match rng.choice(&special) {
+                _ if *ty == Type::Ptr(0) && is_open => {
+                    let is_poison = is_wild && self.options.poison_input && rng.u8(..8) == 0;
+                    Given::Lane((!is_poison).then(|| any_pointer(rng, &mut input).bits()))
+                }
+                _ if *ty == Type::Ptr(0) => {
+                    let size = scale * OBJECT_BYTES - rng.u64(..2) * rng.u64(..8);
+                    let start = given_object(rng, &mut input.memory, Kind::Given, size);
+                    Given::Lane(Some(start.plus((rng.u64(..6) & rng.u64(..)) * scale).bits()))
+                }
                 Some(special) if is_wild && rng.u8(..4) == 0 => *special,
                 _ => Given::Lane(Some(number(rng, ty.scalar(), width))),
             };
-            arguments.push(widths(ty).ok()?.into_iter().map(lane).collect());
+            let lanes = widths(ty).ok()?.into_iter().map(lane).collect();
+            input.arguments.push(lanes);
         }
-        Some(Input { arguments, memory })
+        fill(rng, &mut input.memory, is_wild && self.options.poison_input);
+        if is_open {
+            plant_pointers(rng, &mut input);
+        }
+        Some(input)
     }
 
     /// Reads a counterexample, unless it sets something that this evaluator lacks.
@@ -127,16 +136,18 @@ impl Inputs<'_> {
                 Some(("padding", size)) => {
                     memory.positions.insert(size[1..].parse().ok()?, value.parse().ok()?);
                 }
-                Some((name, "size")) => object(&mut memory, name)?.1.1 = value.parse().ok()?,
+                Some((name, "size")) => object(&mut memory, name)?.1.size = value.parse().ok()?,
                 Some((name, "address")) if name.starts_with("obj") => {
-                    object(&mut memory, name)?.1.0 = u64::from_str_radix(&value[2..], 16).ok()?;
+                    let (_, object) = object(&mut memory, name)?;
+                    let base = u64::from_str_radix(value.strip_prefix("0x")?, 16).ok()?;
+                    *object = Object::at(Kind::Given, base, object.size);
                 }
                 Some(_) => return None,
                 None => {
                     let start = location(&mut memory, key)?;
-                    for (text, address) in value.split(' ').zip(start as u64..) {
-                        let byte = read_byte(text, memory.big)?;
-                        memory.bytes.insert((object_of(start), address), byte);
+                    for (text, address) in value.split(' ').zip(start.address..) {
+                        let byte = read_byte(text, &memory)?;
+                        Rc::make_mut(&mut memory.initial).insert((start.object, address), byte);
                     }
                 }
             }
@@ -147,7 +158,7 @@ impl Inputs<'_> {
             let lanes = lanes.map(|text| read_lane(&mut memory, ty.scalar(), text));
             arguments.push(lanes.collect::<Option<_>>()?);
         }
-        Some(Input { arguments, memory })
+        Some(Input::closed(arguments, memory))
     }
 }
 
@@ -162,33 +173,85 @@ fn number(rng: &mut Rng, ty: &Type, width: u32) -> u128 {
     }
 }
 
-fn byte_of(lane: Lane, big: bool) -> Byte {
-    let bits = to_bits(&[lane], 8, big);
-    std::array::from_fn(|at| bits[at])
+/// The start of one of the caller's two objects, which gets this kind and size.
+fn given_object(rng: &mut Rng, memory: &mut Memory, kind: Kind, size: u64) -> Pointer {
+    let number = rng.u16(1..=2);
+    let base = u64::from(number) << 16;
+    memory.objects.insert(number, Object::at(kind, base, size));
+    Pointer::new(number, base)
 }
 
-fn read_byte(text: &str, big: bool) -> Option<Byte> {
-    let bit = |at: usize| match text.as_bytes()[if big { at } else { 7 - at }] {
+/// Null, or a pointer into a global or an object of the caller's, mostly at its start.
+fn any_pointer(rng: &mut Rng, input: &mut Input) -> Pointer {
+    let globals = Vec::from_iter(input.globals.iter().map(|global| global.1));
+    let given = |(number, object): (&u16, &Object)| Pointer::new(*number, object.base);
+    let start = match (rng.u8(..16), rng.choice(globals)) {
+        (0, _) => return Pointer::new(0, 0),
+        (1..6, Some(global)) => global,
+        _ if !input.memory.initial.is_empty() => {
+            rng.choice(input.memory.objects.iter().map(given)).expect("it has bytes")
+        }
+        _ => {
+            let kind = if rng.bool() { Kind::GivenHeap } else { Kind::Given };
+            let size = [16, 16, 12, 8][rng.usize(..4)];
+            given_object(rng, &mut input.memory, kind, size)
+        }
+    };
+    let size = input.memory.object(start).size;
+    start.plus([1, 2, 4, 8, size].get(rng.usize(..20)).map_or(0, |offset| size.min(*offset)))
+}
+
+/// The start and the size of each object that can be written.
+fn variables(memory: &Memory) -> Vec<(Pointer, u64)> {
+    let objects = memory.objects.iter().filter(|(_, object)| !object.kind.is_constant());
+    objects.map(|(number, object)| (Pointer::new(*number, object.base), object.size)).collect()
+}
+
+fn fill(rng: &mut Rng, memory: &mut Memory, has_poison: bool) {
+    for (start, size) in variables(memory) {
+        for address in start.span(size) {
+            let is_poison = has_poison && rng.u8(..8) == 0;
+            let byte = memory.byte_of((!is_poison).then(|| number(rng, &Type::Int(8), 8)));
+            Rc::make_mut(&mut memory.initial).insert((start.object, address), byte);
+        }
+    }
+}
+
+/// Puts a pointer at the start of some objects.
+fn plant_pointers(rng: &mut Rng, input: &mut Input) {
+    for (start, size) in variables(&input.memory) {
+        if size >= POINTER_BYTES && rng.u8(..3) == 0 {
+            let pointer = any_pointer(rng, input);
+            let bytes = input.memory.encode_pointer(Some(pointer.bits()));
+            let places = start.span(size).map(|address| (start.object, address));
+            Rc::make_mut(&mut input.memory.initial).extend(places.zip(bytes));
+        }
+    }
+}
+
+fn read_byte(text: &str, memory: &Memory) -> Option<Byte> {
+    let bit = |at: usize| match text.as_bytes()[if memory.big { at } else { 7 - at }] {
         b'p' => Bit::Poison,
         digit => Bit::Is(digit == b'1'),
     };
     match text.len() {
         _ if text.contains(':') => None,
-        2 => Some(byte_of(Some(u128::from_str_radix(text, 16).ok()?), big)),
-        8 => Some(std::array::from_fn(bit)),
-        _ => (text == "poison").then(|| byte_of(None, big)),
+        2 => Some(memory.byte_of(Some(u128::from_str_radix(text, 16).ok()?))),
+        8 => Some(Byte::Bits(std::array::from_fn(bit))),
+        _ => (text == "poison").then(|| memory.byte_of(None)),
     }
 }
 
-fn object<'m>(memory: &'m mut Memory, name: &str) -> Option<(u16, &'m mut (u64, u64))> {
+fn object<'m>(memory: &'m mut Memory, name: &str) -> Option<(u16, &'m mut Object)> {
     let number: u16 = name.strip_prefix("obj")?.parse().ok()?;
-    Some((number, memory.objects.entry(number).or_insert((u64::from(number) << 17, 1 << 16))))
+    let plain = Object::at(Kind::Given, u64::from(number) << 17, 1 << 16);
+    Some((number, memory.objects.entry(number).or_insert(plain)))
 }
 
-fn location(memory: &mut Memory, text: &str) -> Option<u128> {
+fn location(memory: &mut Memory, text: &str) -> Option<Pointer> {
     let (name, offset) = text.split_at(text.find(['+', '-'])?);
-    let (number, (base, _)) = object(memory, name)?;
-    Some(pointer(number, base.wrapping_add_signed(offset.parse().ok()?)))
+    let (number, object) = object(memory, name)?;
+    Some(Pointer::new(number, object.base.wrapping_add_signed(offset.parse().ok()?)))
 }
 
 fn read_lane(memory: &mut Memory, ty: &Type, text: &str) -> Option<Given> {
@@ -196,7 +259,7 @@ fn read_lane(memory: &mut Memory, ty: &Type, text: &str) -> Option<Given> {
         (_, "undef") => return Some(Given::Undef),
         (_, "poison") => None,
         (_, "null") => Some(0),
-        (Type::Ptr(_), _) => Some(location(memory, text)?),
+        (Type::Ptr(_), _) => Some(location(memory, text)?.bits()),
         _ => match irlaw_ir::parse_value(text, ty).ok()?.value {
             irlaw_ir::Value::Bits(words) => Some((*words.first().unwrap_or(&0)).into()),
             _ => return None,
@@ -205,6 +268,10 @@ fn read_lane(memory: &mut Memory, ty: &Type, text: &str) -> Option<Given> {
 }
 
 impl Input {
+    fn closed(arguments: Vec<Vec<Given>>, memory: Memory) -> Input {
+        Input { arguments, memory, globals: Globals::default(), seed: 0 }
+    }
+
     pub(super) fn argument(&self, index: usize, ty: &Type) -> Result<Set> {
         let readings = |(given, width): (&Given, u32)| match given {
             Given::Lane(lane) => Ok(vec![*lane]),
@@ -215,15 +282,24 @@ impl Input {
         product(&lanes.collect::<Result<Vec<_>>>()?)
     }
 
+    /// All but the callees' bodies.
     pub fn scenario(&self, program: Program) -> Scenario {
-        let Memory { objects, positions, bytes, big, .. } = &self.memory;
-        let at = |object: u16, address: u64| {
-            let base = objects.get(&object).map_or(0, |found| found.0);
-            format!("obj{object}{:+}", address.wrapping_sub(base) as i64)
+        let memory = &self.memory;
+        let name = |object: u16| match self.globals.iter().find(|it| it.1.object == object) {
+            Some((name, _)) => format!("@{name}"),
+            None => format!("obj{object}"),
+        };
+        let at = |pointer: Pointer| {
+            let offset = pointer.address.wrapping_sub(memory.object(pointer).base) as i64;
+            if pointer.bits() == 0 {
+                "null".into()
+            } else {
+                format!("{}{offset:+}", name(pointer.object))
+            }
         };
         let lane = |ty: &Type, given: &Given| match (given, ty) {
             (Given::Undef, _) => "undef".into(),
-            (Given::Lane(Some(bits)), Type::Ptr(_)) => at(object_of(*bits), *bits as u64),
+            (Given::Lane(Some(bits)), Type::Ptr(_)) => at(Pointer::of(*bits)),
             (Given::Lane(lane), _) => constant(ty, &mut std::iter::once(*lane)),
         };
         let argument = |(parameter, lanes): (&irlaw_ir::Parameter, &Vec<Given>)| {
@@ -232,16 +308,31 @@ impl Input {
             if is_vector { format!("<{}>", list.join(", ")) } else { list.concat() }
         };
         let mut settings = Vec::new();
-        settings.extend(positions.iter().map(|(size, below)| format!("padding.i{size}={below}")));
-        for (object, (address, size)) in objects {
-            settings.push(format!("obj{object}.address={address}"));
-            settings.push(format!("obj{object}.size={size}"));
+        let positions = memory.positions.iter();
+        settings.extend(positions.map(|(size, below)| format!("padding.i{size}={below}")));
+        let number = |bits: &[Bit]| match super::from_bits(bits, 8, memory.big)[0] {
+            Some(byte) => format!("{byte:02x}"),
+            None => "poison".into(),
+        };
+        let byte = |byte| match byte {
+            Byte::Bits(bits) => number(&bits),
+            Byte::Part(pointer, offset) => {
+                let bits = memory.address_byte(pointer.address, offset);
+                format!("{}:{}", number(&bits), name(pointer.object))
+            }
+        };
+        for (start, size) in variables(memory) {
+            let name = name(start.object);
+            if !name.starts_with('@') {
+                settings.push(format!("{name}.address={}", start.address));
+                settings.push(format!("{name}.size={size}"));
+            }
+            if memory.object(start).kind == Kind::GivenHeap {
+                settings.push(format!("{name}.heap=1"));
+            }
+            let bytes = Vec::from_iter(memory.bytes(start, size.min(256)).into_iter().map(byte));
+            settings.push(format!("{}={}", at(start), bytes.join(" ")));
         }
-        settings.extend(bytes.iter().map(|(place, byte)| {
-            let byte = super::from_bits(byte, 8, *big)[0];
-            let text = byte.map_or("poison".into(), |byte| format!("{byte:02x}"));
-            format!("{}={text}", at(place.0, place.1))
-        }));
         let arguments = program.function.parameters.iter().zip(&self.arguments).map(argument);
         Scenario { arguments: arguments.collect(), settings }
     }

@@ -1,9 +1,10 @@
-//! Memory, bit by bit. A pointer is an address, with its object and its parameter above it.
+//! Objects and their bytes, bit by bit.
 
-use super::{Lane, Result, Set, Stop, from_bits, give_up_if, product, to_bits, undefined_if};
-use irlaw_ir::{Attribute, Attributes, Flags};
+use super::{Lane, Result, Set, Stop, from_bits, give_up_if, product, to_bits};
 use irlaw_spec::layout::Padding;
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bit {
@@ -12,13 +13,109 @@ pub enum Bit {
     Poison,
 }
 
-/// From the end where lane 0 lies.
-pub type Byte = [Bit; 8];
+impl Bit {
+    pub fn is_refined_by(self, other: Bit) -> bool {
+        self == other || self == Bit::Poison || (self == Bit::Undef && other != Bit::Poison)
+    }
+}
 
-/// The first object that `alloca` makes. Object 0 is that of `null`.
-const FIRST_LOCAL: u16 = 1000;
-/// Set in a pointer that is based on a `readonly` parameter.
-const READ_ONLY: u128 = 1 << 96;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Byte {
+    /// From the end where lane 0 lies.
+    Bits([Bit; 8]),
+    /// The byte at this offset of a stored pointer.
+    Part(Pointer, u8),
+}
+
+pub const POINTER_BYTES: u64 = 8;
+
+/// As a lane, it has the address at the bottom, then the object, and then the loans.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pointer {
+    /// Object 0 is that of `null`.
+    pub object: u16,
+    /// In a new object it only stands in for the real one, which is chosen when it is needed.
+    pub address: u64,
+    /// One bit for each parameter that the pointer is based on.
+    pub loans: u64,
+}
+
+impl Pointer {
+    pub const MOST_LOANS: usize = 48;
+
+    pub fn new(object: u16, address: u64) -> Pointer {
+        Pointer { object, address, loans: 0 }
+    }
+
+    pub fn of(bits: u128) -> Pointer {
+        Pointer { object: (bits >> 64) as u16, address: bits as u64, loans: (bits >> 80) as u64 }
+    }
+
+    pub fn bits(self) -> u128 {
+        u128::from(self.loans) << 80 | u128::from(self.object) << 64 | u128::from(self.address)
+    }
+
+    pub fn plus(self, offset: u64) -> Pointer {
+        Pointer { address: self.address.wrapping_add(offset), ..self }
+    }
+
+    pub fn place(self) -> Place {
+        (self.object, self.address)
+    }
+
+    /// The addresses of `length` bytes from here.
+    pub fn span(self, length: u64) -> Range<u64> {
+        self.address..self.address.saturating_add(length)
+    }
+}
+
+/// An object and an address.
+pub type Place = (u16, u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The caller's, or a global variable.
+    Given,
+    /// The caller's, from `malloc`.
+    GivenHeap,
+    Constant,
+    /// A constant whose address means nothing.
+    UnnamedConstant,
+    Stack,
+    Heap,
+}
+
+impl Kind {
+    /// Whether the run made the object.
+    pub fn is_new(self) -> bool {
+        matches!(self, Kind::Stack | Kind::Heap)
+    }
+
+    pub fn is_constant(self) -> bool {
+        matches!(self, Kind::Constant | Kind::UnnamedConstant)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Object {
+    pub kind: Kind,
+    /// The address in a pointer to its start.
+    pub base: u64,
+    pub size: u64,
+    pub is_alive: bool,
+    /// The real address, of which the lowest `chosen_bits` are settled.
+    pub address: u64,
+    pub chosen_bits: u32,
+}
+
+impl Object {
+    pub fn at(kind: Kind, base: u64, size: u64) -> Object {
+        Object { kind, base, size, is_alive: true, address: base, chosen_bits: 64 }
+    }
+}
+
+/// The number of the first object that a run makes.
+const FIRST_NEW: u16 = 1000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
@@ -26,106 +123,85 @@ pub struct Memory {
     pub padding: Padding,
     /// How many padding bits lie below a value of each width. The default is none.
     pub positions: BTreeMap<u32, u32>,
-    /// The address and the size of each object.
-    pub objects: BTreeMap<u16, (u64, u64)>,
-    /// By object and address. The rest are zero, or undef in an `alloca`.
-    pub bytes: BTreeMap<(u16, u64), Byte>,
-    /// Each byte that was accessed, the `noalias` parameter used (or 0), and whether it was written.
-    accesses: Vec<((u16, u64), u16, bool)>,
-}
-
-pub fn pointer(object: u16, address: u64) -> u128 {
-    u128::from(object) << 64 | u128::from(address)
-}
-
-pub fn object_of(pointer: u128) -> u16 {
-    (pointer >> 64) as u16
+    pub objects: BTreeMap<u16, Object>,
+    /// The bytes on entry. The rest are zero, or undef in a new object.
+    pub initial: Rc<BTreeMap<Place, Byte>>,
+    /// Each byte that the run has stored to.
+    pub stored: BTreeMap<Place, Byte>,
 }
 
 impl Memory {
-    /// The pointer as the parameter at `index` has it.
-    pub fn parameter(&self, index: usize, attributes: &Attributes, mut lane: Lane) -> Result<Lane> {
-        for attribute in attributes.iter() {
-            lane = match attribute {
-                Attribute::Word(word) if word == "noalias" => {
-                    lane.map(|it| it | (index as u128 + 1) << 80)
-                }
-                Attribute::Word(word) if word == "readonly" => lane.map(|it| it | READ_ONLY),
-                Attribute::Align(align) => lane.filter(|it| (*it as u64).is_multiple_of(*align)),
-                _ => lane,
-            };
-        }
-        for attribute in attributes.iter() {
-            if let Attribute::Dereferenceable(size) = attribute {
-                undefined_if(!lane.is_some_and(|it| self.contains(it, *size)))?;
-            }
-        }
-        undefined_if(attributes.has("noundef") && lane.is_none())?;
-        Ok(lane)
+    pub fn object(&self, pointer: Pointer) -> Object {
+        let nothing = Object { is_alive: false, ..Object::at(Kind::Given, 0, 0) };
+        self.objects.get(&pointer.object).copied().unwrap_or(nothing)
     }
 
-    pub fn allocate(&mut self, size: u64, align: u64) -> u128 {
-        let object = FIRST_LOCAL + self.objects.len() as u16;
-        let address = (u64::from(object) << 20) + align;
-        self.objects.insert(object, (address, size));
-        pointer(object, address)
+    pub fn next_object(&self) -> u16 {
+        FIRST_NEW + self.objects.len() as u16
     }
 
-    fn contains(&self, pointer: u128, length: u64) -> bool {
-        let (base, size) = self.objects.get(&object_of(pointer)).copied().unwrap_or((0, 0));
-        let offset = i128::from(pointer as u64) - i128::from(base);
+    pub fn allocate(&mut self, kind: Kind, size: u64, align: u64) -> Result<Pointer> {
+        give_up_if(size > 1 << 16 || align > 1 << 16)?;
+        let (number, chosen_bits) = (self.next_object(), align.ilog2());
+        let base = u64::from(number) << 20;
+        self.objects.insert(number, Object { chosen_bits, ..Object::at(kind, base, size) });
+        Ok(Pointer::new(number, base))
+    }
+
+    /// Starts or ends the life of an object. Either way its bytes are lost.
+    pub fn set_alive(&mut self, number: u16, is_alive: bool) {
+        self.objects.entry(number).and_modify(|object| object.is_alive = is_alive);
+        self.stored.retain(|place, _| place.0 != number);
+    }
+
+    pub fn contains(&self, pointer: Pointer, length: u64) -> bool {
+        let Object { base, size, .. } = self.object(pointer);
+        let offset = i128::from(pointer.address) - i128::from(base);
         offset >= 0 && offset + i128::from(length) <= size.into()
     }
 
-    pub fn offset(&self, flags: Flags, base: u128, index: i128, size: u64) -> Lane {
-        let (offset, address) = (index * i128::from(size), i128::from(base as u64));
-        let moved = base >> 64 << 64 | u128::from((address + offset) as u64);
-        let wraps = i64::try_from(offset).is_err() || u64::try_from(address + offset).is_err();
-        let unsigned = (index as u64).checked_mul(size).and_then(|it| it.checked_add(base as u64));
-        let is_outside = index != 0 && !(self.contains(base, 0) && self.contains(moved, 0));
-        let poison = (flags.has(Flags::INBOUNDS | Flags::NUSW) && wraps)
-            || (flags.has(Flags::NUW) && unsigned.is_none())
-            || (flags.has(Flags::INBOUNDS) && is_outside);
-        (!poison).then_some(moved)
+    /// Whether it points at a byte of a live object, which no other live object can share.
+    pub fn is_inside(&self, pointer: Pointer) -> bool {
+        self.contains(pointer, 1) && self.object(pointer).is_alive
     }
 
-    fn byte(&self, place: (u16, u64)) -> Byte {
-        let plain = if place.0 < FIRST_LOCAL { Bit::Is(false) } else { Bit::Undef };
-        self.bytes.get(&place).copied().unwrap_or([plain; 8])
+    pub fn byte(&self, place: Place) -> Byte {
+        let plain = if place.0 < FIRST_NEW { Bit::Is(false) } else { Bit::Undef };
+        let found = self.stored.get(&place).or_else(|| self.initial.get(&place));
+        found.copied().unwrap_or(Byte::Bits([plain; 8]))
     }
 
-    fn access(
-        &mut self,
-        at: Lane,
-        length: u64,
-        align: u64,
-        write: bool,
-    ) -> Result<Vec<(u16, u64)>> {
-        let at = at.ok_or(Stop::Undefined)?;
-        undefined_if(!self.contains(at, length) || (write && at & READ_ONLY != 0))?;
-        // An `alloca` may happen to be more aligned than it asks to be.
-        let is_local = object_of(at) >= FIRST_LOCAL;
-        give_up_if(is_local && !self.objects[&object_of(at)].0.is_multiple_of(align))?;
-        undefined_if(!(at as u64).is_multiple_of(align))?;
-        give_up_if(length > 1024)?;
-        let places = Vec::from_iter((0..length).map(|step| (object_of(at), at as u64 + step)));
-        let parameter = (at >> 80) as u16;
-        undefined_if(self.accesses.iter().any(|(place, other, wrote)| {
-            places.contains(place) && *other != parameter && (write || *wrote)
-        }))?;
-        self.accesses.extend(places.iter().map(|place| (*place, parameter, write)));
-        Ok(places)
+    pub fn bytes(&self, from: Pointer, length: u64) -> Vec<Byte> {
+        from.span(length).map(|address| self.byte((from.object, address))).collect()
     }
 
-    pub fn read(&mut self, at: Lane, length: u64, align: u64) -> Result<Vec<Bit>> {
-        let places = self.access(at, length, align, false)?;
-        Ok(places.into_iter().flat_map(|place| self.byte(place)).collect())
+    pub fn byte_of(&self, lane: Lane) -> Byte {
+        whole_bytes(&to_bits(&[lane], 8, self.big))[0]
     }
 
-    pub fn write(&mut self, at: Lane, bits: &[Bit], align: u64) -> Result<()> {
-        let places = self.access(at, bits.len() as u64 / 8, align, true)?;
-        self.bytes.extend(places.into_iter().zip(bits.as_chunks::<8>().0.iter().copied()));
-        Ok(())
+    /// The byte at `offset` of a stored `address`.
+    pub fn address_byte(&self, address: u64, offset: u8) -> [Bit; 8] {
+        to_bits(&[Some(address.into())], 64, self.big).as_chunks().0[usize::from(offset)]
+    }
+
+    pub fn encode_pointer(&self, lane: Lane) -> Vec<Byte> {
+        match lane.map(Pointer::of) {
+            Some(pointer) if pointer.object != 0 => {
+                (0..POINTER_BYTES as u8).map(|offset| Byte::Part(pointer, offset)).collect()
+            }
+            _ => whole_bytes(&to_bits(&[lane], 64, self.big)),
+        }
+    }
+
+    /// It gives up on a number other than zero, and on a mix of pointers.
+    pub fn decode_pointer(&self, bytes: &[Byte]) -> Result<Lane> {
+        let is_poison = |byte: &Byte| matches!(byte, Byte::Bits(it) if it.contains(&Bit::Poison));
+        let lane = match bytes[0] {
+            _ if bytes.iter().any(is_poison) => return Ok(None),
+            Byte::Part(pointer, _) => Some(pointer.bits()),
+            Byte::Bits(_) => Some(0),
+        };
+        if self.encode_pointer(lane) == bytes { Ok(lane) } else { Err(Stop::GaveUp) }
     }
 
     /// How many padding bits come before a value of `size` bits, and how many after.
@@ -137,7 +213,7 @@ impl Memory {
     }
 
     /// It gives up on a value whose bits are not each settled, poison or free of the others.
-    pub fn encode(&self, value: &Set, width: u32) -> Result<Vec<Bit>> {
+    pub fn encode(&self, value: &Set, width: u32) -> Result<Vec<Byte>> {
         let readings = Vec::from_iter(value.iter().map(|lanes| to_bits(lanes, width, self.big)));
         let mut bits = readings[0].clone();
         for (at, bit) in readings.iter().flat_map(|reading| reading.iter().enumerate()) {
@@ -152,13 +228,13 @@ impl Memory {
             Padding::Zero => Bit::Is(false),
         };
         let (before, after) = self.margins(bits.len());
-        Ok([vec![filler; before], bits, vec![filler; after]].concat())
+        Ok(whole_bytes(&[vec![filler; before], bits, vec![filler; after]].concat()))
     }
 
-    pub fn load(&mut self, at: Lane, count: usize, width: u32, align: u64) -> Result<Set> {
+    /// `count` lanes of `width` bits, from the bits of whole bytes.
+    pub fn decode(&self, mut padding: Vec<Bit>, count: usize, width: u32) -> Result<Set> {
         let size = count * width as usize;
         let (before, _) = self.margins(size);
-        let mut padding = self.read(at, size.div_ceil(8) as u64, align)?;
         let bits = Vec::from_iter(padding.drain(before..before + size));
         give_up_if(self.padding == Padding::Zero && padding.contains(&Bit::Undef))?;
         if self.padding == Padding::Zero && padding.iter().any(|bit| *bit != Bit::Is(false)) {
@@ -171,13 +247,8 @@ impl Memory {
         let readings = product(&Vec::from_iter(readings))?;
         Ok(readings.iter().map(|bits| from_bits(bits, width, self.big)).collect())
     }
+}
 
-    pub fn is_refined_by(&self, other: &Memory) -> bool {
-        let allows = |(src, tgt): (Bit, Bit)| {
-            src == tgt || src == Bit::Poison || (src == Bit::Undef && tgt != Bit::Poison)
-        };
-        let places = self.bytes.keys().chain(other.bytes.keys());
-        let mut seen = places.filter(|place| place.0 < FIRST_LOCAL);
-        seen.all(|place| self.byte(*place).into_iter().zip(other.byte(*place)).all(allows))
-    }
+fn whole_bytes(bits: &[Bit]) -> Vec<Byte> {
+    bits.as_chunks().0.iter().copied().map(Byte::Bits).collect()
 }

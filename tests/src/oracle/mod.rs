@@ -1,19 +1,36 @@
 //! A second evaluator of LLVM IR, which shares the reader with irlaw and none of its rules.
 //!
 //! It is slow and plain. A value is the set of all that a use of it can see, and a function is run
-//! once for each way in which its `freeze`s can go. It gives up (`None`) on whatever else it meets.
+//! once for each way in which its choices can go: its `freeze`s, and the addresses of its objects.
+//! An unknown callee gets a random body. It gives up (`None`) on whatever else it meets.
 
+mod address;
+mod attributes;
+mod body;
+mod call;
+mod choices;
+mod closed;
+mod ending;
+mod globals;
 mod half;
 mod input;
 mod integer;
 mod machine;
 mod memory;
+mod promises;
 mod pure;
+#[cfg(test)]
+mod tests;
+mod world;
 
+use body::Bodies;
+use choices::Choices;
+pub use closed::is_closed;
+pub use ending::{Difference, Ending};
 pub use input::{Input, Inputs, constant};
 use irlaw_checker::refine::{Pair, Program};
-use irlaw_ir::{Attribute, Function, Operation, Type};
-use memory::{Bit, Memory};
+use irlaw_ir::Type;
+use memory::Bit;
 
 /// `None` is poison.
 pub type Lane = Option<u128>;
@@ -23,11 +40,17 @@ type Set = Vec<Lanes>;
 
 const LARGEST_SET: usize = 1024;
 const MOST_RUNS: usize = 256;
+const MOST_REHEARSALS: usize = 6;
 /// A run that enters a block more often is given up.
 pub const MOST_TURNS: u32 = 5;
 
 enum Stop {
     Undefined,
+    /// Undefined too, since the promise of this name is broken.
+    Broken(&'static str),
+    Unwound,
+    /// A callee runs for ever.
+    Hung,
     GaveUp,
 }
 
@@ -37,8 +60,31 @@ fn undefined_if(condition: bool) -> Result<()> {
     if condition { Err(Stop::Undefined) } else { Ok(()) }
 }
 
+fn broken_if(condition: bool, promise: &'static str) -> Result<()> {
+    if condition { Err(Stop::Broken(promise)) } else { Ok(()) }
+}
+
 fn give_up_if(condition: bool) -> Result<()> {
     if condition { Err(Stop::GaveUp) } else { Ok(()) }
+}
+
+/// What a run does where the Reference is unclear, or where it cannot try every choice.
+///
+/// A difference is certain only if all the source's runs are known, so the source is strict. One
+/// bad run of the target is enough, so the target is lenient.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Caution {
+    /// It gives up.
+    #[default]
+    Strict,
+    /// It goes on, under the reading that defines the most.
+    Lenient,
+}
+
+impl Caution {
+    fn unclear_if(self, condition: bool) -> Result<()> {
+        give_up_if(condition && self == Caution::Strict)
+    }
 }
 
 /// The width of each lane.
@@ -76,82 +122,88 @@ fn every_value(width: u32) -> Result<Lanes> {
     Ok((0..1 << width).map(Some).collect())
 }
 
-/// The evaluator skips other attributes, and so can miss undefined behaviour that they bring.
-pub fn knows_all_attributes(function: &Function) -> bool {
-    let is_known = |attribute: &Attribute| match attribute {
-        Attribute::Word(word) => ["noundef", "noalias", "readonly", "returned"].contains(&&**word),
-        _ => matches!(
-            attribute,
-            Attribute::Range { .. } | Attribute::Align(_) | Attribute::Dereferenceable(_)
-        ),
-    };
-    let parameters = function.parameters.iter().map(|parameter| &parameter.attributes);
-    let lists = parameters.chain([&function.return_attributes, &function.attributes]);
-    let calls = function.body.iter().flat_map(|body| &body.instructions).filter_map(|it| match &it
-        .operation
-    {
-        Operation::Call(call) => Some(call),
-        _ => None,
-    });
-    let mut arguments = calls.flat_map(|call| &call.arguments);
-    lists.flat_map(|list| list.iter()).all(is_known) && arguments.all(|it| it.1.iter().len() == 0)
-}
-
-/// How one run ends.
-pub struct Ending {
-    pub result: Set,
-    memory: Memory,
-}
-
 pub enum Behaviour {
-    /// Some run has undefined behaviour.
-    Undefined,
+    /// Some run has undefined behaviour. This is the promise that it breaks, if any.
+    Undefined(Option<&'static str>),
     Ends(Vec<Ending>),
 }
 
-pub fn behaviour(program: Program, input: &Input) -> Option<Behaviour> {
-    let (mut endings, mut choices) = (Vec::new(), Vec::new());
+fn every_run(
+    program: Program,
+    input: &Input,
+    bodies: &mut Bodies,
+    caution: Caution,
+) -> Option<Behaviour> {
+    let (mut endings, mut choices) = (Vec::new(), Choices::default());
     while endings.len() < MOST_RUNS {
-        match machine::run(program, input, &mut choices) {
+        match machine::run(program, input, bodies, &mut choices, caution) {
             Ok(ending) => endings.push(ending),
-            Err(Stop::Undefined) => return Some(Behaviour::Undefined),
-            Err(Stop::GaveUp) => return None,
+            Err(Stop::Undefined) => return Some(Behaviour::Undefined(None)),
+            Err(Stop::Broken(promise)) => return Some(Behaviour::Undefined(Some(promise))),
+            Err(_) => return None,
         }
-        while choices.pop_if(|(taken, count)| *taken + 1 == *count).is_some() {}
-        match choices.last_mut() {
-            Some((taken, _)) => *taken += 1,
-            None => return Some(Behaviour::Ends(endings)),
+        if !choices.advance() {
+            return Some(Behaviour::Ends(endings));
         }
     }
     None
 }
 
-/// Whether the target refines the source on `input`. There is no answer where that hangs on whether
-/// the undef lanes of a result are compared together or one by one.
-pub fn refines(pair: Pair, input: &Input) -> Option<bool> {
-    let Behaviour::Ends(allowed) = behaviour(pair.src, input)? else { return Some(true) };
-    let Behaviour::Ends(found) = behaviour(pair.tgt, input)? else { return Some(false) };
-    let holds = |covers: fn(&Set, &Lanes) -> bool| {
-        found.iter().all(|tgt| {
-            allowed.iter().any(|src| {
-                tgt.result.iter().all(|lanes| covers(&src.result, lanes))
-                    && src.memory.is_refined_by(&tgt.memory)
-            })
+/// Runs `program` until no step of a callee has to be struck out, and so settles `bodies`.
+fn rehearse(program: Program, input: &Input, bodies: &mut Bodies) -> Option<Behaviour> {
+    for _ in 0..MOST_REHEARSALS {
+        let struck = bodies.struck_out();
+        let behaviour = every_run(program, input, bodies, Caution::Strict);
+        if bodies.struck_out() == struck {
+            return behaviour;
+        }
+    }
+    None
+}
+
+pub fn behaviour(program: Program, input: &Input) -> Option<Behaviour> {
+    rehearse(program, input, &mut Bodies::new(program.module, input.seed))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    SourceIsUndefined,
+    Refines,
+    Differs(Difference),
+}
+
+impl Comparison {
+    pub fn difference(self) -> Option<Difference> {
+        if let Comparison::Differs(difference) = self { Some(difference) } else { None }
+    }
+}
+
+/// Runs both sides on `input`, against the same callees. A difference is certain. That there is
+/// none is certain only if both sides are [closed](is_closed) and have a [`behaviour`].
+///
+/// There is no answer where it hangs on whether the undef lanes of a result are compared together
+/// or one by one.
+pub fn compare(pair: Pair, input: &Input) -> Option<Comparison> {
+    let bodies = &mut Bodies::new(pair.src.module, input.seed);
+    let Behaviour::Ends(allowed) = rehearse(pair.src, input, bodies)? else {
+        return Some(Comparison::SourceIsUndefined);
+    };
+    let found = match every_run(pair.tgt, input, bodies, Caution::Lenient)? {
+        Behaviour::Ends(found) => found,
+        Behaviour::Undefined(promise) => {
+            return Some(Comparison::Differs(Difference::Undefined(promise)));
+        }
+    };
+    let difference = |undef| {
+        found.iter().find_map(|tgt| {
+            let differences = allowed.iter().map(|src| src.difference(tgt, undef));
+            differences.reduce(|first, next| next.and(first)).flatten()
         })
     };
-    if holds(covers_together) { Some(true) } else { (!holds(covers_apart)).then_some(false) }
-}
-
-fn allows(src: Lane, tgt: Lane) -> bool {
-    src.is_none() || src == tgt
-}
-
-fn covers_together(src: &Set, tgt: &Lanes) -> bool {
-    src.iter().any(|src| src.iter().zip(tgt).all(|(src, tgt)| allows(*src, *tgt)))
-}
-
-fn covers_apart(src: &Set, tgt: &Lanes) -> bool {
-    tgt.iter().enumerate().all(|(at, tgt)| src.iter().any(|src| allows(src[at], *tgt)))
+    match difference(ending::UndefLanes::Together) {
+        None => Some(Comparison::Refines),
+        Some(_) => difference(ending::UndefLanes::Apart).map(Comparison::Differs),
+    }
 }
 
 /// A run of bits from its lanes, starting from the end where lane 0 lies.
