@@ -134,9 +134,9 @@ impl Parser<'_> {
         let Type::Int(bits) = self.ty()? else {
             return Err(Fault::new(start, "`range` needs an integer type"));
         };
-        let low = self.integer(bits)?;
+        let low = self.fitting_integer(bits)?;
         self.expect(b',')?;
-        let high = self.integer(bits)?;
+        let high = self.fitting_integer(bits)?;
         let valid = low != high || low.is_empty();
         ensure!(valid, self.since(start), "the ends of a range can be equal only if both are 0");
         Ok(Attribute::Range { bits, low, high })
@@ -156,6 +156,8 @@ impl Parser<'_> {
         let start = self.span();
         let min: u32 = self.number()?;
         let max = Some(if self.eat(b',') { self.number()? } else { min }).filter(|max| *max != 0);
+        // LLVM reads `vscale_range(0)` as no bound at all.
+        let min = if min == 0 && max.is_none() { 1 } else { min };
         let valid =
             min.is_power_of_two() && max.is_none_or(|max| max.is_power_of_two() && max >= min);
         ensure!(valid, self.since(start), "`vscale_range` needs powers of two, the smaller first");

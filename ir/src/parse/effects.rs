@@ -8,7 +8,7 @@ use crate::{Attribute, Captured, MemoryEffects, ModRef};
 type Entry<'a> = (&'a str, &'a str);
 
 impl<'a> Parser<'a> {
-    /// Reads the list after `word`. One that `interpret` does not know is kept as text.
+    /// Reads the list after `word`. One with a location that `interpret` does not know is kept as text.
     pub fn effects(
         &mut self,
         word: &str,
@@ -24,6 +24,14 @@ impl<'a> Parser<'a> {
         match interpret(&entries) {
             Some(attribute) => Ok(attribute),
             None => {
+                // A later LLVM may have more locations of memory, and nothing else is let through.
+                let is_entry = |(at, (location, access)): (usize, &Entry)| {
+                    mod_ref(access).is_some() && (at == 0 || !location.is_empty())
+                };
+                let valid = word == "memory"
+                    && !entries.is_empty()
+                    && entries.iter().enumerate().all(is_entry);
+                ensure!(valid, self.since(span), "this is no list that `{word}` takes");
                 self.place = start;
                 self.other_attribute(word)
             }

@@ -77,12 +77,21 @@ impl Integer {
 impl Parser<'_> {
     /// In a module, a literal that is too wide is cut to `bits` bits, as LLVM cuts it.
     pub fn integer(&mut self, bits: u32) -> Result<Words> {
+        self.integer_literal(bits, self.loose)
+    }
+
+    /// A literal that must be in the signed or the unsigned range of `bits` bits.
+    pub fn fitting_integer(&mut self, bits: u32) -> Result<Words> {
+        self.integer_literal(bits, true)
+    }
+
+    fn integer_literal(&mut self, bits: u32, must_fit: bool) -> Result<Words> {
         let (text, span) = (self.spelling(), self.span());
         self.check_number_length()?;
         let Some(integer) = Integer::parse(text, self.loose) else {
             return Err(self.expected("an integer"));
         };
-        ensure!(!self.loose || integer.fits(bits), span, "this number does not fit in {bits} bits");
+        ensure!(!must_fit || integer.fits(bits), span, "this number does not fit in {bits} bits");
         self.advance();
         let words = wrap(integer.magnitude, integer.negative, bits);
         self.spend(size_of_val(&words[..]), span)?;

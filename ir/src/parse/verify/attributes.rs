@@ -129,6 +129,11 @@ pub(in crate::parse) fn attribute_list(list: &Attributes, at: Position, span: Sp
     ] {
         ensure!(!list.has(word), span, "`{word}` needs an argument in parentheses");
     }
+    for attribute in list.iter() {
+        if let Attribute::Other(keyword, argument) = attribute {
+            ensure!(takes(keyword, argument), span, "`{keyword}` does not take this argument");
+        }
+    }
     for row in exclusive {
         let mut present = keywords(list).filter(|keyword| row.contains(keyword));
         let (first, second) = (present.next().unwrap_or(""), present.next().unwrap_or(""));
@@ -142,6 +147,25 @@ pub(in crate::parse) fn attribute_list(list: &Attributes, at: Position, span: Sp
     let is_alone = || keywords(list).all(|it| matches!(it, "immarg" | "range"));
     ensure!(!list.has("immarg") || is_alone(), span, "`immarg` goes with no attribute but `range`");
     Ok(())
+}
+
+/// Whether an attribute that is kept as text may have this between its parentheses.
+fn takes(keyword: &str, argument: &str) -> bool {
+    let words = Vec::from_iter(argument.trim().trim_matches('"').split(',').map(str::trim));
+    let count = |kinds: &[&str]| kinds.iter().filter(|kind| words.contains(kind)).count();
+    match keyword {
+        "allockind" => {
+            let (kinds, modifiers) =
+                (["alloc", "realloc", "free"], ["uninitialized", "zeroed", "aligned"]);
+            words.iter().all(|word| kinds.contains(word) || modifiers.contains(word))
+                && count(&kinds) == 1
+                && count(&modifiers[..2]) <= 1
+                && (count(&["free"]) == 0 || count(&modifiers) == 0)
+        }
+        "allocsize" => words.len() == 1 || (words.len() == 2 && words[0] != words[1]),
+        "memory" | "uwtable" | "dead_on_return" => true,
+        _ => positions(keyword).is_none(),
+    }
 }
 
 /// Checks the attributes of a parameter, argument or result of type `ty`.

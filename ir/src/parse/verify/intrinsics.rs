@@ -78,6 +78,7 @@ fn row(family: &str) -> Option<Row> {
         "masked.expandload" => (vector, &[&[POINTER, MASK, LikeResult]]),
         "masked.compressstore" => (None, &[&[VECTOR, POINTER, MASK]]),
         "vector.reverse" => (vector, &[&[LikeResult]]),
+        "vector.interleave2" => (vector, &[&[VECTOR, LikeFirst]]),
         "vector.extract" => (vector, &[&[VECTOR, Immediate(64)]]),
         "vector.insert" => (vector, &[&[LikeResult, VECTOR, Immediate(64)]]),
         "vector.splice" => (vector, &[&[LikeResult, LikeResult, Immediate(32)]]),
@@ -92,8 +93,7 @@ fn row(family: &str) -> Option<Row> {
         | "vector.reduce.fmaximum"
         | "vector.reduce.fminimum" => (floats, &[&[VECTOR]]),
         "vector.reduce.fadd" | "vector.reduce.fmul" => (floats, &[&[LikeResult, VECTOR]]),
-        "vector.interleave2"
-        | "vector.deinterleave2"
+        "vector.deinterleave2"
         | "ssa.copy"
         | "dbg.value"
         | "dbg.declare"
@@ -145,6 +145,20 @@ pub(super) fn call(
         site.check_slot(index, *slot)?;
     }
     site.check_values(caller, layout)
+}
+
+/// Whether a bundle of `llvm.assume` has the operands that its tag needs.
+fn is_assumption(tag: &str, operands: &[Operand]) -> bool {
+    use Type::{Int, Ptr};
+    let types = Vec::from_iter(operands.iter().map(|operand| &operand.ty));
+    match tag {
+        "align" => matches!(types[..], [Ptr(_), Int(_)] | [Ptr(_), Int(_), Int(_)]),
+        "dereferenceable" => matches!(types[..], [Ptr(_), Int(_)]),
+        "separate_storage" => matches!(types[..], [Ptr(_), Ptr(_)]),
+        "nonnull" | "noundef" => types.len() == 1,
+        "cold" => types.is_empty(),
+        _ => true,
+    }
 }
 
 struct Site<'a> {
@@ -203,6 +217,22 @@ impl Site<'_> {
         let width = if let Type::Int(bits) = self.result.scalar() { *bits } else { 0 };
         let last = self.call.arguments.len().saturating_sub(1);
         match self.family {
+            "assume" => self.call.bundles.iter().try_for_each(|(tag, operands)| {
+                let valid = is_assumption(tag, operands);
+                ensure!(valid, self.span, "the bundle `{tag}` cannot have these operands");
+                Ok(())
+            }),
+            "memset" | "memset.inline" => self.require(
+                matches!(self.operand(1).ty, Type::Int(8) | Type::Byte(8)),
+                "an `i8` to store",
+            ),
+            "vector.interleave2" => {
+                let doubled =
+                    lanes(&self.operand(0).ty).map(|(count, scalable)| (2 * count, scalable));
+                let fits = doubled == lanes(self.result)
+                    && self.operand(0).ty.scalar() == self.result.scalar();
+                self.require(fits, "a result with the lanes of both operands")
+            }
             "bswap" => self.require(width.is_multiple_of(16), "an even number of bytes"),
             "scmp" | "ucmp" => {
                 has_lanes_of(0, self.result)?;
@@ -239,11 +269,11 @@ impl Site<'_> {
             }
             "masked.load" | "masked.gather" | "masked.expandload" => {
                 has_lanes_of(last - 1, self.result)?;
-                self.check_alignment((last == 3).then(|| constant(1)))
+                self.check_address(0, self.result)
             }
             "masked.store" | "masked.scatter" | "masked.compressstore" => {
                 has_lanes_of(last, &self.operand(0).ty)?;
-                self.check_alignment((last == 3).then(|| constant(2)))
+                self.check_address(1, &self.operand(0).ty)
             }
             "vector.extract" => self.check_part(self.result, &self.operand(0).ty, constant(1)),
             "vector.insert" => self.check_part(&self.operand(1).ty, self.result, constant(2)),
@@ -273,10 +303,16 @@ impl Site<'_> {
         self.require((low..=high).contains(&index), &format!("an index from {low} to {high}"))
     }
 
-    /// The alignment that older masked accesses have as an operand. In a gather or a scatter, 0 is
-    /// that of the element.
-    fn check_alignment(&self, bytes: Option<u64>) -> Result<()> {
-        let valid = bytes.is_none_or(|bytes| bytes.is_power_of_two() || bytes == 0);
+    /// The address of a masked access to `data`, and the alignment that follows it in older text.
+    fn check_address(&self, index: usize, data: &Type) -> Result<()> {
+        let (ty, is_per_lane) =
+            (&self.operand(index).ty, matches!(self.family, "masked.gather" | "masked.scatter"));
+        let fits = (Class::POINTERS.holds)(ty) && lanes(ty) == lanes(data).filter(|_| is_per_lane);
+        self.require(fits, if is_per_lane { "a pointer for each lane" } else { "one pointer" })?;
+        // In a gather or a scatter, 0 stands for the alignment of the element.
+        let bytes = self.immediate(index + 1).filter(|_| self.call.arguments.len() == 4);
+        let valid =
+            bytes.is_none_or(|bytes| bytes.is_power_of_two() || (is_per_lane && bytes == 0));
         self.require(valid, "an alignment that is a power of two")
     }
 

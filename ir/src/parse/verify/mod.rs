@@ -13,14 +13,20 @@ pub(crate) use intrinsics::is_known_intrinsic;
 
 use super::typing::uniform_integer;
 use super::{Result, ensure};
-use crate::{DataLayout, Function, Global, GlobalKind, Span, Value};
+use crate::{
+    CastOp, DataLayout, Function, Global, GlobalKind, Instruction, Operation, Span, Tail, Type,
+    Value,
+};
 
 /// Checks a function, whose name stands at `name`, and each of its instructions.
 pub(super) fn function(function: &Function, layout: &DataLayout, name: Span) -> Result<()> {
     linkage(function, name)?;
     signature::of_function(function, name)?;
-    for instruction in function.body.iter().flat_map(|body| &body.instructions) {
+    let instructions = function.body.as_ref().map_or(&[][..], |body| &body.instructions);
+    for (index, instruction) in instructions.iter().enumerate() {
         if let Some(call) = instruction.operation.call() {
+            let valid = call.tail != Tail::MustTail || only_returns(&instructions[index + 1..]);
+            ensure!(valid, instruction.span, "a `musttail` call must be followed by `ret`");
             signature::of_call(call, instruction)?;
             intrinsics::call(call, instruction, function, layout)?;
         } else {
@@ -28,6 +34,14 @@ pub(super) fn function(function: &Function, layout: &DataLayout, name: Span) -> 
         }
     }
     Ok(())
+}
+
+/// Whether these start with `ret`, or with one `bitcast` and then `ret`.
+fn only_returns(instructions: &[Instruction]) -> bool {
+    let is_bitcast =
+        |it: &Instruction| matches!(it.operation, Operation::Cast { op: CastOp::Bitcast, .. });
+    let next = instructions.get(usize::from(instructions.first().is_some_and(is_bitcast)));
+    next.is_some_and(|it| matches!(it.operation, Operation::Ret(_)))
 }
 
 fn linkage(function: &Function, name: Span) -> Result<()> {
@@ -43,6 +57,10 @@ fn linkage(function: &Function, name: Span) -> Result<()> {
 }
 
 pub(super) fn global(global: &Global) -> Result<()> {
+    let is_scalable = matches!(global.ty, Type::Vector { scalable: true, .. });
+    ensure!(!is_scalable, global.span, "a global cannot be a scalable vector");
+    let valid = global.linkage != "appending" || matches!(global.ty, Type::Array { .. });
+    ensure!(valid, global.span, "only an array can be `appending`");
     if global.linkage == "common" {
         let is_nonzero = global.initializer.as_ref().is_some_and(|it| {
             matches!(it.value, Value::Undef | Value::Poison | Value::Global(_))
