@@ -39,7 +39,13 @@ fn saturating(x: &str, format: Format, signed: bool, width: u32) -> String {
         false => (BitVec::zero(width), format!("(fp.isNegative {x})"), "fp.to_ubv"),
     };
     let [zero, most, least] = [BitVec::zero(width), least.not(), least].map(|c| constant(&c));
-    let inside = format!("(ite {too_low} {least} ((_ {function} {width}) RTZ {x}))");
+    // Between its ends a signed `i1` is always 0, and cvc5 crashes on `fp.to_sbv` of one bit.
+    let truncated = if signed && width == 1 {
+        zero.clone()
+    } else {
+        format!("((_ {function} {width}) RTZ {x})")
+    };
+    let inside = format!("(ite {too_low} {least} {truncated})");
     format!("(ite (fp.isNaN {x}) {zero} (ite (fp.geq {x} {limit}) {most} {inside}))")
 }
 
