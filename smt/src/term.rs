@@ -6,14 +6,26 @@ use crate::{BitVec, Bits, Op};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::cell::{Cell, RefCell};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::marker::PhantomData;
 
-/// A symbolic bit-vector. It is valid on its thread until the [`scope`] that made it ends.
-/// A term is greater than its operands.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// A symbolic bit-vector. It belongs to the [`scope`] that made it: it cannot leave its thread, and
+/// to read it in another scope panics. A term is greater than its operands.
+///
+/// Its low bits are its index, and the others are its arena's tag. False and true have no tag, and
+/// are the same in every arena.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Term(u32, PhantomData<*const ()>);
+
+const INDEX_BITS: u32 = 26;
+
+/// Without the tag, so that no order depends on which scopes came before.
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.index() as u32);
+    }
+}
 
 /// The name of a variable or an uninterpreted function. Its owner gives it a meaning, and always
 /// uses it with the same widths.
@@ -54,6 +66,26 @@ struct Arena {
     nodes: Vec<Node>,
     table: HashTable<(u32, u32)>,
     mode: Mode,
+    /// In the place that it has in a term.
+    tag: u32,
+    /// A bit for its tag, and for that of each scope around it.
+    live_tags: u64,
+}
+
+impl Arena {
+    /// Scopes take the tags in turn, so a tag comes back only after all others that are free.
+    fn inside(outer_tags: u64, mode: Mode) -> Arena {
+        let mut turns = (1..=u64::BITS).map(|step| (LAST_TAG.get() + step) % u64::BITS);
+        let tag = turns.find(|tag| outer_tags >> tag & 1 == 0).expect("scopes nest too deeply");
+        LAST_TAG.set(tag);
+        Arena { mode, tag: tag << INDEX_BITS, live_tags: outer_tags | 1 << tag, ..Arena::default() }
+    }
+}
+
+/// With another tag, the index is out of bounds. So the check of the bounds is that of the tag.
+fn node(nodes: &[Node], tag: u32, term: Term) -> &Node {
+    let index = if term.0 < 2 { term.0 } else { term.0 ^ tag };
+    nodes.get(index as usize).expect("a term was used outside its arena")
 }
 
 impl Default for Arena {
@@ -68,12 +100,14 @@ impl Default for Arena {
                 volatile: false,
             }
         };
-        Arena { nodes: vec![truth(0), truth(1)], table: HashTable::new(), mode: Mode::default() }
+        let nodes = vec![truth(0), truth(1)];
+        Arena { nodes, table: HashTable::new(), mode: Mode::default(), tag: 0, live_tags: 1 }
     }
 }
 
 thread_local! {
     static ARENA: RefCell<Arena> = RefCell::default();
+    static LAST_TAG: Cell<u32> = const { Cell::new(0) };
 }
 
 /// Runs `work` with an arena of its own, and frees its terms after it. Scopes nest, and the terms
@@ -85,7 +119,8 @@ pub fn scope<R>(mode: Mode, work: impl FnOnce() -> R) -> R {
             ARENA.with_borrow_mut(|arena| std::mem::swap(arena, &mut self.0));
         }
     }
-    let _outer = Restore(ARENA.replace(Arena { mode, ..Arena::default() }));
+    let inner = Arena::inside(ARENA.with_borrow(|outer| outer.live_tags), mode);
+    let _outer = Restore(ARENA.replace(inner));
     work()
 }
 
@@ -97,7 +132,7 @@ pub fn term_count() -> usize {
 fn intern(head: Head, args: &[Term], width: u32, volatile: bool) -> Term {
     let short = (FxBuildHasher.hash_one((&head, args, width)) >> 16) as u32;
     let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ARENA.with_borrow_mut(|Arena { nodes, table, .. }| {
+    ARENA.with_borrow_mut(|Arena { nodes, table, tag, .. }| {
         let same = |&(index, hash): &(u32, u32)| {
             hash == short && {
                 let node = &nodes[index as usize];
@@ -105,15 +140,16 @@ fn intern(head: Head, args: &[Term], width: u32, volatile: bool) -> Term {
             }
         };
         if let Some(&(index, _)) = table.find(spread(short), same) {
-            return Term(index, PhantomData);
+            return Term(index | *tag, PhantomData);
         }
-        let operands = args.iter().map(|arg| &nodes[arg.index()]);
+        let operands = args.iter().map(|arg| node(nodes, *tag, *arg));
         let volatile = volatile || operands.clone().any(|node| node.volatile);
         let known = KnownBits::of(&head, width, operands.map(|node| (node.known, node.width)));
         let index = nodes.len() as u32;
+        assert!(index >> INDEX_BITS == 0, "too many terms");
         nodes.push(Node { head, args: Args::from_slice(args), width, known, volatile });
         table.insert_unique(spread(short), (index, short), |entry| spread(entry.1));
-        Term(index, PhantomData)
+        Term(index | *tag, PhantomData)
     })
 }
 
@@ -139,17 +175,19 @@ impl Term {
     }
 
     fn with<R>(self, read: impl FnOnce(&Node) -> R) -> R {
-        ARENA.with_borrow(|arena| read(&arena.nodes[self.index()]))
+        ARENA.with_borrow(|arena| read(node(&arena.nodes, arena.tag, self)))
     }
 
     /// The terms of this scope from the given [`Term::index`] on, operands before their users.
     pub fn all_from(index: usize) -> impl Iterator<Item = Term> {
-        (index as u32..term_count() as u32).map(|index| Term(index, PhantomData))
+        let tag = ARENA.with_borrow(|arena| arena.tag);
+        let term = move |index: u32| Term(if index < 2 { index } else { index | tag }, PhantomData);
+        (index as u32..term_count() as u32).map(term)
     }
 
     /// A dense number, below [`term_count`].
     pub fn index(self) -> usize {
-        self.0 as usize
+        (self.0 & ((1 << INDEX_BITS) - 1)) as usize
     }
 
     pub fn head(self) -> Head {
@@ -262,7 +300,7 @@ impl std::fmt::Debug for Term {
         match self.head() {
             Head::Constant(value) => return write!(f, "{value:?}"),
             Head::Symbol(symbol) => write!(f, "s{}", symbol.0)?,
-            Head::Op(_) if depth == 0 => return write!(f, "t{}", self.0),
+            Head::Op(_) if depth == 0 => return write!(f, "t{}", self.index()),
             Head::Op(Op::Extract { low, width }) => write!(f, "[{low}+{width}]")?,
             Head::Op(op) => write!(f, "{op:?}")?,
         }
@@ -294,4 +332,40 @@ pub fn post_order_where(roots: &[Term], mut enter: impl FnMut(Term) -> bool) -> 
         }
     }
     order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn variable() -> Term {
+        Term::variable(Symbol(0), 8)
+    }
+
+    #[test]
+    #[should_panic = "outside its arena"]
+    fn a_term_does_not_outlive_its_scope() {
+        let stale = scope(Mode::Simplify, variable);
+        scope(Mode::Simplify, || variable().add(&stale));
+    }
+
+    #[test]
+    #[should_panic = "outside its arena"]
+    fn a_term_does_not_enter_an_inner_scope() {
+        scope(Mode::Fold, || {
+            let outer = variable();
+            // So many that the tags come round.
+            (0..63).for_each(|_| scope(Mode::Fold, || assert_ne!(variable(), outer)));
+            scope(Mode::Fold, || Term::raw(Op::Not, &[outer]))
+        });
+    }
+
+    #[test]
+    fn a_term_is_whole_after_an_inner_scope_and_hashes_alike_in_each() {
+        scope(Mode::Simplify, || {
+            let (outer, hash) = (variable(), |term: Term| FxBuildHasher.hash_one(term));
+            assert_eq!(scope(Mode::Fold, || hash(variable())), hash(outer));
+            assert_eq!((outer.width(), Term::all_from(0).last()), (8, Some(outer)));
+        });
+    }
 }

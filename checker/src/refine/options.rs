@@ -1,5 +1,7 @@
 //! What a check is asked.
 
+use super::Turns;
+use super::encode::DEFAULT_UNROLL;
 use irlaw_ir::{Function, Module};
 use irlaw_spec::layout::{Endian, Padding, PaddingAt};
 use std::time::Duration;
@@ -44,6 +46,14 @@ pub struct Options {
     pub tgt_unroll: Option<u32>,
     pub max_vscale: u32,
     pub timeout: Duration,
+}
+
+impl Options {
+    /// The bounds on loops whose trip count is not a constant.
+    pub(super) fn turns(&self) -> Turns {
+        let [src, tgt] = [self.src_unroll, self.tgt_unroll].map(|it| it.unwrap_or(DEFAULT_UNROLL));
+        Turns { src, tgt }
+    }
 }
 
 impl Default for Options {

@@ -11,6 +11,7 @@ pub enum Reason {
     NanPayloads,
     ChoicesUndecided,
     ChoiceMeetsUnknownLength,
+    ChoiceSeenByCallee,
     ThirdUse,
     /// The only difference is in the numbers of two locals.
     Unpaired,
@@ -38,6 +39,9 @@ impl Display for Reason {
             Reason::ChoicesUndecided => "the source's choices could not be decided",
             Reason::ChoiceMeetsUnknownLength => {
                 "one choice of the source would have to match memory of unknown length"
+            }
+            Reason::ChoiceSeenByCallee => {
+                "the rewrite holds only if a callee does the same whatever the source chooses"
             }
             Reason::ThirdUse => {
                 "the source matches any two uses of the target's undef, but may not match three"

@@ -28,7 +28,14 @@ pub enum Meaning {
     Probe {
         is_object: bool,
     },
-    /// A variable that the prover made.
+    /// A free place for a local of the source, in one layout of its locals.
+    Spare {
+        local: u32,
+        layout: u32,
+    },
+    /// Which of those layouts the source chooses.
+    Layout,
+    /// A variable that a step of a proof made.
     Helper,
 }
 
@@ -40,6 +47,7 @@ impl Meaning {
                 Some(side)
             }
             Meaning::Private(side, Input::Placement(_)) => Some(side),
+            Meaning::Layout => Some(Side::Src),
             _ => None,
         }
     }
@@ -180,6 +188,10 @@ impl<'a> Symbolic<'a> {
             Meaning::Probe { is_object } => {
                 format!("{} of a byte that differs", if is_object { "object" } else { "address" })
             }
+            Meaning::Spare { local, layout } => {
+                format!("free place for {local} in layout {layout}")
+            }
+            Meaning::Layout => "choice of Src: layout of its locals".into(),
             Meaning::Helper => "helper".into(),
         }
     }
@@ -216,7 +228,9 @@ impl World<Term> for Symbolic<'_> {
             let operands = listed_operands(input, operands, self.side.get());
             return Self::look_up(given, input, &operands, width);
         }
-        if let Some((_, value)) = self.fixed.as_ref().filter(|fixed| fixed.0 == input) {
+        if let Some((_, value)) =
+            self.fixed.as_ref().filter(|it| it.0 == input && it.1.width() == width)
+        {
             return Term::constant(value.clone());
         }
         let mut widths = std::hash::DefaultHasher::new();

@@ -43,6 +43,6 @@ macro_rules! topics {
 }
 
 topics!(
-    additions aliasing attributes calls constants declarations fast_math floats globals lifetimes memory
-    narrow_pointers objects parameters promises pure_calls second_uses
+    additions aliasing attributes calls choices constants declarations fast_math floats globals lifetimes memory
+    narrow_pointers objects parameters placement promises pure_calls second_uses
 );

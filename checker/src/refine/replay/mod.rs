@@ -13,9 +13,12 @@ mod scenario;
 mod text;
 
 use super::encode::{encode, job};
-use super::prove::{Finding, Prover, Tools};
+use super::kernel::{Question, Tools};
+use super::search::{self, Finding};
 use super::world::{Meaning, Stage, Symbolic, Values, is_private, listed_operands};
-use super::{Execution, Fault, Options, Pair, Place, Program, Scenario, Side, Verdict, target};
+use super::{
+    Execution, Fault, Options, Pair, Place, Program, Reason, Scenario, Side, Verdict, target,
+};
 use execution::View;
 use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Evaluator, Mode, Model, Term, scope};
@@ -232,7 +235,7 @@ impl Replay<'_> {
         &self,
         given: &dyn Values,
         namer: &Namer,
-        tools: Option<&mut Tools>,
+        tools: Option<&Tools>,
     ) -> Option<Verdict> {
         let (setup, pair, trace) = (
             self.setup,
@@ -242,30 +245,37 @@ impl Replay<'_> {
         // A replay may run on past the deadline, since a counterexample is worth more than `unknown`.
         let deadline = Instant::now() + self.options.timeout;
         let world = Concrete::new(given, deadline);
-        let encoding = encode(&world, setup, pair, self.options, trace).ok()?;
+        let out_of_time =
+            || (Instant::now() >= deadline).then_some(Verdict::Unknown(Reason::ReplayOutOfTime));
+        let Ok(encoding) = encode(&world, setup, pair, self.options, trace) else {
+            return out_of_time();
+        };
         if !world.chose.get() {
             return self.report(&encoding, namer, &BitVec::clone, &|_| false, [None, None]);
         }
         let tools = tools?;
         scope(Mode::Fold, || {
             let world = Symbolic::new(Some(given), deadline);
-            let encoding = encode(&world, setup, pair, self.options, trace).ok()?;
-            let mut tools = Tools {
-                solver: &mut *tools.solver,
-                cache: tools.cache,
-                deadline,
-                stats: Default::default(),
+            let Ok(encoding) = encode(&world, setup, pair, self.options, trace) else {
+                return out_of_time();
             };
-            let mut prover = Prover::new(&world, setup, &encoding, &mut tools);
-            let Finding::Fails(witness) = prover.refines() else { return None };
-            if prover.guesses_at_calls() {
+            let tools = tools.until(deadline);
+            let question = Question::new(&world, setup, &encoding, &tools);
+            let witnesses = match search::decide(&question, &[]) {
+                Finding::Fails(witnesses) => witnesses,
+                Finding::Stuck(Reason::NanPayloads) => {
+                    return Some(Verdict::Unknown(Reason::ReplayOutOfTime));
+                }
+                Finding::Stuck(_) => return out_of_time(),
+                _ => return None,
+            };
+            if search::guesses_at_calls(&question) {
                 let what =
                     "a call without effects whose inputs depend on undef or another choice".into();
                 let place = Place { side: Side::Src, span: pair.src.function.span };
                 return Some(Verdict::Unsupported { what, place });
             }
-            let choices =
-                Choices { world: &world, model: prover.with_guessed_choices(witness.model) };
+            let choices = Choices { world: &world, model: witnesses[0].model() };
             choices.with(|value, is_undef| {
                 self.report(
                     &encoding,
@@ -283,7 +293,7 @@ impl Replay<'_> {
         namer.scenario(self.pair.src.function, scalable.then_some(self.setup.target.vscale))
     }
 
-    pub fn on_inputs(&self, inputs: &Inputs, tools: &mut Tools) -> Option<Verdict> {
+    pub fn on_inputs(&self, inputs: &Inputs, tools: &Tools) -> Option<Verdict> {
         self.verdict(inputs, &Namer::new(self.setup, inputs), Some(tools))
     }
 }

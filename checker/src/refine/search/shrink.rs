@@ -1,8 +1,8 @@
 //! Makes a counterexample plain: no needless poison or undef, and small numbers.
 
-use super::{Prover, Witness};
+use crate::refine::kernel::Question;
 use crate::refine::world::Meaning;
-use irlaw_smt::{BitVec, Bits, Model, Program, Symbol};
+use irlaw_smt::{BitVec, Bits, Model, Program, Symbol, Term};
 use irlaw_spec::world::{Input, Part};
 
 type Key = (Symbol, Vec<BitVec>);
@@ -84,55 +84,52 @@ impl Shrinker<'_> {
     }
 }
 
-impl Prover<'_, '_> {
-    pub fn shrink(&self, witness: &Witness) -> Model {
-        let conditions = Program::new(&Vec::from_iter(witness.conditions.iter().rev().copied()));
-        let tries = EFFORT.checked_div(conditions.size()).map_or(0, |tries| tries.clamp(8, 400));
-        let is_object_property = &|symbol| {
-            matches!(
-                self.world.meaning(symbol),
-                Meaning::Input(Input::Base | Input::Size | Input::ObjectAt)
-            )
-        };
-        let mut shrinker =
-            Shrinker { model: witness.model.clone(), conditions, is_object_property, tries };
-        let keys = |model: &Model, wanted: &dyn Fn(Input) -> bool| -> Vec<Key> {
-            let is_wanted = |symbol: Symbol| matches!(self.world.meaning(symbol), Meaning::Input(input) if wanted(input));
-            model
-                .0
-                .iter()
-                .filter(|(key, value)| !value.all_clear() && is_wanted(key.0))
-                .map(|entry| entry.0.clone())
-                .collect()
-        };
-        let part = |input: Input| match input {
-            Input::Argument { index, lane, part: Part::Bits | Part::Object }
-                if self.encoding.src.pointer_arguments.contains(&(index, lane)) =>
-            {
-                None
-            }
-            Input::Argument { part, .. }
-            | Input::Initial(part)
-            | Input::Result { part, .. }
-            | Input::Written(part) => Some(part),
-            Input::Does(_)
-            | Input::Dead
-            | Input::ReadOnly
-            | Input::OnHeap
-            | Input::Freed
-            | Input::PaddingPosition(_) => Some(Part::Poison),
-            _ => None,
-        };
-        shrinker.clear(&keys(&shrinker.model, &|input| {
-            part(input).is_some_and(|part| part != Part::Bits)
-        }));
-        shrinker.clear(&keys(&shrinker.model, &|input| part(input) == Some(Part::Bits)));
-        for (is_size, wanted) in [
-            (true, &(|input| input == Input::Size) as &dyn Fn(Input) -> bool),
-            (false, &|input| part(input) == Some(Part::Bits)),
-        ] {
-            keys(&shrinker.model, wanted).iter().for_each(|key| shrinker.lessen(key, is_size));
+/// A plainer model than `model` on which `conditions` still hold. With none, it stays as it is.
+pub fn shrink(question: &Question, model: &Model, conditions: &[Term]) -> Model {
+    let conditions = Program::new(&Vec::from_iter(conditions.iter().rev().copied()));
+    let tries = EFFORT.checked_div(conditions.size()).map_or(0, |tries| tries.clamp(8, 400));
+    let is_object_property = &|symbol| {
+        matches!(
+            question.world.meaning(symbol),
+            Meaning::Input(Input::Base | Input::Size | Input::ObjectAt)
+        )
+    };
+    let mut shrinker = Shrinker { model: model.clone(), conditions, is_object_property, tries };
+    let keys = |model: &Model, wanted: &dyn Fn(Input) -> bool| -> Vec<Key> {
+        let is_wanted = |symbol: Symbol| matches!(question.world.meaning(symbol), Meaning::Input(input) if wanted(input));
+        model
+            .0
+            .iter()
+            .filter(|(key, value)| !value.all_clear() && is_wanted(key.0))
+            .map(|entry| entry.0.clone())
+            .collect()
+    };
+    let part = |input: Input| match input {
+        Input::Argument { index, lane, part: Part::Bits | Part::Object }
+            if question.encoding.src.pointer_arguments.contains(&(index, lane)) =>
+        {
+            None
         }
-        shrinker.model
+        Input::Argument { part, .. }
+        | Input::Initial(part)
+        | Input::Result { part, .. }
+        | Input::Written(part) => Some(part),
+        Input::Does(_)
+        | Input::Dead
+        | Input::ReadOnly
+        | Input::OnHeap
+        | Input::Freed
+        | Input::PaddingPosition(_) => Some(Part::Poison),
+        _ => None,
+    };
+    shrinker
+        .clear(&keys(&shrinker.model, &|input| part(input).is_some_and(|part| part != Part::Bits)));
+    shrinker.clear(&keys(&shrinker.model, &|input| part(input) == Some(Part::Bits)));
+    for (is_size, wanted) in [
+        (true, &(|input| input == Input::Size) as &dyn Fn(Input) -> bool),
+        (false, &|input| part(input) == Some(Part::Bits)),
+    ] {
+        keys(&shrinker.model, wanted).iter().for_each(|key| shrinker.lessen(key, is_size));
     }
+    shrinker.model
 }

@@ -1,24 +1,17 @@
 //! Seeded test inputs. The first is plain; later ones bring corner values, poison, undef and
 //! overlapping pointers. Most wrong rewrites fall to one of them.
 
-use super::Prover;
+use crate::refine::kernel::Question;
 use crate::refine::replay::plain_value;
-use crate::refine::world::Meaning;
-use irlaw_smt::{BitVec, Bits, Evaluator, Model, Op, Program, Symbol, Term, post_order};
+use crate::refine::world::{Meaning, Symbolic};
+use irlaw_smt::{BitVec, Bits, Evaluator, Model, Symbol, Term};
 use irlaw_spec::world::{Deed, Input, Part};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
-use std::time::Instant;
 
-/// The rounds that every goal gets. Then come those with the goal's own bounds.
-const ROUNDS: u64 = 40;
-const MOST_BOUNDS: usize = 12;
-
-/// A goal that is hard for a solver gets more rounds of corner values, up to about this many terms
-/// evaluated.
-const CORNER_EFFORT: usize = 20_000;
+/// The rounds that every goal gets. Later ones have only corner values.
+pub const ROUNDS: u64 = 40;
 
 /// From this round on, many values are one of a few NaNs.
 const NAN_ROUNDS: u64 = 24;
@@ -60,24 +53,46 @@ fn number(round: u64, dice: u64, width: u32) -> BitVec {
 }
 
 /// One test input.
-pub struct Sampler {
-    round: u64,
+pub struct Sampler<'q> {
+    world: &'q Symbolic<'q>,
+    pub round: u64,
     first_object: u64,
     pointers: FxHashSet<(u32, u32)>,
     /// A value for every argument of its width.
-    bound: Option<BitVec>,
+    pub bound: Option<BitVec>,
 }
 
-/// The constants that `condition` orders something against, and the values just below them.
-fn bounds_in(condition: Term) -> Vec<BitVec> {
-    let orders = post_order(&[condition]).into_iter();
-    let orders = orders.filter(|term| matches!(term.op(), Some(Op::Ult | Op::Slt)));
-    let bounds: BTreeSet<BitVec> = orders.filter_map(|order| order.arg(1).known()).collect();
-    let near = bounds.into_iter().flat_map(|bound| [bound.sub(&bound.like(1)), bound]);
-    near.take(MOST_BOUNDS).collect()
-}
+impl<'q> Sampler<'q> {
+    pub fn new(question: &Question<'q>, round: u64) -> Self {
+        let pointers = question.encoding.src.pointer_arguments.iter().copied().collect();
+        let first_object = question.setup.globals.len() as u64 + 1;
+        Sampler { world: question.world, round, first_object, pointers, bound: None }
+    }
 
-impl Sampler {
+    /// Evaluates under `model`, completed by this input. Gives the model with all that was looked up.
+    pub fn evaluate<R>(
+        &self,
+        model: Model,
+        work: impl FnOnce(&mut dyn FnMut(Term) -> BitVec) -> R,
+    ) -> (R, Model) {
+        let model = RefCell::new(model);
+        let mut evaluator = self.completing(&model);
+        let result = work(&mut |term| evaluator.value(term));
+        drop(evaluator);
+        (result, model.into_inner())
+    }
+
+    /// An evaluator that adds to `model` what it lacks.
+    pub fn completing(
+        &self,
+        model: &RefCell<Model>,
+    ) -> Evaluator<impl FnMut(Symbol, &[BitVec], u32) -> BitVec> {
+        Evaluator::new(move |symbol, operands: &[BitVec], width| {
+            let fill = || self.value(symbol, operands, width);
+            model.borrow_mut().0.entry((symbol, operands.to_vec())).or_insert_with(fill).clone()
+        })
+    }
+
     /// The object of a pointer argument, and its offset. In some rounds all share one object.
     fn pointer(&self, index: u32, lane: u32) -> (u64, u64) {
         let (turn, steps) = (self.round / 2, [4, 4, 0, 16, 16, 1, 1, 8, 8, 2, 2]);
@@ -102,13 +117,7 @@ impl Sampler {
         }
     }
 
-    pub fn value(
-        &self,
-        meaning: Meaning,
-        symbol: Symbol,
-        operands: &[BitVec],
-        width: u32,
-    ) -> BitVec {
+    pub fn value(&self, symbol: Symbol, operands: &[BitVec], width: u32) -> BitVec {
         let (round, dice) = (self.round, mix((self.round, symbol, operands)));
         let sometimes = |from: u64| {
             BitVec::from_signed(
@@ -118,9 +127,14 @@ impl Sampler {
                 ),
             )
         };
+        let meaning = self.world.meaning(symbol);
         let (Meaning::Input(input) | Meaning::Private(_, input)) = meaning else {
             return match meaning {
                 Meaning::Probe { is_object: true } => BitVec::int(width, self.first_object),
+                Meaning::Spare { local, layout } if round.is_multiple_of(2) => {
+                    plain_value(Input::Placement(local), &[], width)
+                        .add(&BitVec::int(width, u64::from(layout) << 12))
+                }
                 _ => number(round + 1, dice, width),
             };
         };
@@ -170,101 +184,5 @@ impl Sampler {
             Input::Identity | Input::State(..) | Input::Opaque(..) => number(1, dice, width),
             _ => plain_value(input, operands, width),
         }
-    }
-}
-
-impl Prover<'_, '_> {
-    pub(super) fn sampler(&self, round: u64) -> Sampler {
-        let first_object = self.setup.globals.len() as u64 + 1;
-        Sampler {
-            round,
-            first_object,
-            pointers: self.encoding.src.pointer_arguments.iter().copied().collect(),
-            bound: None,
-        }
-    }
-
-    /// Evaluates under `model`, completed by `sampler`. Gives the model with all that was looked up.
-    pub(super) fn evaluate<R>(
-        &self,
-        model: Model,
-        sampler: &Sampler,
-        work: impl FnOnce(&mut dyn FnMut(Term) -> BitVec) -> R,
-    ) -> (R, Model) {
-        let model = RefCell::new(model);
-        let mut evaluator = Evaluator::new(|symbol, operands: &[BitVec], width| {
-            let fill = || sampler.value(self.world.meaning(symbol), symbol, operands, width);
-            model.borrow_mut().0.entry((symbol, operands.to_vec())).or_insert_with(fill).clone()
-        });
-        let result = work(&mut |term| evaluator.value(term));
-        drop(evaluator);
-        (result, model.into_inner())
-    }
-
-    /// `model` and `sampler` as one model, if `condition`, the hypotheses and the axioms hold on it.
-    pub(super) fn completed(
-        &mut self,
-        model: Model,
-        sampler: &Sampler,
-        condition: Term,
-    ) -> Option<Model> {
-        let axioms = self.axioms_with(condition);
-        let mut all = self.hypotheses.iter().chain(&axioms).chain([&condition]);
-        let (holds, model) =
-            self.evaluate(model, sampler, |value| all.all(|it| value(*it).all_set()));
-        holds.then_some(model)
-    }
-
-    /// Looks for a test input on which `condition` and the hypotheses hold.
-    pub(super) fn test(&mut self, condition: Term) -> Option<Model> {
-        let bounds =
-            std::iter::once_with(|| bounds_in(condition)).flatten().map(|it| (0, Some(it)));
-        let rounds = (0..ROUNDS).map(|round| (round, None)).chain(bounds);
-        self.test_on(condition, Program::new(&[condition]), rounds)
-    }
-
-    /// The same with many more inputs, all of corner values.
-    pub(super) fn test_corners(&mut self, condition: Term) -> Option<Model> {
-        let program = Program::new(&[condition]);
-        let rounds = (ROUNDS..).take(CORNER_EFFORT / program.size());
-        self.test_on(condition, program, rounds.map(|round| (round, None)))
-    }
-
-    fn test_on(
-        &mut self,
-        condition: Term,
-        mut program: Program,
-        rounds: impl Iterator<Item = (u64, Option<BitVec>)>,
-    ) -> Option<Model> {
-        let (started, mut sampler, world) = (Instant::now(), self.sampler(0), self.world);
-        let (mut found, mut hypotheses) = (None, None);
-        for input in rounds.take_while(|_| !world.budget.is_spent()) {
-            (sampler.round, sampler.bound) = input;
-            let lookup = |symbol, operands: &[BitVec], width| {
-                sampler.value(world.meaning(symbol), symbol, operands, width)
-            };
-            if !program.holds(lookup)
-                || !hypotheses.get_or_insert_with(|| Program::new(&self.hypotheses)).holds(lookup)
-            {
-                continue;
-            }
-            found = self.completed(Model::default(), &sampler, condition);
-            if found.is_some() {
-                break;
-            }
-        }
-        self.tools.stats.testing += started.elapsed();
-        found
-    }
-
-    /// Whether `condition` and the hypotheses hold on one of the first test inputs.
-    pub(super) fn is_plainly_possible(&self, condition: Term) -> bool {
-        (0..4).any(|round| {
-            let sampler = self.sampler(round);
-            let mut quick = Evaluator::new(|symbol, operands: &[BitVec], width| {
-                sampler.value(self.world.meaning(symbol), symbol, operands, width)
-            });
-            quick.holds(condition) && self.hypotheses.iter().all(|term| quick.holds(*term))
-        })
     }
 }

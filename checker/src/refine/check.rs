@@ -1,0 +1,120 @@
+//! One pair, case by case: the search proves each to the kernel, or finds an input to replay.
+
+use super::kernel::{Cache, Case, Cases, Holds, Question, Tools};
+use super::replay::{Inputs, Replay};
+use super::search::{self, Extent, Finding, Witness, trips};
+use super::{Options, Outcome, Pair, Reason, Verdict, unsupported};
+use irlaw_smt::solver::{Query, Solver};
+use irlaw_spec::setup::has_second_numbering;
+use std::cell::{Cell, RefCell};
+use std::time::Instant;
+
+/// Checks whether the target refines the source, under one byte order and one padding policy.
+pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cache) -> Outcome {
+    let solver = RefCell::new(solver);
+    let solve = |query: Query, deadline| solver.borrow_mut().solve(query, deadline);
+    let tools = Tools::new(&solve, cache, Instant::now() + options.timeout);
+    let (used_endian, used_padding) = Default::default();
+    let check = Check { pair, options, tools: &tools, used_endian, used_padding };
+    Outcome {
+        verdict: check.all_cases(),
+        depends_on_endian: check.used_endian.get(),
+        depends_on_padding: check.used_padding.get(),
+        stats: tools.stats.take(),
+    }
+}
+
+struct Check<'a> {
+    pair: Pair<'a>,
+    options: &'a Options,
+    tools: &'a Tools<'a>,
+    used_endian: Cell<bool>,
+    used_padding: Cell<bool>,
+}
+
+/// The proof of one case, or the verdict that stands in its way.
+type Attempt = Result<(Holds, Extent), Verdict>;
+
+impl Check<'_> {
+    fn all_cases(&self) -> Verdict {
+        let mut cases = Cases::new(self.pair, self.options);
+        let (mut vacuous, mut unknown) = (true, None);
+        for vscale in cases.open().to_vec() {
+            let reason = match self.under_either_numbering(&cases, vscale) {
+                Ok((_, Extent::NoRunFinishes)) => Some(Reason::NoRunFinishes(self.options.turns())),
+                Ok((holds, extent)) => {
+                    vacuous &= extent == Extent::Vacuous;
+                    cases.close(holds).err().map(Reason::from)
+                }
+                Err(Verdict::Unknown(reason)) => Some(reason),
+                Err(verdict) => return verdict,
+            };
+            unknown = unknown.or(reason);
+        }
+        let finish = || cases.finish(vacuous).map_err(Reason::from);
+        unknown.map_or_else(finish, Err).unwrap_or_else(Verdict::Unknown)
+    }
+
+    /// A counterexample may only show that the wrong locals of the two sides were paired. It stands
+    /// if a second pairing fails too.
+    fn under_either_numbering(&self, cases: &Cases, vscale: u32) -> Attempt {
+        let attempt =
+            |follows_source| self.one_case(cases, &Case { vscale, argument: None, follows_source });
+        let fails = |attempt: &Attempt| {
+            matches!(attempt, Err(Verdict::Refuted(_) | Verdict::Unknown(Reason::Unpaired)))
+        };
+        let Pair { src, tgt } = self.pair;
+        match attempt(false) {
+            first if fails(&first) && has_second_numbering(src.function, tgt.function) => {
+                Some(attempt(true)).filter(|second| !fails(second)).unwrap_or(first)
+            }
+            first => first,
+        }
+    }
+
+    fn one_case(&self, cases: &Cases, case: &Case) -> Attempt {
+        cases.enter(case, self.tools, |question| {
+            self.count(question);
+            let arguments =
+                if case.argument.is_none() { trips::split(question) } else { Vec::new() };
+            let mut done = Vec::new();
+            for argument in arguments {
+                done.push(self.one_case(cases, &Case { argument: Some(argument), ..*case })?.0);
+            }
+            match search::decide(question, &done) {
+                Finding::Holds(holds, extent) => Ok((holds, extent)),
+                Finding::Fails(witnesses) => Err(self.replay(question, &witnesses)),
+                Finding::Unmodelled(side, found) => Err(unsupported(side, found)),
+                Finding::Stuck(reason) => Err(Verdict::Unknown(reason)),
+            }
+        })?
+    }
+
+    fn count(&self, question: &Question) {
+        let (encoding, mut stats) = (question.encoding, self.tools.stats.borrow_mut());
+        stats.obligations += encoding.trivial;
+        stats.closed_by_simplifier += encoding.trivial;
+        for run in [&encoding.src, &encoding.tgt] {
+            self.used_endian.set(self.used_endian.get() || run.used_endian);
+            self.used_padding.set(self.used_padding.get() || run.used_padding);
+        }
+    }
+
+    fn replay(&self, question: &Question, witnesses: &[Witness]) -> Verdict {
+        let started = Instant::now();
+        let replay = Replay { setup: question.setup, pair: self.pair, options: self.options };
+        let verdict = witnesses.iter().find_map(|witness| {
+            let inputs = witness.models(question).into_iter();
+            let mut inputs = inputs.map(|model| Inputs::from_model(question.world, &model));
+            let mut verdict = inputs.find_map(|inputs| replay.on_inputs(&inputs, self.tools))?;
+            if let Verdict::Refuted(found) = &mut verdict {
+                found.irrelevant = witness.irrelevant_arguments(question, found.irrelevant.len());
+            }
+            Some(verdict)
+        });
+        self.tools.stats.borrow_mut().replaying += started.elapsed();
+        let is_doubtful = witnesses.iter().all(|witness| witness.is_doubtful);
+        let reason = if is_doubtful { Reason::ChoiceSeenByCallee } else { Reason::NotConfirmed };
+        verdict.unwrap_or(Verdict::Unknown(reason))
+    }
+}

@@ -1,0 +1,52 @@
+//! The question as one formula, for other solvers.
+
+use super::encode::encode;
+use super::kernel::{Cache, Problem, Question, Tools};
+use super::world::Symbolic;
+use super::{Options, Pair, Side, Verdict, refusal, search, setup, signature, unsupported};
+use irlaw_smt::solver::{Backend, Query, Solver, smtlib};
+use irlaw_smt::{Mode, scope};
+use std::time::Instant;
+
+/// The question as SMT-LIB, in one script for each vscale. Each is unsatisfiable exactly if the
+/// rewrite holds there, within the loop bounds.
+pub fn export(
+    pair: Pair,
+    options: &Options,
+    mode: Mode,
+) -> Result<Vec<(String, String)>, Box<Verdict>> {
+    let vscales = signature::vscales(pair, options.max_vscale).0;
+    let named = |vscale: &u32| {
+        let name = if vscales.len() > 1 { format!("vscale{vscale}") } else { "refinement".into() };
+        Ok((name, scope(mode, || script(pair, options, *vscale))?))
+    };
+    vscales.iter().map(named).collect()
+}
+
+fn script(pair: Pair, options: &Options, vscale: u32) -> Result<String, Verdict> {
+    let deadline = Instant::now() + options.timeout;
+    let (world, setup) = (Symbolic::new(None, deadline), setup(pair, options, vscale)?);
+    let encoding = encode(&world, &setup, pair, options, 0).map_err(refusal)?;
+    if let Some((_, found)) = encoding.src.unmodelled.first() {
+        return Err(unsupported(Side::Src, found.clone()));
+    }
+    let solve = |query: Query, deadline| Backend::Sat.solve(query, deadline);
+    let cache = Cache::default();
+    let tools = Tools::new(&solve, &cache, deadline);
+    let question = Question::new(&world, &setup, &encoding, &tools);
+    let problem = Problem::new(&question, &search::widest(&question));
+    let (assertions, for_all) = problem.map_err(|it| Verdict::Unknown(it.into()))?.formula();
+    let policy = setup.target.policy;
+    let comments = format!(
+        "Does @{} refine @{}? It does if this is unsat.\nByte order: {:?}. Padding: {:?}, at {:?}. vscale: {vscale}.\n\
+         The assertions say that the source is defined, and that the target is not or gives something else,\n\
+         whatever the source chooses.",
+        pair.tgt.function.name,
+        pair.src.function.name,
+        policy.endian,
+        policy.padding,
+        policy.padding_at
+    );
+    let describe = |symbol| world.describe(symbol, pair.src.function);
+    Ok(smtlib(Query { assertions: &assertions, for_all: &for_all }, &comments, &describe))
+}

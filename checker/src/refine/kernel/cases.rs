@@ -1,0 +1,156 @@
+//! From the proofs of single encodings to that of a pair.
+
+use super::{Question, Refusal, Step, Tools, require};
+use crate::refine::encode::encode;
+use crate::refine::world::Symbolic;
+use crate::refine::{Bound, Options, Pair, Verdict, additions, is_unchanged, signature};
+use irlaw_smt::{BitVec, Mode, scope, term_count};
+use irlaw_spec::world::Input;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+/// What one encoding is of.
+#[derive(Clone, PartialEq)]
+pub struct Case {
+    pub vscale: u32,
+    /// A part of an argument, if it is given a value.
+    pub argument: Option<(Input, BitVec)>,
+    /// Which of two ways numbers the target's locals. A proof under either is a proof.
+    pub follows_source: bool,
+}
+
+/// That the statement holds of one question, within its loop bounds.
+pub struct Holds {
+    origin: Option<(u64, Case)>,
+    steps: BTreeSet<Step>,
+    may_be_cut: bool,
+}
+
+impl Holds {
+    pub(super) fn new(question: &Question, steps: BTreeSet<Step>, may_be_cut: bool) -> Holds {
+        Holds { origin: question.origin.clone(), steps, may_be_cut }
+    }
+
+    /// The value of an argument, if this is `question` but for that.
+    pub(super) fn argument_within(&self, question: &Question) -> Option<&(Input, BitVec)> {
+        let ((ledger, case), outer) = (self.origin.as_ref()?, question.origin.as_ref()?);
+        let is_within = *outer == (*ledger, Case { argument: None, ..case.clone() });
+        case.argument.as_ref().filter(|it| is_within && matches!(it.0, Input::Argument { .. }))
+    }
+}
+
+/// The ledger of a pair. It has an obligation for each vscale.
+pub struct Cases<'a> {
+    id: u64,
+    pair: Pair<'a>,
+    options: &'a Options,
+    open: Vec<u32>,
+    bounds: Vec<Bound>,
+    steps: BTreeSet<Step>,
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(pair: Pair<'a>, options: &'a Options) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let (open, bound) = signature::vscales(pair, options.max_vscale);
+        let (id, bounds) = (NEXT.fetch_add(1, Ordering::Relaxed), Vec::from_iter(bound));
+        Cases { id, pair, options, open, bounds, steps: BTreeSet::new() }
+    }
+
+    pub fn open(&self) -> &[u32] {
+        &self.open
+    }
+
+    /// Encodes a case in an arena of its own, and hands the question to `work`.
+    pub fn enter<R>(
+        &self,
+        case: &Case,
+        tools: &Tools,
+        work: impl FnOnce(&Question) -> R,
+    ) -> Result<R, Verdict> {
+        scope(Mode::Simplify, || {
+            let (started, mut world) = (Instant::now(), Symbolic::new(None, tools.deadline.get()));
+            world.fixed = case.argument.clone();
+            let mut setup = crate::refine::setup(self.pair, self.options, case.vscale)?;
+            setup.follows_source = case.follows_source;
+            let result = encode(&world, &setup, self.pair, self.options, 0).map(|encoding| {
+                tools.stats.borrow_mut().encoding += started.elapsed();
+                let mut question = Question::new(&world, &setup, &encoding, tools);
+                question.origin = Some((self.id, case.clone()));
+                work(&question)
+            });
+            tools.stats.borrow_mut().terms += term_count() as u64;
+            result.map_err(crate::refine::refusal)
+        })
+    }
+
+    pub fn close(&mut self, holds: Holds) -> Result<(), Refusal> {
+        let own =
+            holds.origin.filter(|(ledger, case)| *ledger == self.id && case.argument.is_none());
+        let (_, case) = own.ok_or(Refusal::ForeignProof)?;
+        self.open.retain(|vscale| *vscale != case.vscale);
+        self.steps.extend(holds.steps);
+        let loops = Bound::Loops(self.options.turns());
+        if holds.may_be_cut && !self.bounds.contains(&loops) {
+            self.bounds.push(loops);
+        }
+        Ok(())
+    }
+
+    /// The verdict of a pair with no case open. That a proof is `vacuous` is only a remark on it.
+    pub fn finish(self, vacuous: bool) -> Result<Verdict, Refusal> {
+        require(self.open.is_empty(), Refusal::MissedCase)?;
+        let proof = Proved { steps: self.steps, vacuous };
+        Ok(match additions::unjustified(self.pair) {
+            Some(unsupported) => unsupported,
+            None if self.bounds.is_empty() => Verdict::Proved(proof),
+            None => Verdict::Bounded(Bounded { proof, bounds: self.bounds }),
+        })
+    }
+}
+
+/// That the target refines the source. Nothing outside this file can make one.
+#[derive(Clone, Debug)]
+pub struct Proved {
+    steps: BTreeSet<Step>,
+    vacuous: bool,
+}
+
+impl Proved {
+    /// The proof of a pair whose target is its source.
+    pub fn unchanged(pair: Pair) -> Option<Proved> {
+        is_unchanged(pair).then(|| Proved { steps: [Step::Unchanged].into(), vacuous: false })
+    }
+
+    /// Whether the source is undefined or poison on every input.
+    pub fn is_vacuous(&self) -> bool {
+        self.vacuous
+    }
+
+    /// Whether a step of this kind closed one of the last obligations.
+    pub fn took(&self, step: Step) -> bool {
+        self.steps.contains(&step)
+    }
+}
+
+/// That the target refines the source on the runs that stay within some bounds.
+#[derive(Clone, Debug)]
+pub struct Bounded {
+    proof: Proved,
+    bounds: Vec<Bound>,
+}
+
+impl Bounded {
+    /// As [`Proved::took`].
+    pub fn took(&self, step: Step) -> bool {
+        self.proof.took(step)
+    }
+}
+
+impl fmt::Display for Bounded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.bounds.iter().map(Bound::to_string)).join(", and "))
+    }
+}

@@ -1,0 +1,180 @@
+//! Hypotheses, and the conditions that have been shown to be impossible under them.
+
+use super::shape::{ShapeId, Shapes};
+use super::{Question, Refusal, objects, require};
+use crate::refine::world::Meaning;
+use irlaw_smt::solver::Answer;
+use irlaw_smt::{Bits, Bool, Facts, Op, Rewriter, Term, conjuncts};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+
+/// The ways in which an obligation closes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    /// The simplifier turns it, or a hypothesis, into `false`, with the facts of the hypotheses.
+    Simplifier,
+    Solver,
+    /// It equals a closed obligation, up to the names of its leaves.
+    Repeat,
+    /// The target is the source.
+    Unchanged,
+}
+
+/// The search gets a shared reference, through which it can take steps and cannot assume anything.
+pub struct Ledger<'q> {
+    pub question: &'q Question<'q>,
+    hypotheses: Vec<Term>,
+    pub(super) facts: Facts,
+    /// What a query may assume: the hypotheses, and the axioms that have been handed out.
+    premises: RefCell<FxHashSet<Term>>,
+    closed: RefCell<FxHashMap<Term, Step>>,
+    shapes: RefCell<Shapes>,
+}
+
+impl<'q> Ledger<'q> {
+    /// The hypotheses are simplified by each other, until that teaches nothing more.
+    pub(super) fn new(question: &'q Question<'q>, hypotheses: &[Term]) -> Self {
+        let mut hypotheses = conjuncts(hypotheses);
+        let mut facts = Facts::new(&hypotheses);
+        for _ in 0..4 {
+            let simplified = facts.simplify_own(&hypotheses, &mut Rewriter::default());
+            if simplified == hypotheses {
+                break;
+            }
+            (facts, hypotheses) = (Facts::new(&simplified), simplified);
+        }
+        let premises = RefCell::new(hypotheses.iter().copied().collect());
+        let (closed, shapes) = Default::default();
+        Ledger { question, hypotheses, facts, premises, closed, shapes }
+    }
+
+    pub(super) fn assume(&mut self, hypotheses: Vec<Term>) {
+        self.premises.get_mut().extend(&hypotheses);
+        self.hypotheses.extend(hypotheses);
+    }
+
+    pub fn hypotheses(&self) -> &[Term] {
+        &self.hypotheses
+    }
+
+    /// What is true of any memory, for the objects in `roots`. A query may then assume it.
+    pub fn axioms(&self, roots: &[Term]) -> Vec<Term> {
+        let axioms = objects::axioms(self.question, roots);
+        self.premises.borrow_mut().extend(&axioms);
+        axioms
+    }
+
+    /// A term that equals `term` wherever the hypotheses hold.
+    pub fn reduce(&self, term: Term) -> Term {
+        Rewriter::merging_chains(&[term]).rewrite_with(term, |term| self.facts.reduce(term))
+    }
+
+    /// The step by which `condition` is known to be impossible.
+    pub fn step(&self, condition: Term) -> Option<Step> {
+        let never = Term::zero(1);
+        match condition == never || self.premises.borrow().contains(&never) {
+            true => Some(Step::Simplifier),
+            false => self.closed.borrow().get(&condition).copied(),
+        }
+    }
+
+    pub fn is_closed(&self, condition: Term) -> bool {
+        self.step(condition).is_some()
+    }
+
+    fn close(&self, condition: Term, step: Step) {
+        self.closed.borrow_mut().entry(condition).or_insert(step);
+    }
+
+    fn close_if_unsat(&self, condition: Term, answer: Answer) -> Answer {
+        if answer == Answer::Unsat {
+            self.close(condition, Step::Solver);
+        }
+        answer
+    }
+
+    pub(super) fn query(&self, premises: &[Term], rest: &[Term]) -> Result<Vec<Term>, Refusal> {
+        let known = self.premises.borrow();
+        require(premises.iter().all(|it| known.contains(it)), Refusal::NotAHypothesis)?;
+        Ok([premises, rest].concat())
+    }
+
+    /// Asks the solver whether `condition` is possible under some of the hypotheses and axioms.
+    pub fn solve(&self, condition: Term, premises: &[Term]) -> Result<Answer, Refusal> {
+        let answer = self.question.tools.ask(&self.query(premises, &[condition])?, &[]);
+        Ok(self.close_if_unsat(condition, answer))
+    }
+
+    /// The same under all hypotheses, with a new variable for each term that `is_free`.
+    pub fn solve_generalized(&self, condition: Term, is_free: impl Fn(Term) -> bool) -> Answer {
+        let free = |term: Term| if is_free(term) { self.variable(term.width()) } else { term };
+        let (mut rewriter, all) = (Rewriter::default(), self.hypotheses.iter().chain([&condition]));
+        let assertions = Vec::from_iter(all.map(|term| rewriter.rewrite_with(*term, free)));
+        self.close_if_unsat(condition, self.question.tools.ask(&assertions, &[]))
+    }
+
+    fn variable(&self, width: u32) -> Term {
+        self.question.world.fresh(Meaning::Helper, width)
+    }
+
+    /// Closes each of `parts`, if it is impossible that any holds.
+    pub fn close_each(&self, parts: &[Term]) {
+        if let Some(step) = self.step(any(parts.iter().copied())) {
+            parts.iter().for_each(|part| self.close(*part, step));
+        }
+    }
+
+    /// Notes the shape of `condition` with `premises`. With `in_its_light`, those are first
+    /// simplified by what the condition says.
+    pub fn shape(
+        &self,
+        condition: Term,
+        premises: &[Term],
+        in_its_light: bool,
+    ) -> Result<ShapeId, Refusal> {
+        let mut premises = self.query(premises, &[])?;
+        if in_its_light {
+            let (facts, mut rewriter) = (Facts::new(&conjuncts(&[condition])), Rewriter::default());
+            let reduce = |it: &Term| rewriter.rewrite_with(*it, |term| facts.reduce(term));
+            premises = conjuncts(&Vec::from_iter(premises.iter().map(reduce)));
+        }
+        Ok(self.shapes.borrow_mut().note(condition, &premises, self.question.tools.cache))
+    }
+
+    /// Whether the shape that was noted for `condition` is impossible, if that has been decided.
+    /// If it is, that closes the condition.
+    pub fn look_up_shape(&self, condition: Term) -> Option<bool> {
+        let is_impossible = self.shapes.borrow().verdict(condition)?;
+        if is_impossible {
+            self.close(condition, Step::Repeat);
+        }
+        Some(is_impossible)
+    }
+
+    /// Asks the solver about that shape, with a new variable for each operation that `is_free`.
+    /// Also tells whether there was any.
+    pub fn solve_shape(
+        &self,
+        condition: Term,
+        is_free: impl Fn(Op, &[Term]) -> bool,
+    ) -> Result<(Answer, bool), Refusal> {
+        let (tools, mut shapes) = (self.question.tools, self.shapes.borrow_mut());
+        let shape = shapes.of(condition).ok_or(Refusal::OpenObligation)?;
+        let (assertions, is_rough) = shape.build(is_free, |width| self.variable(width));
+        let answer = tools.ask(&assertions, &[]);
+        match answer {
+            Answer::Unsat => shapes.decide(condition, true, tools.cache),
+            Answer::Sat(_) if !is_rough => shapes.decide(condition, false, tools.cache),
+            _ => {}
+        }
+        Ok((self.close_if_unsat(condition, answer), is_rough))
+    }
+}
+
+pub fn any(conditions: impl IntoIterator<Item = Term>) -> Term {
+    Bool::any(conditions.into_iter().map(|term| term.bit(0))).bits()
+}
+
+pub fn all(conditions: impl IntoIterator<Item = Term>) -> Term {
+    Bool::all(conditions.into_iter().map(|term| term.bit(0))).bits()
+}

@@ -1,0 +1,98 @@
+//! An input on which the search finds that a rewrite fails. A replay has yet to confirm it.
+
+use super::premises::Premises;
+use super::sample::Sampler;
+use super::shrink::shrink;
+use crate::refine::Fault;
+use crate::refine::kernel::{Claim, Mark, Obligation, Proof, Question};
+use crate::refine::world::Meaning;
+use irlaw_smt::{Bits, Model, Term, post_order};
+use irlaw_spec::world::Input;
+
+pub struct Witness {
+    /// Values of the inputs and the target's choices.
+    model: Model,
+    /// What must stay true as the model shrinks; empty if it must stay as it is.
+    conditions: Vec<Term>,
+    /// The terms that the failure depends on.
+    relevant: Vec<Term>,
+    guess: Vec<(Term, Term)>,
+    /// Whether it may only come from what the proof does not assume about callees.
+    pub is_doubtful: bool,
+}
+
+impl Witness {
+    /// `model` must be one on which no choice of the source matches.
+    pub(super) fn new(proof: &Proof, premises: Premises, claim: &Claim, model: Model) -> Witness {
+        let (question, hypotheses) = (premises.question, premises.hypotheses());
+        let (defined, model) = target_stays_defined(proof, model);
+        let is_fixed = !question.encoding.given.is_empty()
+            || claim.terms.iter().any(|term| question.has(*term, Mark::Address));
+        let conditions = match is_fixed {
+            true => Vec::new(),
+            false => [hypotheses, &premises.axioms(claim.condition), &defined, &[claim.condition]]
+                .concat(),
+        };
+        let relevant = [&claim.terms, hypotheses, proof.universal()].concat();
+        Witness {
+            model,
+            conditions,
+            relevant,
+            guess: proof.guess(),
+            is_doubtful: proof.is_wary_of_callees(),
+        }
+    }
+
+    pub(super) fn not_to_be_shrunk(self) -> Witness {
+        Witness { conditions: Vec::new(), ..self }
+    }
+
+    /// The model, with the source choosing as close to the target as it was guessed to.
+    pub fn model(&self) -> Model {
+        self.with_guess(self.model.clone())
+    }
+
+    /// A plainer model if one is found, and then the model itself.
+    pub fn models(&self, question: &Question) -> Vec<Model> {
+        let shrunk = shrink(question, &self.model, &self.conditions);
+        let mut models = vec![self.with_guess(shrunk), self.model()];
+        models.dedup();
+        models
+    }
+
+    fn with_guess(&self, mut model: Model) -> Model {
+        let mut evaluator = model.evaluator();
+        let value = |(choice, term): &(Term, Term)| {
+            Some(((choice.symbol()?, Vec::new()), evaluator.value(*term)))
+        };
+        let values = Vec::from_iter(self.guess.iter().filter_map(value));
+        drop(evaluator);
+        model.0.extend(values);
+        model
+    }
+
+    /// For each of `count` arguments, whether the failure does not depend on it.
+    pub fn irrelevant_arguments(&self, question: &Question, count: usize) -> Vec<bool> {
+        let (world, mut irrelevant) = (question.world, vec![true; count]);
+        let meanings = post_order(&self.relevant).into_iter().filter_map(|it| world.meaning_of(it));
+        for meaning in meanings.chain(world.fixed.as_ref().map(|it| Meaning::Input(it.0))) {
+            if let Meaning::Input(Input::Argument { index, .. }) = meaning {
+                irrelevant[index as usize] = false;
+            }
+        }
+        irrelevant
+    }
+}
+
+/// The undefined behaviour that the target is free of under `model`. Shrinking must not bring it
+/// in, or it would hide the difference that was found.
+fn target_stays_defined(proof: &Proof, model: Model) -> (Vec<Term>, Model) {
+    let question = proof.ledger().question;
+    let is_hazard = |obligation: &&Obligation| {
+        obligation.goal.is_some_and(|goal| question.encoding.goals[goal].fault == Fault::Undefined)
+    };
+    let free = proof.obligations().iter().filter(is_hazard).map(|it| it.guessed.not());
+    Sampler::new(question, 0).evaluate(model, |value| {
+        free.filter(|free| !free.is_constant() && value(*free).all_set()).collect()
+    })
+}
