@@ -52,13 +52,10 @@ impl Claim {
             "alias.scope" | "noalias" => {
                 (None, ("a list of scopes, each with a domain", is_scopes))
             }
-            "tbaa" => (
-                unless(
-                    matches!(operation, Load { .. } | Store { .. } | Call(_) | Other { .. }),
-                    "an access to memory",
-                ),
-                ("a tag that names a type", |_, node, _| !node.is_empty()),
-            ),
+            // Most accesses have one, so nothing is kept of one that stands in its place.
+            "tbaa" if !matches!(operation, Load { .. } | Store { .. } | Call(_) | Other { .. }) => {
+                (Some("an access to memory"), ("a tag", |_, _, _| true))
+            }
             _ => return None,
         };
         Some(Claim { attachment: attachment.clone(), ty: ty.clone(), misplaced, rule })

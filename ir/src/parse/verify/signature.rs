@@ -5,8 +5,18 @@ use crate::parse::typing::Shown;
 use crate::parse::{Result, ensure};
 use crate::{Attribute, Attributes, Call, Function, Instruction, Span, Type, Value};
 
-/// At most one parameter has each of these.
-const UNIQUE: [&str; 6] = ["returned", "sret", "nest", "swiftself", "swiftasync", "swifterror"];
+/// The attributes that at most one parameter has, numbered from 0.
+fn unique_index(keyword: &str) -> Option<usize> {
+    Some(match keyword {
+        "returned" => 0,
+        "sret" => 1,
+        "nest" => 2,
+        "swiftself" => 3,
+        "swiftasync" => 4,
+        "swifterror" => 5,
+        _ => return None,
+    })
+}
 
 /// A function or a call, as far as these rules look at it.
 struct Signature<'a> {
@@ -51,15 +61,19 @@ impl Signature<'_> {
         parameters: impl Iterator<Item = (&'p Type, &'p Attributes)> + Clone,
     ) -> Result<()> {
         self.check_allocation_size(parameters.clone().map(|parameter| parameter.0))?;
-        let mut seen = [false; UNIQUE.len()];
+        let mut seen = 0u8;
         for (index, (ty, attributes)) in parameters.enumerate() {
             for attribute in attributes.iter() {
                 let (Attribute::Word(keyword) | Attribute::Typed(keyword, _)) = attribute else {
                     continue;
                 };
-                if let Some(at) = UNIQUE.iter().position(|it| keyword == it) {
-                    ensure!(!seen[at], self.span, "only one parameter can be `{keyword}`");
-                    seen[at] = true;
+                if let Some(at) = unique_index(keyword) {
+                    ensure!(
+                        seen >> at & 1 == 0,
+                        self.span,
+                        "only one parameter can be `{keyword}`"
+                    );
+                    seen |= 1 << at;
                 }
                 self.check_one(keyword, index, ty)?;
             }
