@@ -11,14 +11,15 @@ pub fn mutant(rng: &mut Rng, function: &str) -> Option<String> {
     let marks = if rng.u8(..3) == 0 { &marks[..1] } else { &marks };
     let at = line_with(rng, &lines, marks)?;
     let place = line_with(rng, &lines, &["  "])?;
-    match rng.u8(..14) {
+    match rng.u8(..16) {
         0..4 => {
             let to = if rng.bool() { place } else { [at - 1, at + 1][rng.usize(..2)] };
             let line = lines.remove(at);
             lines.insert(to, line);
         }
         4 | 5 => drop_line(&mut lines, at),
-        6..8 => {
+        6 | 7 | 11 => {
+            let at = line_with(rng, &lines, &["= call "]).filter(|_| rng.bool()).unwrap_or(at);
             let to = if rng.bool() { at + 1 } else { place.max(at + 1) };
             copy_line(rng, &mut lines, at, to);
         }

@@ -1,6 +1,6 @@
 //! Random functions on small types.
 
-use super::outside::Outside;
+use super::outside::{Outside, Theme};
 use super::vocabulary::*;
 use fastrand::Rng;
 use irlaw_ir::{FloatKind, Type};
@@ -46,6 +46,9 @@ pub fn function(rng: &mut Rng, name: &str, open: bool) -> String {
         outside,
         wild,
     };
+    if open {
+        it.choose_theme();
+    }
     let numbers = it.rng.u8(1..=if open { 2 } else { 3 });
     let mut parameters = Vec::from_iter((0..numbers).map(|_| it.parameter(false)));
     if memory {
@@ -57,7 +60,12 @@ pub fn function(rng: &mut Rng, name: &str, open: bool) -> String {
     } else if memory && (it.rng.bool() || !it.values.iter().any(|value| value.1 == POINTER)) {
         it.allocate();
     }
-    for _ in 0..it.rng.u8(1..=3) {
+    let has_branch = it.outside.theme == Theme::Accesses;
+    if has_branch {
+        it.straight();
+        it.diamond();
+    }
+    for _ in 0..it.rng.u8(1..=if has_branch { 1 } else { 3 - u8::from(open) }) {
         match it.rng.u8(..12) {
             0 | 1 => it.diamond(),
             2 => it.small_loop(),
@@ -122,8 +130,10 @@ impl Generator<'_> {
             _ => self.any_type(),
         };
         let attribute = match (ty.scalar(), self.rng.u8(..10)) {
+            (Type::Ptr(_), 0..5) if self.outside.theme == Theme::Addresses => {
+                " nonnull align 8".into()
+            }
             (Type::Ptr(_), 0) if self.open => " noalias dereferenceable(4)".into(),
-            (Type::Ptr(_), 2) if self.open => " nonnull align 8".into(),
             (Type::Ptr(_), 1) if self.open => " writable dereferenceable(8)".into(),
             (Type::Ptr(_), _) if self.open && self.rng.bool() => {
                 format!(" {}", self.pick(POINTER_PROMISES))

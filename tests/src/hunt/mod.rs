@@ -60,6 +60,9 @@ pub struct Args {
     /// Take the verdicts from this binary, and not from the checker in this program
     #[arg(long, value_name = "PATH")]
     irlaw: Option<PathBuf>,
+    /// Make only pairs with calls or objects
+    #[arg(long)]
+    only_calls: bool,
     /// Z3 gets one pair in N; 0 is none
     #[arg(long, value_name = "N", default_value = "50")]
     z3_every: usize,
@@ -186,7 +189,8 @@ fn hunt(args: &Args) -> io::Result<Tally> {
         let (mut seeds, mut batch) = (Rng::with_seed(args.seed), 0usize);
         while hunt.pairs < args.pairs {
             // It keeps a batch ahead, so that the share is at least a half wherever the hunt stops.
-            let open = 2 * hunt.tally.0.get(OPEN).unwrap_or(&0) < hunt.pairs + 4 * BATCH;
+            let open = args.only_calls
+                || 2 * hunt.tally.0.get(OPEN).unwrap_or(&0) < hunt.pairs + 4 * BATCH;
             let passes = PIPELINES[seeds.usize(..PIPELINES.len())];
             hunt.batch(&mut seeds.fork(), passes, open)?;
             let mut rng = seeds.fork();
@@ -292,7 +296,16 @@ impl Hunt<'_> {
 #[ignore = "needs opt-22, lli-22 and z3"]
 fn a_quick_hunt_finds_no_fault() {
     let (timeout, irlaw, out) = (Duration::from_secs(1), None, None);
-    let args = Args { seed: 1, pairs: 2500, timeout, irlaw, z3_every: 30, lli_every: 10, out };
+    let args = Args {
+        seed: 1,
+        pairs: 2500,
+        timeout,
+        irlaw,
+        only_calls: false,
+        z3_every: 30,
+        lli_every: 10,
+        out,
+    };
     let tally = hunt(&args).unwrap();
     tally.report().unwrap();
     for evidence in ["proved: all", "proved: a sample", "refuted: the", "Z3 agrees", "lli agrees"] {

@@ -60,15 +60,32 @@ fn promises(rng: &mut Rng, rarity: u32) -> String {
     all.filter(|_| rng.u32(..rarity) == 0).map(|promise| format!(" {promise}")).collect()
 }
 
-/// What an open function has made so far.
+/// What most of a function is about. A fault often needs several like instructions to meet.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Theme {
+    #[default]
+    Anything,
+    Calls,
+    Accesses,
+    Addresses,
+    Heap,
+}
+
+/// The theme of an open function, and what it has made so far.
 #[derive(Default)]
 pub struct Outside {
+    pub theme: Theme,
     /// The `alloca`s that have lifetime markers.
     marked: Vec<String>,
     heap: Vec<String>,
 }
 
 impl Generator<'_> {
+    pub fn choose_theme(&mut self) {
+        use Theme::*;
+        self.outside.theme = self.pick(&[Anything, Anything, Calls, Accesses, Addresses, Heap]);
+    }
+
     pub fn promises(&mut self, rarity: u32) -> String {
         promises(self.rng, rarity)
     }
@@ -80,8 +97,9 @@ impl Generator<'_> {
                 self.values.push((global.into(), POINTER));
             }
         }
-        for _ in 0..self.pick(&[0, 0, 1, 1, 2]) {
-            let (ty, align) = (self.pick(&["i64", "i64", "i32"]), self.pick(&[1, 4, 8]));
+        let is_on_addresses = self.outside.theme == Theme::Addresses;
+        for _ in 0..self.pick(&[0, 0, 1, 1, 2]).max(is_on_addresses.into()) {
+            let (ty, align) = (self.pick(&["i64", "i32"]), self.pick(&[1, 4, 8]));
             let older = self.any_pointer();
             let slot = self.define(&POINTER, format!("alloca {ty}, align {align}"));
             if self.one_in(3) {
@@ -91,7 +109,7 @@ impl Generator<'_> {
             if self.rng.bool() {
                 self.emit(format!("store {ty} 513, ptr {slot}, align 1"));
             }
-            if self.one_in(5) {
+            if is_on_addresses {
                 self.look_at_address(&slot, &older);
             }
         }
@@ -127,7 +145,15 @@ impl Generator<'_> {
 
     pub fn reach_outside(&mut self) {
         let (at, other) = (self.pointer(), self.any_pointer());
-        match self.rng.u8(..40) {
+        let theme = if self.one_in(4) { Theme::Anything } else { self.outside.theme };
+        let kinds = match theme {
+            Theme::Anything => 0..40,
+            Theme::Calls => 0..12,
+            Theme::Accesses => 12..24,
+            Theme::Addresses => 27..32,
+            Theme::Heap => 32..36,
+        };
+        match self.rng.u8(kinds) {
             0..12 => self.call(&at, &other),
             12..18 => drop(self.define(&BYTE, format!("load i8, ptr {other}, align 1"))),
             18..24 => {
@@ -150,7 +176,7 @@ impl Generator<'_> {
     fn call(&mut self, at: &str, other: &str) {
         let (promise, promises) = (self.rng.usize(..100), self.promises(30));
         let argument = format!("ptr {} {at}", POINTER_PROMISES.get(promise).unwrap_or(&""));
-        let (ty, callee) = match self.rng.u8(..17) {
+        let (ty, callee) = match self.rng.u8(..18) {
             0..6 => (BYTE, format!("{}({argument})", self.pick(ON_POINTER))),
             6 | 7 => (BYTE, format!("@both({argument}, ptr {other})")),
             8..12 => {

@@ -149,9 +149,8 @@ impl Comparer<'_> {
 fn alive2(args: &Args, case: &Case) -> io::Result<Option<(bool, String)>> {
     let folder = tempfile::tempdir()?;
     let milliseconds = args.timeout.as_millis();
-    let flags = format!(
-        "--func={NAME} --quiet --smt-to={milliseconds} --src-unroll={TURNS} --tgt-unroll={TURNS}"
-    );
+    let flags =
+        format!("--func={NAME} --smt-to={milliseconds} --src-unroll={TURNS} --tgt-unroll={TURNS}");
     let files = case.save(folder.path(), "pair", "", "")?;
     let words = Vec::from_iter(flags.split(' ').map(PathBuf::from).chain(files));
     let deadline = Instant::now() + args.timeout * QUERIES;
@@ -164,6 +163,10 @@ fn alive2(args: &Args, case: &Case) -> io::Result<Option<(bool, String)>> {
 
 fn verdict(output: &str) -> Option<(bool, String)> {
     let error = output.lines().find(|line| line.starts_with("ERROR:")).unwrap_or_default();
+    // It then refuses an added attribute without looking for a counterexample.
+    if error.contains("attributes not refined") {
+        return None;
+    }
     output.lines().find_map(|line| match line.trim() {
         "1 correct transformations" => Some((true, String::new())),
         "1 incorrect transformations" => Some((false, error.to_owned())),

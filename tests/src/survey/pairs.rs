@@ -56,6 +56,7 @@ impl Pairs {
     /// The tests of `passes`, or of all if there are none, in an order that `seed` gives.
     pub fn shuffled(&self, passes: &[String], seed: u64) -> io::Result<Vec<String>> {
         let (root, suffix) = self.tests.as_ref().map_or((&self.folder, BEFORE), |it| (it, ".ll"));
+        fs::read_dir(root).map_err(named(root))?;
         let mut names = Vec::new();
         for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
             let path = entry.map_err(io::Error::other)?.into_path();
