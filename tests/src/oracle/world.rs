@@ -57,7 +57,8 @@ impl World<'_> {
         undefined_if(!self.addresses().is_aligned(pointer, at.align)?)?;
         give_up_if(length > 1024)?;
         // Since LLVM 22, a load from a dead `alloca` gives poison.
-        undefined_if(!object.is_alive && !(is_read && object.kind == Kind::Stack))?;
+        let forgives_death = is_read && object.kind == Kind::Stack;
+        undefined_if(!object.is_alive && !forgives_death)?;
         self.caution.unclear_if(!object.is_alive)?;
         let access = Access { pointer, length, touch, scopes: at.scopes };
         Ok((self.promises.access(access, object.kind)? && object.is_alive).then_some(pointer))
