@@ -132,3 +132,37 @@ define i1 @src_order_of_two_locals_folds_refuted() {
 define i1 @tgt_order_of_two_locals_folds_refuted() {
   ret i1 true
 }
+
+define i1 @src_two_locals_need_not_touch_proved() {
+  %a = alloca i32
+  %b = alloca i32
+  %e = getelementptr i8, ptr %b, i64 4
+  %c = icmp eq ptr %a, %e
+  ret i1 %c
+}
+
+define i1 @tgt_two_locals_need_not_touch_proved() {
+  ret i1 false
+}
+
+define i1 @src_two_locals_cannot_be_made_to_touch_refuted() {
+  %a = alloca i32
+  %b = alloca i32
+  %e = getelementptr i8, ptr %b, i64 4
+  %c = icmp eq ptr %a, %e
+  ret i1 %c
+}
+
+define i1 @tgt_two_locals_cannot_be_made_to_touch_refuted() {
+  ret i1 true
+}
+
+define i8 @src_local_may_be_no_better_aligned_than_it_asks_vacuously_proved() {
+  %a = alloca i32, align 4
+  store i32 0, ptr %a, align 8
+  ret i8 1
+}
+
+define i8 @tgt_local_may_be_no_better_aligned_than_it_asks_vacuously_proved() {
+  ret i8 2
+}

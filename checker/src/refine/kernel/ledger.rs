@@ -1,6 +1,6 @@
 //! Hypotheses, and the conditions that have been shown to be impossible under them.
 
-use super::shape::{ShapeId, Shapes};
+use super::shape::{Draft, ShapeId, Shapes};
 use super::{Question, Refusal, objects, require};
 use crate::refine::world::Meaning;
 use irlaw_smt::solver::Answer;
@@ -124,21 +124,24 @@ impl<'q> Ledger<'q> {
         }
     }
 
-    /// Notes the shape of `condition` with `premises`. With `in_its_light`, those are first
-    /// simplified by what the condition says.
+    /// Notes the shape of `condition`, with the hypotheses that `select` gives for its leaves. If
+    /// there are at least `many`, they are first simplified by what the condition says.
     pub fn shape(
         &self,
         condition: Term,
-        premises: &[Term],
-        in_its_light: bool,
+        select: impl FnOnce(&Draft) -> Vec<Term>,
+        many: usize,
     ) -> Result<ShapeId, Refusal> {
-        let mut premises = self.query(premises, &[])?;
-        if in_its_light {
+        let mut draft = Draft::default();
+        draft.assert(condition);
+        let mut premises = self.query(&select(&draft), &[])?;
+        if premises.len() >= many {
             let (facts, mut rewriter) = (Facts::new(&conjuncts(&[condition])), Rewriter::default());
             let reduce = |it: &Term| rewriter.rewrite_with(*it, |term| facts.reduce(term));
             premises = conjuncts(&Vec::from_iter(premises.iter().map(reduce)));
         }
-        Ok(self.shapes.borrow_mut().note(condition, &premises, self.question.tools.cache))
+        premises.into_iter().for_each(|premise| draft.assert(premise));
+        Ok(self.shapes.borrow_mut().note(condition, draft, self.question.tools.cache))
     }
 
     /// Whether the shape that was noted for `condition` is impossible, if that has been decided.

@@ -67,6 +67,31 @@ fn addressed(question: &Question, roots: &[Term], side: Side) -> BTreeMap<u32, T
     question.parts_with(roots, Mark::Address).into_iter().filter_map(address).collect()
 }
 
+/// What a little more room allows the next layout, whose addresses are `bases`. Each local that moves
+/// has another address than in the `earlier` layouts, and another distance to the locals before it.
+/// In the first spare layout, it is aligned no better than it asks.
+fn variety(
+    locals: &[&Local<Term>],
+    bases: &[Term],
+    earlier: &[Vec<Term>],
+    moves: impl Fn(u32) -> bool,
+) -> Vec<Bool<Term>> {
+    const NEAREST: usize = 8;
+    let mut facts = Vec::new();
+    for (at, local) in locals.iter().enumerate() {
+        let others = (at.saturating_sub(NEAREST)..at)
+            .filter(|it| moves(local.number) || moves(locals[*it].number));
+        for (other, old) in others.flat_map(|other| earlier.iter().map(move |old| (other, old))) {
+            facts.push(bases[at].sub(&bases[other]).differs(&old[at].sub(&old[other])));
+        }
+        if moves(local.number) {
+            facts.extend(earlier.iter().map(|old| bases[at].differs(&old[at])));
+            facts.extend((earlier.len() == 1).then(|| bases[at].bit(local.align.max(1).ilog2())));
+        }
+    }
+    facts
+}
+
 /// Places the locals whose addresses matter to `roots`.
 pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Result<Placed, Refusal> {
     let (encoding, world) = (question.encoding, question.world);
@@ -116,7 +141,7 @@ pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Resul
     let choice = if last > 0 { world.fresh(Meaning::Layout, LAYOUT_BITS) } else { Term::zero(1) };
     let is_first = Bool::any((1..=last).map(|layout| choice.is(layout.into()))).not();
     let has_chosen_size = locals.iter().any(|local| question.has(local.size, Mark::SourceChoice));
-    let mut earlier = vec![Vec::new(); locals.len()];
+    let mut earlier = Vec::new();
     for layout in 0..=last {
         let moves = |number: u32| layout > 0 && !stays.contains(&number);
         let twin = |number: u32| twins.get(&number).filter(|_| !moves(number));
@@ -144,12 +169,8 @@ pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Resul
         }
         let mut here = substitution(&placed.variables, &places);
         let bases = Vec::from_iter(locals.iter().map(|local| here.rewrite(local.base)));
-        for (at, local) in locals.iter().enumerate() {
-            // It differs from its other places, and from those of locals with other lifetimes.
-            let others = earlier[at].iter().chain(&bases[..at]).filter(|_| moves(local.number));
-            room.extend(others.map(|other| bases[at].differs(other)));
-            earlier[at].push(bases[at]);
-        }
+        room.extend(variety(&locals, &bases, &earlier, moves));
+        earlier.push(bases);
         let given = if has_chosen_size { &mut placed.given_at_guess } else { &mut placed.given };
         given.extend(room.iter().map(|holds| here.rewrite(holds.bits())));
         let required = required.iter().map(|holds| here.rewrite(is_chosen.implies(holds).bits()));

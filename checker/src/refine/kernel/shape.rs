@@ -17,31 +17,47 @@ pub struct Shape {
     assertions: Vec<u32>,
 }
 
-impl Shape {
-    fn of<'t>(assertions: impl Iterator<Item = &'t Term>) -> Shape {
-        let (mut shape, mut numbers) = (Shape::default(), FxHashMap::<Term, u32>::default());
-        for root in assertions {
-            let mut stack = vec![(*root, false)];
-            while let Some((term, expanded)) = stack.pop() {
-                if numbers.contains_key(&term) {
-                    continue;
-                }
-                let operands = if term.op().is_some() { term.args() } else { Args::new() };
-                if expanded || operands.is_empty() {
-                    shape.nodes.push((term.symbol().is_none().then(|| term.head()), term.width()));
-                    shape.operands.push(operands.len() as u32);
-                    shape.operands.extend(operands.iter().map(|operand| numbers[operand]));
-                    numbers.insert(term, numbers.len() as u32);
-                } else {
-                    stack.push((term, true));
-                    stack.extend(operands.into_iter().rev().map(|operand| (operand, false)));
-                }
-            }
-            shape.assertions.push(numbers[root]);
-        }
-        shape
+/// A shape that is being made.
+#[derive(Default)]
+pub struct Draft {
+    shape: Shape,
+    numbers: FxHashMap<Term, u32>,
+    leaves: Vec<Term>,
+}
+
+impl Draft {
+    pub fn leaves(&self) -> &[Term] {
+        &self.leaves
     }
 
+    pub fn has(&self, term: Term) -> bool {
+        self.numbers.contains_key(&term)
+    }
+
+    pub(super) fn assert(&mut self, root: Term) {
+        let (Draft { shape, numbers, leaves }, mut stack) = (self, vec![(root, false)]);
+        while let Some((term, expanded)) = stack.pop() {
+            if numbers.contains_key(&term) {
+                continue;
+            }
+            let operands = if term.op().is_some() { term.args() } else { Args::new() };
+            if expanded || operands.is_empty() {
+                let is_leaf = term.symbol().is_some();
+                leaves.extend(is_leaf.then_some(term));
+                shape.nodes.push(((!is_leaf).then(|| term.head()), term.width()));
+                shape.operands.push(operands.len() as u32);
+                shape.operands.extend(operands.iter().map(|operand| numbers[operand]));
+                numbers.insert(term, numbers.len() as u32);
+            } else {
+                stack.push((term, true));
+                stack.extend(operands.into_iter().rev().map(|operand| (operand, false)));
+            }
+        }
+        shape.assertions.push(numbers[&root]);
+    }
+}
+
+impl Shape {
     /// The shape as terms, and whether an operation that `is_free` was made a leaf.
     pub fn build(
         &self,
@@ -88,8 +104,8 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    pub fn note(&mut self, condition: Term, premises: &[Term], cache: &Cache) -> ShapeId {
-        let shape = Arc::new(Shape::of([&condition].into_iter().chain(premises)));
+    pub fn note(&mut self, condition: Term, draft: Draft, cache: &Cache) -> ShapeId {
+        let shape = Arc::new(draft.shape);
         let id = *self.ids.entry(shape).or_insert_with_key(|shape| {
             let verdict = cache.0.lock().ok().and_then(|known| known.get(shape).copied());
             self.list.push((shape.clone(), verdict));

@@ -173,7 +173,7 @@ fn the_search_adds_no_hypothesis() {
         let mut proof = with_zeros(problem(question));
         let fails = any(proof.obligations().iter().map(|it| it.guessed));
         assert_eq!(proof.ledger().solve(fails, &[fails.not()]), Err(Refusal::NotAHypothesis));
-        assert!(proof.ledger().shape(fails, &[fails.not()], false).is_err());
+        assert!(proof.ledger().shape(fails, |_| vec![fails.not()], 1).is_err());
         assert_eq!(proof.simplify_within(&[fails.not()], &[0]), Err(Refusal::NotAContext));
         proof.ledger().close_each(&[fails]);
         assert_eq!(solve_all(&proof).err(), Some(Refusal::OpenObligation));
@@ -186,7 +186,9 @@ fn a_lemma_is_proved_before_it_is_used() {
         let (mut problem, x) = (problem(question), question.world.input(ARGUMENT, &[], 8));
         let (possible, impossible) = (x.is_nonzero().bits(), x.mul(&x).is(2).bits());
         assert_eq!(problem.rule_out(impossible), Err(Refusal::UnprovedLemma));
-        [possible, impossible].map(|it| solve(problem.bare_ledger(), problem.lemma(it).unwrap()));
+        for condition in [possible, impossible] {
+            solve(problem.bare_ledger(), problem.lemma(condition).unwrap());
+        }
         assert_eq!(problem.rule_out(possible), Err(Refusal::UnprovedLemma));
         assert_eq!(problem.rule_out(impossible), Ok(()));
     });
@@ -239,7 +241,7 @@ fn one_instance_serves_all_lanes_that_share_a_choice() {
         ask("<2 x i1> @f()", src, &format!("ret <2 x i1> <i1 true, i1 {second}>"), |question| {
             let mut proof = with_zeros(problem(question));
             let id = proof.open_claim(&[0], Uses::Both);
-            proof.instantiate(id, vec![Term::ones(1)]).unwrap();
+            proof.instantiate(id, vec![Term::ones(1); proof.claim(id).choices.len()]).unwrap();
             assert_eq!((proof.settle(id).is_ok(), proof.finish().is_ok()), (holds, holds));
         });
     }

@@ -72,12 +72,17 @@ impl<'p> Premises<'p> {
 
     /// The hypotheses that speak only of what `condition` does.
     pub fn close_to(self, condition: Term) -> Vec<Term> {
+        let own = leaves(condition);
+        let set = FxHashSet::from_iter(own.iter().copied());
+        self.within(&own, |leaf| set.contains(&leaf))
+    }
+
+    /// The hypotheses all of whose leaves are among `own`.
+    pub fn within(self, own: &[Term], is_own: impl Fn(Term) -> bool) -> Vec<Term> {
         let mut known = self.notes.index.borrow_mut();
         let index = known.get_or_insert_with(|| index(self.hypotheses()));
-        let own = if index.is_empty() { Vec::new() } else { leaves(condition) };
-        let set = FxHashSet::from_iter(&own);
         let candidates = own.iter().filter_map(|leaf| index.get(leaf)).flatten();
-        candidates.filter(|it| it.1.iter().all(|leaf| set.contains(leaf))).map(|it| it.0).collect()
+        candidates.filter(|it| it.1.iter().copied().all(&is_own)).map(|it| it.0).collect()
     }
 
     /// The axioms for the hypotheses and the goals, and for `condition` if it speaks of more.

@@ -132,8 +132,10 @@ impl<'q> Sampler<'q> {
             return match meaning {
                 Meaning::Probe { is_object: true } => BitVec::int(width, self.first_object),
                 Meaning::Spare { local, layout } if round.is_multiple_of(2) => {
-                    plain_value(Input::Placement(local), &[], width)
-                        .add(&BitVec::int(width, u64::from(layout) << 12))
+                    plain_value(Input::Placement(local), &[], width).add(&BitVec::int(
+                        width,
+                        (u64::from(layout) << 8) * (1 + u64::from(local % 16)),
+                    ))
                 }
                 _ => number(round + 1, dice, width),
             };

@@ -25,8 +25,11 @@ pub fn find(premises: Premises, condition: Term) -> Result<Option<Model>, Reason
 pub fn note_shape(premises: Premises, condition: Term) -> Result<ShapeId, Reason> {
     // Of so many hypotheses, most speak of other paths than that of the condition, and fall away.
     const MANY: usize = 32;
-    let close = premises.close_to(condition);
-    Ok(premises.ledger.shape(condition, &close, close.len() >= MANY)?)
+    Ok(premises.ledger.shape(
+        condition,
+        |own| premises.within(own.leaves(), |leaf| own.has(leaf)),
+        MANY,
+    )?)
 }
 
 fn is_costly(op: Op, operands: &[Term]) -> bool {
