@@ -112,10 +112,13 @@ pub fn is_out_of_memory() -> bool {
     term_count() > MOST_TERMS
 }
 
+/// An input, the side that it is private to, and a hash of its widths.
+type InputKey = (Input, Option<Side>, u64);
+
 /// Choices are variables. So are inputs, unless they are given.
 pub struct Symbolic<'a> {
     meanings: RefCell<Vec<Meaning>>,
-    inputs: RefCell<FxHashMap<(Input, Option<Side>, u64), Symbol>>,
+    inputs: RefCell<FxHashMap<InputKey, Symbol>>,
     /// Each side's choices, in the order in which they were made.
     choices: RefCell<Vec<Term>>,
     /// The choices that were made for some operands, with those.

@@ -145,7 +145,7 @@ pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Resul
     for layout in 0..=last {
         let moves = |number: u32| layout > 0 && !stays.contains(&number);
         let twin = |number: u32| twins.get(&number).filter(|_| !moves(number));
-        let is_chosen = if layout == 0 { is_first.clone() } else { choice.is(layout.into()) };
+        let is_chosen = if layout == 0 { is_first } else { choice.is(layout.into()) };
         let mut places = placed.first.clone();
         for (at, local) in locals.iter().enumerate().filter(|it| moves(it.1.number)) {
             places[at] = spare(local, layout);

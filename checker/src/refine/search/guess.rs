@@ -149,11 +149,14 @@ pub fn first(problem: &Problem, skeletons: &mut Skeletons) -> Vec<Term> {
 }
 
 /// The guess, with each undef at the complement of its resting value. That the source is defined
-/// there too shows which of its values cannot be undef.
-pub fn opposite(problem: &Problem, guess: &[Term]) -> Vec<Term> {
+/// there too shows which of its values cannot be undef, if it depends on a choice at all.
+pub fn opposite(problem: &Problem, guess: &[Term]) -> Option<Vec<Term>> {
+    let (question, encoding) = (problem.question(), problem.question().encoding);
+    let mut defined = encoding.defined().chain([encoding.src.ending.cut]);
+    let matters = defined.any(|holds| question.has(holds.bits(), Mark::SourceChoice));
     let value = |(choice, guessed): (&Term, &Term)| {
         let resting = choice.is_volatile().then(|| resting(problem.question(), *choice)).flatten();
         resting.map_or(*guessed, |resting| resting.not())
     };
-    problem.choices().iter().zip(guess).map(value).collect()
+    matters.then(|| problem.choices().iter().zip(guess).map(value).collect())
 }

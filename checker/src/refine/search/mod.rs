@@ -84,7 +84,7 @@ fn attempt(question: &Question, plan: &Plan, done: &[Holds]) -> (Finding, (bool,
         trips::exclude(&mut problem, done)?;
         let guess = guess::first(&problem, &mut skeletons);
         let opposite = guess::opposite(&problem, &guess);
-        let mut proof = Proof::new(problem, guess, vec![opposite])?;
+        let mut proof = Proof::new(problem, guess, Vec::from_iter(opposite))?;
         freer = proof.could_be_freer();
         simplify::simplify(&mut proof)?;
         question.tools.stats.borrow_mut().simplifying += started.elapsed();
