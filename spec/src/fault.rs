@@ -56,8 +56,8 @@ pub struct Unsupported {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
     Unsupported(Unsupported),
-    /// It used up its time or memory.
-    Exhausted,
+    /// The world gave it up.
+    Interrupted,
 }
 
 pub type Result<T> = std::result::Result<T, Stop>;

@@ -17,14 +17,17 @@ pub struct GlobalObject<'a> {
     pub contents: Option<&'a Operand>,
     /// This module's definition is the one that is used.
     pub(crate) is_final: bool,
-    pub(crate) is_private: bool,
-    /// `unnamed_addr`: it may share its address with an equal constant.
-    pub(crate) may_merge: bool,
+    pub is_private: bool,
+    pub(crate) is_function: bool,
+    /// `unnamed_addr`: it may share its address with an equal constant or function.
+    pub may_merge: bool,
+    /// The linker may put another symbol in its place.
+    pub(crate) is_replaceable: bool,
 }
 
 impl<'a> GlobalObject<'a> {
     /// An error names what is not modelled.
-    pub(crate) fn new(module: &'a Module, name: &Name, shapes: Shapes) -> Result<Self, String> {
+    pub fn new(module: &'a Module, name: &Name, shapes: Shapes) -> Result<Self, String> {
         let function = module.function(name);
         match module.global(name) {
             Some(global) => Self::of_variable(global, shapes),
@@ -51,7 +54,9 @@ impl<'a> GlobalObject<'a> {
             contents: None,
             is_final: false,
             is_private: false,
-            may_merge: false,
+            is_function: true,
+            may_merge: function.is_some_and(|it| it.attributes.has("unnamed_addr")),
+            is_replaceable: function.is_some_and(|it| is_replaceable(&it.linkage)),
         })
     }
 
@@ -64,7 +69,7 @@ impl<'a> GlobalObject<'a> {
         if size.is_some_and(|size| size >> (shapes.pointer_bits().clamp(1, 64) - 1) != 0) {
             return Err(format!("a global as large as @{name}"));
         }
-        let replaceable = matches!(&*global.linkage, "weak" | "linkonce" | "common" | "appending");
+        let replaceable = is_replaceable(&global.linkage);
         let constant = global.kind == GlobalKind::Constant;
         let settled = constant && !replaceable && !global.attributes.has("externally_initialized");
         // With no `align`, a definition gets the preferred one, and 16 if it is larger than that.
@@ -83,16 +88,40 @@ impl<'a> GlobalObject<'a> {
             contents: global.initializer.as_ref().filter(|_| settled),
             is_final: global.is_final(),
             is_private: matches!(&*global.linkage, "internal" | "private"),
+            is_function: false,
             may_merge: global.attributes.has("unnamed_addr"),
+            is_replaceable: replaceable,
         })
     }
 
-    /// Whether the two may be one object.
-    pub(crate) fn merges_with(&self, other: &Self) -> bool {
-        (self.may_merge || other.may_merge)
-            && self.contents.is_some()
-            && self.contents == other.contents
+    /// Whether the two are equal constants, and either is `unnamed_addr`.
+    pub fn may_be_folded_with(&self, other: &Self) -> bool {
+        (self.may_merge || other.may_merge) && self.contents.is_some() && self.contents == other.contents
     }
+
+    /// Whether the two may lie at one address: if they may be folded, for all that is known of
+    /// them, or if the linker may replace either by an alias of the other.
+    pub(crate) fn may_coincide_with(&self, other: &Self) -> bool {
+        let may_be_equal = self.constant && other.constant && self.contents.zip(other.contents).is_none();
+        self.is_function == other.is_function
+            && (self.may_be_folded_with(other)
+                || ((self.may_merge || other.may_merge) && may_be_equal)
+                || self.is_replaceable
+                || other.is_replaceable)
+    }
+
+    /// What is known of an object of which both descriptions are true, if they agree. A pass may
+    /// raise the alignment of a final definition, which may have had that address anyway.
+    pub fn with(&self, other: &Self) -> Option<Self> {
+        let align = if self.is_final { self.align.max(other.align) } else { self.align };
+        let own = GlobalObject { align, may_merge: self.may_merge || other.may_merge, ..self.clone() };
+        let other = GlobalObject { name: own.name.clone(), may_merge: own.may_merge, ..other.clone() };
+        (own == other).then_some(own)
+    }
+}
+
+fn is_replaceable(linkage: &str) -> bool {
+    matches!(linkage, "weak" | "linkonce" | "common" | "appending")
 }
 
 fn obstacle(global: &Global) -> Option<&'static str> {

@@ -1,12 +1,5 @@
-//! What a run takes from outside: inputs, which both functions of a pair share, and choices, which
-//! each makes for itself.
-
-/// Which function of a pair is running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    Src,
-    Tgt,
-}
+//! What a run takes from outside: inputs, which its caller and its callees decide, and choices, which
+//! it makes for itself.
 
 /// One of the parts that make up a lane or a byte of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,14 +18,20 @@ pub enum Deed {
     Unwinds,
     Diverges,
     Frees,
+    /// What it frees is older than its caller's run.
+    FreesOld,
     Synchronizes,
     Recurses,
     CallsBack,
     /// Reads, or with `true` writes, through the argument with this index.
     Argument(u32, bool),
     Captures(u32),
+    /// It still has that pointer when its caller returns.
+    Retains(u32),
     /// Reads, or with `true` writes, memory that it finds in another way.
     Other(bool),
+    /// That memory is neither its caller's own nor reached through its caller's parameters.
+    Foreign(bool),
     Inaccessible(bool),
 }
 
@@ -76,6 +75,9 @@ pub enum Input {
     /// with `true` writes it, and what it writes.
     Touches(bool),
     Written(Part),
+    /// An address that callees access by their own means, if they access its object so. Since it
+    /// may be any, it stands for all that they could.
+    Contested,
     /// Of its operands: the result of an operation that is known only by its name.
     Opaque(&'static str, u16),
 }
@@ -117,6 +119,11 @@ pub trait World<B> {
     fn varies(&self, bits: &B) -> bool;
     /// Replaces the draws in `values`, each in the same way wherever it occurs.
     fn instance(&self, instance: Instance, values: &mut [&mut B]);
-    /// Whether the run has used up its time or memory.
-    fn is_exhausted(&self) -> bool;
+    /// Tells apart calls with equal inputs, since a callee may be nondeterministic. In a world where
+    /// none is, this is the same for all.
+    fn occurrence(&self, _call: &[B]) -> Option<B> {
+        None
+    }
+    /// Whether the run is to be given up.
+    fn is_interrupted(&self) -> bool;
 }

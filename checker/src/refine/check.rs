@@ -1,11 +1,12 @@
 //! One pair, case by case: the search proves each to the kernel, or finds an input to replay.
 
 use super::kernel::{Cache, Case, Cases, Holds, Question, Tools};
+use super::numbering::has_second_numbering;
+use super::setup::Variant;
 use super::replay::{Inputs, Replay};
 use super::search::{self, Extent, Finding, Witness, trips};
 use super::{Options, Outcome, Pair, Reason, Verdict, unsupported};
 use irlaw_smt::solver::{Query, Solver};
-use irlaw_spec::setup::has_second_numbering;
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
@@ -14,8 +15,8 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let solver = RefCell::new(solver);
     let solve = |query: Query, deadline| solver.borrow_mut().solve(query, deadline);
     let tools = Tools::new(&solve, cache, Instant::now() + options.timeout);
-    let (used_endian, used_padding) = Default::default();
-    let check = Check { pair, options, tools: &tools, used_endian, used_padding };
+    let (used_endian, used_padding, repeats_calls) = Default::default();
+    let check = Check { pair, options, tools: &tools, used_endian, used_padding, repeats_calls };
     Outcome {
         verdict: check.all_cases(),
         depends_on_endian: check.used_endian.get(),
@@ -30,6 +31,7 @@ struct Check<'a> {
     tools: &'a Tools<'a>,
     used_endian: Cell<bool>,
     used_padding: Cell<bool>,
+    repeats_calls: Cell<bool>,
 }
 
 /// The proof of one case, or the verdict that stands in its way.
@@ -58,15 +60,30 @@ impl Check<'_> {
     /// A counterexample may only show that the wrong locals of the two sides were paired. It stands
     /// if a second pairing fails too.
     fn under_either_numbering(&self, cases: &Cases, vscale: u32) -> Attempt {
-        let attempt =
-            |follows_source| self.one_case(cases, &Case { vscale, argument: None, follows_source });
+        let attempt = |follows_source| self.with_any_callees(cases, vscale, follows_source);
         let fails = |attempt: &Attempt| {
             matches!(attempt, Err(Verdict::Refuted(_) | Verdict::Unknown(Reason::Unpaired)))
         };
-        let Pair { src, tgt } = self.pair;
+        let has_second = || has_second_numbering(self.pair.src.function, self.pair.tgt.function);
         match attempt(false) {
-            first if fails(&first) && has_second_numbering(src.function, tgt.function) => {
+            first if fails(&first) && has_second() => {
                 Some(attempt(true)).filter(|second| !fails(second)).unwrap_or(first)
+            }
+            Err(first @ Verdict::Unsupported { .. }) if has_second() => attempt(true).or(Err(first)),
+            first => first,
+        }
+    }
+
+    /// Deterministic callees make the plainest counterexamples. If they give none, and the target
+    /// repeats a call, the proof must also hold for callees that are not.
+    fn with_any_callees(&self, cases: &Cases, vscale: u32, follows_source: bool) -> Attempt {
+        let attempt = |tells_calls_apart| {
+            let variant = Variant { follows_source, tells_calls_apart };
+            self.one_case(cases, &Case { vscale, argument: None, variant })
+        };
+        match attempt(false) {
+            Err(first @ Verdict::Unsupported { .. }) if self.repeats_calls.take() => {
+                attempt(true).map_err(|it| if matches!(it, Verdict::Unknown(Reason::Stopped(_))) { it } else { first })
             }
             first => first,
         }
@@ -83,6 +100,7 @@ impl Check<'_> {
             }
             match search::decide(question, &done) {
                 Finding::Holds(holds, extent) => Ok((holds, extent)),
+                Finding::Fails(_) if case.variant.tells_calls_apart => Err(Verdict::Unknown(Reason::NotConfirmed)),
                 Finding::Fails(witnesses) => Err(self.replay(question, &witnesses)),
                 Finding::Unmodelled(side, found) => Err(unsupported(side, found)),
                 Finding::Stuck(reason) => Err(Verdict::Unknown(reason)),
@@ -92,11 +110,12 @@ impl Check<'_> {
 
     fn count(&self, question: &Question) {
         let (encoding, mut stats) = (question.encoding, self.tools.stats.borrow_mut());
+        self.repeats_calls.set(self.repeats_calls.get() || encoding.repeats_calls);
         stats.obligations += encoding.trivial;
         stats.closed_by_simplifier += encoding.trivial;
         for run in [&encoding.src, &encoding.tgt] {
-            self.used_endian.set(self.used_endian.get() || run.used_endian);
-            self.used_padding.set(self.used_padding.get() || run.used_padding);
+            self.used_endian.set(self.used_endian.get() || run.events.used_endian);
+            self.used_padding.set(self.used_padding.get() || run.events.used_padding);
         }
     }
 

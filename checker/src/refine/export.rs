@@ -2,6 +2,7 @@
 
 use super::encode::encode;
 use super::kernel::{Cache, Problem, Question, Tools};
+use super::setup::Variant;
 use super::world::Symbolic;
 use super::{Options, Pair, Side, Verdict, refusal, search, setup, signature, unsupported};
 use irlaw_smt::solver::{Backend, Query, Solver, smtlib};
@@ -18,16 +19,19 @@ pub fn export(
     let vscales = signature::vscales(pair, options.max_vscale).0;
     let named = |vscale: &u32| {
         let name = if vscales.len() > 1 { format!("vscale{vscale}") } else { "refinement".into() };
-        Ok((name, scope(mode, || script(pair, options, *vscale))?))
+        Ok((name, scope(mode, || script(pair, options, *vscale, Variant::default()))?))
     };
     vscales.iter().map(named).collect()
 }
 
-fn script(pair: Pair, options: &Options, vscale: u32) -> Result<String, Verdict> {
+fn script(pair: Pair, options: &Options, vscale: u32, variant: Variant) -> Result<String, Verdict> {
     let deadline = Instant::now() + options.timeout;
-    let (world, setup) = (Symbolic::new(None, deadline), setup(pair, options, vscale)?);
+    let (world, setup) = (Symbolic::new(None, deadline), setup(pair, options, vscale, variant)?);
     let encoding = encode(&world, &setup, pair, options, 0).map_err(refusal)?;
-    if let Some((_, found)) = encoding.src.unmodelled.first() {
+    if encoding.repeats_calls {
+        let variant = Variant { tells_calls_apart: true, ..variant };
+        return script(pair, options, vscale, variant);
+    } else if let Some((_, found)) = encoding.src.events.unmodelled.first() {
         return Err(unsupported(Side::Src, found.clone()));
     }
     let solve = |query: Query, deadline| Backend::Sat.solve(query, deadline);
@@ -36,7 +40,7 @@ fn script(pair: Pair, options: &Options, vscale: u32) -> Result<String, Verdict>
     let question = Question::new(&world, &setup, &encoding, &tools);
     let problem = Problem::new(&question, &search::widest(&question));
     let (assertions, for_all) = problem.map_err(|it| Verdict::Unknown(it.into()))?.formula();
-    let policy = setup.target.policy;
+    let policy = setup.env.target.policy;
     let comments = format!(
         "Does @{} refine @{}? It does if this is unsat.\nByte order: {:?}. Padding: {:?}, at {:?}. vscale: {vscale}.\n\
          The assertions say that the source is defined, and that the target is not or gives something else,\n\

@@ -5,10 +5,13 @@ mod check;
 mod encode;
 mod export;
 mod kernel;
+mod linking;
+mod numbering;
 mod options;
 mod reason;
 mod replay;
 mod search;
+mod setup;
 mod signature;
 mod unchanged;
 mod verdict;
@@ -17,8 +20,8 @@ mod world;
 use irlaw_smt::solver::Stop;
 use irlaw_spec::fault::{self, Unsupported};
 use irlaw_spec::layout::{Endian, Policy};
-use irlaw_spec::setup::{Setup, Target};
-use irlaw_spec::world::Role;
+use irlaw_spec::environment::Target;
+use setup::{Setup, Variant};
 
 pub use check::check;
 pub use export::export;
@@ -49,16 +52,13 @@ fn unsupported(side: Side, found: Unsupported) -> Verdict {
 fn refusal((side, stop): (Side, fault::Stop)) -> Verdict {
     match stop {
         fault::Stop::Unsupported(found) => unsupported(side, found),
-        fault::Stop::Exhausted => Verdict::Unknown(
+        fault::Stop::Interrupted => Verdict::Unknown(
             if world::is_out_of_memory() { Stop::TooLarge } else { Stop::Timeout }.into(),
         ),
     }
 }
 
-fn setup<'a>(pair: Pair<'a>, options: &Options, vscale: u32) -> Result<Setup<'a>, Verdict> {
+fn setup<'a>(pair: Pair<'a>, options: &Options, vscale: u32, variant: Variant) -> Result<Setup<'a>, Verdict> {
     signature::same_types(pair)?;
-    let programs = [pair.src, pair.tgt].map(|program| (program.module, program.function));
-    Setup::new(&programs, target(pair.src, options, vscale)).map_err(|(role, found)| {
-        unsupported(if role == Role::Src { Side::Src } else { Side::Tgt }, found)
-    })
+    Setup::new(pair, target(pair.src, options, vscale), variant).map_err(|(side, found)| unsupported(side, found))
 }

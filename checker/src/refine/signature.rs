@@ -2,7 +2,7 @@
 
 use super::{Bound, Pair, Place, Side, Verdict};
 use irlaw_ir::Span;
-use irlaw_spec::setup::{uses_vscale, vscale_range};
+use irlaw_spec::vscale::{uses_vscale, vscale_range};
 
 pub fn refuse(what: impl Into<String>, span: Span) -> Verdict {
     Verdict::Unsupported { what: what.into(), place: Place { side: Side::Tgt, span } }
@@ -27,7 +27,7 @@ pub fn same_types(pair: Pair) -> Result<(), Verdict> {
 pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<Bound>) {
     let range = vscale_range(pair.src.function);
     let (least, greatest) = range.unwrap_or((1, None));
-    if !uses_vscale(pair.src.function) && !uses_vscale(pair.tgt.function) {
+    if !uses_vscale(pair.src.module, pair.src.function) && !uses_vscale(pair.tgt.module, pair.tgt.function) {
         return (vec![least], None);
     }
     let last = greatest.unwrap_or(u32::MAX).min(most).max(least);

@@ -3,7 +3,7 @@
 use super::Side;
 use irlaw_smt::{Args, BitVec, Bits, Rewriter, Symbol, Term, post_order_where, term_count};
 use irlaw_spec::memory::OBJECT_BITS;
-use irlaw_spec::world::{Choice, Input, Instance, World};
+use irlaw_spec::world::{Choice, Input, Instance, Part, World};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
@@ -71,6 +71,10 @@ pub fn owner(operands: &[BitVec]) -> Side {
 
 /// A world in which two runs can be compared.
 pub trait Stage<B>: World<B> {
+    /// Before either run: which arguments need not be tried as poison or undef, and whether equal
+    /// calls may give different results. A world with given inputs has no use for either.
+    fn prepare(&self, _settled: Vec<bool>, _tells_calls_apart: bool) {}
+    fn has_given_inputs(&self) -> bool;
     /// Says whose choices those from now on are.
     fn act_as(&self, side: Side);
     /// Whether the source has made a choice that stays the same at each use of its result.
@@ -115,6 +119,10 @@ pub fn is_out_of_memory() -> bool {
 /// An input, the side that it is private to, and a hash of its widths.
 type InputKey = (Input, Option<Side>, u64);
 
+/// For each way in which a call has been written: a number, and how often each side has made it. No
+/// two calls of one side get the same occurrence, and the nth of the same terms do on both.
+type Occurrences = FxHashMap<Vec<Term>, (u64, [u64; 2])>;
+
 /// Choices are variables. So are inputs, unless they are given.
 pub struct Symbolic<'a> {
     meanings: RefCell<Vec<Meaning>>,
@@ -124,6 +132,8 @@ pub struct Symbolic<'a> {
     /// The choices that were made for some operands, with those.
     pub operands: RefCell<Vec<(Term, Args)>>,
     side: Cell<Side>,
+    settled: RefCell<Vec<bool>>,
+    occurrences: RefCell<Option<Occurrences>>,
     given: Option<&'a dyn Values>,
     /// One input that has a value, among those that are variables.
     pub fixed: Option<(Input, BitVec)>,
@@ -139,14 +149,12 @@ impl<'a> Symbolic<'a> {
             choices,
             operands,
             side: Cell::new(Side::Src),
+            settled: RefCell::default(),
+            occurrences: RefCell::default(),
             given,
             fixed: None,
             budget: Budget::until(deadline),
         }
-    }
-
-    pub fn has_given_inputs(&self) -> bool {
-        self.given.is_some()
     }
 
     pub fn meaning(&self, symbol: Symbol) -> Meaning {
@@ -236,6 +244,11 @@ impl World<Term> for Symbolic<'_> {
         {
             return Term::constant(value.clone());
         }
+        if let Input::Argument { index, part: Part::Poison | Part::Undef, .. } = input
+            && self.settled.borrow().get(index as usize) == Some(&true)
+        {
+            return Term::zero(width);
+        }
         let mut widths = std::hash::DefaultHasher::new();
         let signature = match input {
             Input::Identity | Input::Opaque(..) => {
@@ -275,7 +288,7 @@ impl World<Term> for Symbolic<'_> {
     fn instance(&self, instance: Instance, values: &mut [&mut Term]) {
         let roots: Vec<Term> =
             values.iter().map(|value| **value).filter(|value| value.is_volatile()).collect();
-        if roots.is_empty() || self.is_exhausted() {
+        if roots.is_empty() || self.is_interrupted() {
             return;
         }
         let mut draws = post_order_where(&roots, Term::is_volatile);
@@ -300,12 +313,31 @@ impl World<Term> for Symbolic<'_> {
         values.iter_mut().for_each(|value| **value = rewriter.rewrite(**value));
     }
 
-    fn is_exhausted(&self) -> bool {
+    fn occurrence(&self, call: &[Term]) -> Option<Term> {
+        let mut occurrences = self.occurrences.borrow_mut();
+        let kinds = occurrences.as_mut()?;
+        let next = kinds.len() as u64;
+        let (kind, counts) = kinds.entry(call.to_vec()).or_insert((next, [0; 2]));
+        let count = &mut counts[usize::from(self.side.get() == Side::Tgt)];
+        *count += 1;
+        Some(Term::int(64, *kind << 32 | *count))
+    }
+
+    fn is_interrupted(&self) -> bool {
         self.budget.is_spent() || is_out_of_memory()
     }
 }
 
 impl Stage<Term> for Symbolic<'_> {
+    fn prepare(&self, settled: Vec<bool>, tells_calls_apart: bool) {
+        self.settled.replace(settled);
+        self.occurrences.replace((tells_calls_apart && self.given.is_none()).then(Occurrences::default));
+    }
+
+    fn has_given_inputs(&self) -> bool {
+        self.given.is_some()
+    }
+
     fn act_as(&self, side: Side) {
         self.side.set(side);
     }

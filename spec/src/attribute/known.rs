@@ -1,9 +1,7 @@
 //! The attributes and metadata that are understood. Any other is refused by name.
 
-use crate::fault::Result;
-use crate::run::Run;
-use irlaw_ir::{Attribute, Attributes, Instruction, Operation};
-use irlaw_smt::Bits;
+use crate::fault::{Result, unsupported};
+use irlaw_ir::{Attribute, Attributes, Function, Instruction, Operation, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Position {
@@ -163,16 +161,15 @@ pub fn without_rule(attribute: &Attribute) -> Option<&'static str> {
         }
         Attribute::Memory(it) if it.errno != it.other => Some("errnomem"),
         Attribute::Memory(effects) => {
-            let (target, all) = (crate::call::stated_target(effects), effects.inaccessible);
+            let (target, all) = (crate::promise::stated_target(effects), effects.inaccessible);
             (target.read & !all.read || target.write & !all.write).then_some("target_mem")
         }
         _ => None,
     }
 }
 
-impl<B: Bits> Run<'_, B> {
     /// Refuses each attribute that no rule reads and that is not known to be a mere hint.
-    pub fn check_attributes(&self, attributes: &Attributes, position: Position) -> Result<()> {
+    pub fn check_attributes(attributes: &Attributes, position: Position, span: Span) -> Result<()> {
         let lists: &[&[&str]] = match position {
             Position::Function => &[ON_FUNCTIONS, HINTS],
             Position::Parameter => &[ON_VALUES, ON_PARAMETERS, ABI],
@@ -182,15 +179,15 @@ impl<B: Bits> Run<'_, B> {
         for attribute in attributes.iter() {
             match attribute {
                 Attribute::Word(word) | Attribute::Typed(word, _) if !listed(word) => {
-                    return self.unsupported(format!("the attribute {word}"));
+                    return unsupported(format!("the attribute {word}"), span);
                 }
                 Attribute::Other(word, text)
                     if !matches!(&**word, "uwtable" | "alignstack" | "allockind" | "allocsize") =>
                 {
-                    return self.unsupported(format!("the attribute {word}({text})"));
+                    return unsupported(format!("the attribute {word}({text})"), span);
                 }
                 Attribute::String(key, value) if changes_meaning(key, value) => {
-                    return self.unsupported(format!("the attribute \"{key}\"=\"{value}\""));
+                    return unsupported(format!("the attribute \"{key}\"=\"{value}\""), span);
                 }
                 _ => {}
             }
@@ -198,19 +195,17 @@ impl<B: Bits> Run<'_, B> {
         Ok(())
     }
 
-    pub fn check_function_attachments(&self) -> Result<()> {
-        let unknown = self
-            .job
-            .function
+    pub fn check_function_attachments(function: &Function) -> Result<()> {
+        let unknown = function
             .attachments
             .iter()
             .find(|attachment| !REMARKS.contains(&&*attachment.kind));
         unknown.map_or(Ok(()), |attachment| {
-            self.unsupported(format!("the metadata !{}", attachment.kind))
+            unsupported(format!("the metadata !{}", attachment.kind), function.span)
         })
     }
 
-    pub fn check_attachments(&self, instruction: &Instruction) -> Result<()> {
+    pub fn check_attachments(instruction: &Instruction) -> Result<()> {
         let (load, call) = (
             matches!(instruction.operation, Operation::Load { .. }),
             matches!(instruction.operation, Operation::Call(_)),
@@ -224,12 +219,11 @@ impl<B: Bits> Run<'_, B> {
                 | "dereferenceable"
                 | "dereferenceable_or_null"
                 | "nofpclass" => load || call,
-                _ => REMARKS.contains(&kind) || crate::memory::is_about_aliasing(kind),
+                _ => REMARKS.contains(&kind) || crate::promise::is_about_aliasing(kind),
             };
             if !understood {
-                return self.unsupported(format!("the metadata !{kind}"));
+                return unsupported(format!("the metadata !{kind}"), instruction.span);
             }
         }
         Ok(())
     }
-}

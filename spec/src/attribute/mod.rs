@@ -2,13 +2,15 @@
 
 mod known;
 
-pub use known::{ABI, Position, without_rule};
+pub use known::{ABI, without_rule};
+pub(crate) use known::{Position, check_attachments, check_attributes, check_function_attachments};
 
 use crate::fault::{Result, Undefined};
 use crate::instruction::float;
-use crate::memory::Pointer;
+use crate::memory::{Memory, Pointer};
 use crate::run::Run;
 use crate::shape::Kind;
+use crate::undef::require_defined;
 use crate::value::Lane;
 use irlaw_ir::{Attribute, Attributes, Instruction, Metadata, MetadataKind, Operand, Type, Value};
 use irlaw_smt::{BitVec, Bits, Bool};
@@ -76,21 +78,20 @@ pub fn metadata_number(metadata: &Metadata) -> Option<u64> {
     metadata_words(metadata).map(|words| words.first().copied().unwrap_or(0))
 }
 
-impl<B: Bits> Run<'_, B> {
     /// How many bytes the attributes say are dereferenceable, if the pointer is not null.
-    pub fn dereferenceable_bytes(&self, attributes: &Attributes) -> Result<u64> {
+    pub(crate) fn dereferenceable_bytes<B: Bits>(run: &Run<B>, attributes: &Attributes) -> Result<u64> {
         attributes.iter().try_fold(0, |most, attribute| {
-            Ok(self.promised_bytes(attribute)?.unwrap_or(0).max(most))
+            Ok(promised_bytes(run, attribute)?.unwrap_or(0).max(most))
         })
     }
 
-    fn promised_bytes(&self, attribute: &Attribute) -> Result<Option<u64>> {
+    fn promised_bytes<B: Bits>(run: &Run<B>, attribute: &Attribute) -> Result<Option<u64>> {
         Ok(match attribute {
             Attribute::Dereferenceable(bytes) | Attribute::DereferenceableOrNull(bytes) => {
                 Some(*bytes)
             }
             Attribute::Typed(_, ty) if forbids_undef(attribute) => {
-                Some(self.known(self.setup.shapes.store_size(ty))?)
+                Some(run.known(run.env.shapes.store_size(ty))?)
             }
             _ => None,
         })
@@ -98,8 +99,7 @@ impl<B: Bits> Run<'_, B> {
 
     /// A lane that breaks `range`, `nonnull`, `align` or `nofpclass` becomes poison. Then `noundef`
     /// makes poison and undef undefined behaviour, as `dereferenceable` does a pointer without room.
-    pub fn apply_attributes<'x>(
-        &mut self,
+    pub(crate) fn apply<'x, B: Bits>(run: &mut Run<B>, memory: &Memory<B>,
         attributes: impl Iterator<Item = &'x Attribute> + Clone,
         ty: &Type,
         lanes: &mut [Lane<B>],
@@ -108,7 +108,7 @@ impl<B: Bits> Run<'_, B> {
             return Ok(());
         }
         let defined = attributes.clone().any(forbids_undef);
-        for (lane, (width, kind)) in lanes.iter_mut().zip(self.known(self.setup.shapes.lanes(ty))?)
+        for (lane, (width, kind)) in lanes.iter_mut().zip(run.known(run.env.shapes.lanes(ty))?)
         {
             for attribute in attributes.clone() {
                 let holds = match (attribute, kind) {
@@ -116,17 +116,17 @@ impl<B: Bits> Run<'_, B> {
                         in_range(&lane.bits, low, high)
                     }
                     (Attribute::Word(word), Kind::Pointer) if word == "nonnull" => {
-                        self.out.memory.is_nonnull(&Pointer::of(lane))
+                        memory.objects.is_nonnull(&Pointer::of(lane))
                     }
                     (Attribute::Align(bytes), Kind::Pointer) => is_aligned(&lane.bits, *bytes),
                     (Attribute::NoFpClass(mask), Kind::Float(kind)) => {
-                        float::is_in_class(self.format(kind)?, &lane.bits, *mask).not()
+                        float::is_in_class(float::format(run, kind)?, &lane.bits, *mask).not()
                     }
                     (
                         Attribute::Range { .. } | Attribute::Align(_) | Attribute::NoFpClass(_),
                         _,
                     ) => {
-                        return self
+                        return run
                             .unsupported(format!("an attribute that does not fit the type {ty}"));
                     }
                     _ => continue,
@@ -134,18 +134,16 @@ impl<B: Bits> Run<'_, B> {
                 lane.poison = lane.poison.or(&holds.not());
             }
             if defined {
-                *lane = self.require_defined(lane, "a `noundef` value");
+                *lane = require_defined(run, lane, "a `noundef` value");
             }
             for attribute in attributes.clone().filter(|_| kind == Kind::Pointer) {
-                if let Some(bytes) = self.promised_bytes(attribute)? {
+                if let Some(bytes) = promised_bytes(run, attribute)? {
                     let may_be_null =
                         Bool::constant(matches!(attribute, Attribute::DereferenceableOrNull(_)));
-                    let fine = self
-                        .out
-                        .memory
+                    let fine = memory
                         .is_dereferenceable(&Pointer::of(lane), bytes)
                         .or(&may_be_null.and(&lane.bits.is_zero()));
-                    self.undefined_if(fine.not(), Undefined::Broken("dereferenceable"));
+                    run.undefined_if(fine.not(), Undefined::Broken("dereferenceable"));
                 }
             }
         }
@@ -154,16 +152,15 @@ impl<B: Bits> Run<'_, B> {
 
     /// Metadata on a load or a call means what the attribute of the same name does. `!range` may
     /// list several ranges.
-    pub fn apply_metadata(
-        &mut self,
+    pub(crate) fn apply_metadata<B: Bits>(run: &mut Run<B>, memory: &Memory<B>,
         instruction: &Instruction,
         lanes: &mut [Lane<B>],
     ) -> Result<()> {
         let mut attributes = Vec::new();
         for attachment in &instruction.attachments {
-            let operands = self.job.module.tuple(&attachment.node).unwrap_or_default();
+            let operands = run.module.tuple(&attachment.node).unwrap_or_default();
             let malformed = || {
-                self.unsupported(format!("!{} with a missing or malformed node", attachment.kind))
+                run.unsupported(format!("!{} with a missing or malformed node", attachment.kind))
             };
             let number = || operands.first().and_then(metadata_number).map_or_else(malformed, Ok);
             match &*attachment.kind {
@@ -194,6 +191,5 @@ impl<B: Bits> Run<'_, B> {
                 _ => {}
             }
         }
-        self.apply_attributes(attributes.iter(), &instruction.ty, lanes)
+        apply(run, memory, attributes.iter(), &instruction.ty, lanes)
     }
-}

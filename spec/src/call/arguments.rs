@@ -1,142 +1,119 @@
 //! What an unknown function is given, and what it may do with its pointer arguments.
 
-use super::{Argument, Site};
-use crate::attribute::{self, ABI};
+use super::callee::Callee;
+use super::{Site, duties};
+use crate::attribute::typed;
+use crate::event::Argument;
 use crate::fault::{Result, Undefined};
-use crate::memory::{Captures, Label, Pointer};
+use crate::memory::{Memory, Pointer, Request, read_bytes};
+use crate::promise::{Captures, Label, permission};
 use crate::run::Run;
-use crate::shape::Kind;
+use crate::shape::{Kind, MOST_LANES};
+use crate::undef::settle;
+use crate::value::Lane;
 use crate::world::Deed;
-use irlaw_ir::{Attribute, ModRef};
+use irlaw_ir::{Attributes, ModRef, Type};
 use irlaw_smt::{Bits, Bool};
 
-/// What a callee does with its pointer arguments.
-pub(super) struct Uses<B> {
-    pub read: Vec<(Bool<B>, Pointer<B>)>,
-    pub written: Vec<(Bool<B>, Pointer<B>)>,
-    pub captured: Vec<(Bool<B>, B)>,
-    /// Those that it may give back as its result.
-    pub returned: Vec<(Bool<B>, B)>,
+/// A lane of an argument that can hold a pointer.
+pub struct Given<'s, B> {
+    /// Which argument it is in.
+    pub index: usize,
+    pub lane: &'s Lane<B>,
+    pub attributes: Attributes,
 }
 
-pub(super) fn signature<B>(site: &Site<B>) -> String {
-    let abi = |attributes: &mut dyn Iterator<Item = &Attribute>| {
-        let words = attributes.filter_map(|attribute| match attribute {
-            Attribute::Word(word) | Attribute::Typed(word, _) => {
-                ABI.iter().position(|abi| abi == word)
-            }
-            _ => None,
+/// What a callee does with one pointer.
+pub struct Use<B> {
+    pub pointer: Pointer<B>,
+    /// With the object that an access finds.
+    pub resolved: Pointer<B>,
+    pub reads: Bool<B>,
+    pub writes: Bool<B>,
+    pub captures: Bool<B>,
+    /// Whether it may give the pointer back as its result, though it may not keep it.
+    pub returns: Bool<B>,
+}
+
+/// The arguments as the callee gets them, and the pointers among them.
+pub fn pass<'s, B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    site: &'s Site<B>,
+) -> Result<(Vec<Argument<B>>, Vec<Given<'s, B>>)> {
+    let (mut arguments, mut pointers) = (Vec::new(), Vec::new());
+    for (index, lanes) in site.arguments.iter().enumerate() {
+        let (attributes, ty) = (site.attributes(index), site.ty(index));
+        if let Some(copied) = typed(&attributes, "byval") {
+            arguments.push(copy(run, memory, &Pointer::of(&lanes[0]), copied)?);
+            continue;
+        }
+        arguments.push(match matches!(ty, Type::Ptr(_)) && Captures::of(&attributes).is_none() {
+            true => Argument::Lent(lanes[0].clone(), pointers.len()),
+            false => Argument::Value(lanes.clone()),
         });
-        words.fold(0u32, |set, word| set | 1 << word)
-    };
-    let arguments = (0..site.arguments.len()).map(|index| {
-        let attributes = site.attributes(index);
-        let slot = attribute::stack_slot(&attributes);
-        format!("{} {} {slot:?}", site.ty(index), abi(&mut attributes.iter()))
-    });
-    let (call, result) = (site.call, abi(&mut site.return_attributes()));
-    format!(
-        "{} {} {result} {:?} {:?}",
-        call.convention,
-        site.instruction.ty,
-        call.fixed_arguments,
-        arguments.collect::<Vec<_>>()
-    )
+        if !lanes.is_empty() {
+            let kinds = lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?);
+            let found = kinds.filter(|(_, shape)| matches!(shape.1, Kind::Pointer | Kind::Bit));
+            pointers.extend(found.map(|(lane, _)| Given { index, lane, attributes: attributes.clone() }));
+        }
+    }
+    Ok((arguments, pointers))
+}
+
+fn copy<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, from: &Pointer<B>, ty: &Type) -> Result<Argument<B>> {
+    match run.known(run.env.shapes.alloc_size(ty))? {
+        size @ ..=MOST_LANES => {
+            let request = Request::access(from, size as usize);
+            Ok(Argument::Copy(read_bytes(run, memory, request, 1, &Label::default())))
+        }
+        _ => run.unsupported("so large a `byval` argument"),
+    }
 }
 
 /// The provenances of the pointers that a callee finds in its `byval` arguments.
-pub(super) fn pointers_in_copies<B: Bits>(arguments: &[Argument<B>]) -> impl Iterator<Item = B> {
+pub fn pointers_in_copies<B: Bits>(arguments: &[Argument<B>]) -> impl Iterator<Item = B> {
     let bytes = arguments.iter().flat_map(|argument| match argument {
         Argument::Copy(bytes) => &bytes[..],
-        Argument::Value(_) => &[],
+        Argument::Value(_) | Argument::Lent(..) => &[],
     });
     let mut seen = rustc_hash::FxHashSet::default();
     bytes.filter_map(|byte| byte.provenance.clone()).filter(move |it| seen.insert(it.clone()))
 }
 
-impl<B: Bits> Run<'_, B> {
-    pub(super) fn pass(&mut self, site: &Site<B>, index: usize) -> Result<Argument<B>> {
-        let (attributes, lanes) = (site.attributes(index), &site.arguments[index]);
-        let Some(ty) = attribute::typed(&attributes, "byval") else {
-            return Ok(Argument::Value(lanes.clone()));
-        };
-        match self.known(self.setup.shapes.alloc_size(ty))? {
-            size @ ..=crate::shape::MOST_LANES => Ok(Argument::Copy(self.read_bytes(
-                &Pointer::of(&lanes[0]),
-                size as usize,
-                1,
-                true,
-                &Label::default(),
-            ))),
-            _ => self.unsupported("so large a `byval` argument"),
-        }
+/// What the callee does with the pointer that is the `number`th of those it is given.
+pub fn use_pointer<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    (site, callee): (&Site<B>, &Callee<B>),
+    given: &Given<B>,
+    number: u32,
+) -> Use<B> {
+    let (pointer, invalid) = settle(run.world, given.lane);
+    let (pointer, usable, objects) = (Pointer::of(&pointer), invalid.not(), &memory.objects);
+    let has = |word: &str| given.attributes.has(word) || given.attributes.has("readnone");
+    let ModRef { read, write } = callee.promises.memory.argument;
+    let allowed = ModRef { read: read && !has("writeonly"), write: write && !has("readonly") };
+    let tries = callee.accesses(run, |write| Deed::Argument(number, write), allowed);
+    let crashes = Bool::all([tries[0].or(&tries[1]), Bool::constant(!callee.is_harmless), invalid]);
+    run.undefined_if(crashes, Undefined::NotDefined("a pointer that the callee accesses"));
+    let (resolved, [reads, writes]) = (memory.resolve(&pointer), tries.map(|it| it.and(&usable)));
+    let writes = writes.and(&objects.is_read_only(&resolved.object).not());
+    for (does, write) in [(&reads, false), (&writes, true)] {
+        run.only_if(does, |run| permission::check(run, objects, &resolved, write));
+        duties::check_tail_call(run, objects, site, &resolved, does);
     }
-
-    pub(super) fn use_arguments(
-        &mut self,
-        site: &Site<B>,
-        identity: &B,
-        allowed: ModRef,
-    ) -> Result<Uses<B>> {
-        let (mut uses, mut number) = (
-            Uses {
-                read: Vec::new(),
-                written: Vec::new(),
-                captured: Vec::new(),
-                returned: Vec::new(),
-            },
-            0,
-        );
-        for (index, lanes) in site.arguments.iter().enumerate() {
-            let attributes = site.attributes(index);
-            let kinds = if lanes.is_empty() {
-                Vec::new()
-            } else {
-                self.known(self.setup.shapes.lanes(site.ty(index)))?.collect()
-            };
-            let copied = attribute::typed(&attributes, "byval").is_some();
-            for (lane, _) in lanes
-                .iter()
-                .zip(kinds)
-                .filter(|(_, shape)| !copied && matches!(shape.1, Kind::Pointer | Kind::Bit))
-            {
-                let (pointer, invalid) = self.settle(lane);
-                let (pointer, usable) = (Pointer::of(&pointer), invalid.not());
-                let has = |word: &str| attributes.has(word) || attributes.has("readnone");
-                let allowed = ModRef {
-                    read: allowed.read && !has("writeonly"),
-                    write: allowed.write && !has("readonly"),
-                };
-                let tries = self.accesses(identity, |write| Deed::Argument(number, write), allowed);
-                let crashes = tries[0].or(&tries[1]).and(&Bool::constant(!self.trusts_callee));
-                let reason = Undefined::NotDefined("a pointer that the callee accesses");
-                self.undefined_if(crashes.and(&invalid), reason);
-                let [reads, writes] = tries.map(|does| does.and(&usable));
-                let resolved = self.out.memory.resolve(&pointer);
-                let writes = writes.and(&self.out.memory.is_read_only(&resolved.object).not());
-                for (does, write) in [(&reads, false), (&writes, true)] {
-                    self.only_if(does, |run| run.check_permission(&resolved, write));
-                    self.check_tail_call(site, &resolved, does);
-                }
-                let captures = Captures::of(&attributes);
-                let keeps = captures.otherwise.read_provenance;
-                let captured =
-                    self.does(identity, Deed::Captures(number), !keeps, "captures").and(&usable);
-                // Under the source's own promise, a callee may still keep it until the function returns.
-                let forbidden =
-                    self.out.memory.has_rule(&pointer.tag, |rules| rules.adds.no_keeping);
-                self.undefined_if(captured.and(&forbidden), Undefined::Broken("captures"));
-                self.check_argument_promises(&attributes, index, site, &pointer, [&reads, &writes]);
-                uses.returned.push((
-                    usable.and(&Bool::constant(captures.by_return.read_provenance && !keeps)),
-                    pointer.provenance(),
-                ));
-                uses.captured.push((captured, pointer.provenance()));
-                uses.read.push((reads, resolved.clone()));
-                uses.written.push((writes, resolved));
-                number += 1;
-            }
-        }
-        Ok(uses)
+    let promised = Captures::of(&given.attributes);
+    let may_keep = promised.otherwise.read_provenance;
+    let captures = callee.does(run, Deed::Captures(number), !may_keep, "captures").and(&usable);
+    // The caller's own `captures` lets a callee keep the pointer until the caller returns.
+    let is_lent = objects.parameters.has(&pointer.tag, |it| !it.captures.otherwise.read_provenance);
+    if !is_lent.and(&captures).is_surely(false) {
+        let retains = Bool::all([is_lent, captures.clone(), callee.tries(run, Deed::Retains(number))]);
+        run.undefined_if(retains, Undefined::Broken("captures"));
     }
+    let returns = usable.and(&Bool::constant(promised.by_return.read_provenance && !may_keep));
+    let used = Use { pointer, resolved, reads, writes, captures, returns };
+    duties::rely_on_argument(run, memory, (site, callee), given, &used);
+    used
 }

@@ -4,40 +4,38 @@ use super::float;
 use super::integer::loses_bits;
 use crate::fault::Result;
 use crate::layout;
-use crate::run::Run;
+use crate::machine::Operands;
+use crate::promise::capture;
 use crate::shape::Kind;
 use crate::value::Lane;
 use irlaw_ir::{CastOp, Flags, Operand, Type};
 use irlaw_smt::Bits;
 
-impl<B: Bits> Run<'_, B> {
-    pub(super) fn cast(
-        &mut self,
+    pub fn cast<B: Bits>(at: &mut Operands<B>,
         op: CastOp,
         flags: Flags,
         operand: &Operand,
         ty: &Type,
     ) -> Result<Vec<Lane<B>>> {
-        let (lanes, to) = (self.lanes(operand)?, self.known(self.setup.shapes.piece(ty))?);
+        let (lanes, to) = (at.lanes(operand)?, at.run.known(at.run.env.shapes.piece(ty))?);
         if op == CastOp::Bitcast {
             let is_number = !matches!(to.kind, Kind::Pointer | Kind::Bit);
             for lane in lanes.iter().filter(|lane| is_number && lane.provenance.is_some()) {
-                self.note_address_use(lane, None);
-                self.note_number_made(&lane.provenance(), true);
+                capture::note_address_read(at.run, at.memory, &lane.provenance());
+                capture::note_number_made(at.run, at.memory, &lane.provenance(), true);
             }
             let same_width = lanes[0].bits.width() == to.width;
             let lanes =
-                if same_width { lanes } else { layout::bitcast(self.endian(), &lanes, to.width) };
+                if same_width { lanes } else { layout::bitcast(at.run.endian(), &lanes, to.width) };
             return Ok(lanes.into_iter().map(|lane| as_kind(lane, to.kind)).collect());
         }
         lanes
             .iter()
-            .map(|lane| self.cast_lane(op, flags, lane, &operand.ty, ty, to.width))
+            .map(|lane| cast_lane(at, op, flags, lane, &operand.ty, ty, to.width))
             .collect()
     }
 
-    fn cast_lane(
-        &mut self,
+    fn cast_lane<B: Bits>(at: &mut Operands<B>,
         op: CastOp,
         flags: Flags,
         lane: &Lane<B>,
@@ -59,8 +57,8 @@ impl<B: Bits> Run<'_, B> {
             CastOp::SExt => lane.with(bits.sext(width)),
             // Both give the address. `ptrtoint` also lets `inttoptr` and callees reach the object.
             CastOp::PtrToInt | CastOp::PtrToAddr => {
-                self.note_address_use(lane, None);
-                self.note_number_made(&lane.provenance(), op == CastOp::PtrToInt);
+                capture::note_address_read(at.run, at.memory, &lane.provenance());
+                capture::note_number_made(at.run, at.memory, &lane.provenance(), op == CastOp::PtrToInt);
                 lane.with(bits.zext(width))
             }
             CastOp::IntToPtr => Lane {
@@ -68,18 +66,18 @@ impl<B: Bits> Run<'_, B> {
                 ..lane.with(bits.zext(width))
             },
             CastOp::FpTrunc | CastOp::FpExt => {
-                float::convert(self, flags, self.format_of(from)?, self.format_of(to)?, lane)
+                let (from, to) = (float::format_of(at.run, from)?, float::format_of(at.run, to)?);
+float::convert(at.run, flags, from, to, lane)
             }
             CastOp::FpToUi | CastOp::FpToSi => {
-                float::to_int(op == CastOp::FpToSi, self.format_of(from)?, width, lane)
+                float::to_int(op == CastOp::FpToSi, float::format_of(at.run, from)?, width, lane)
             }
             CastOp::UiToFp | CastOp::SiToFp => {
-                float::from_int(self, op == CastOp::SiToFp, flags, self.format_of(to)?, lane)
+                float::from_int(at.run, op == CastOp::SiToFp, flags, float::format_of(at.run, to)?, lane)
             }
-            CastOp::Bitcast | CastOp::AddrSpaceCast => return self.unsupported("addrspacecast"),
+            CastOp::Bitcast | CastOp::AddrSpaceCast => return at.run.unsupported("addrspacecast"),
         })
     }
-}
 
 /// Only pointers and the byte type have a provenance. An integer made from them is the address.
 pub fn as_kind<B>(lane: Lane<B>, kind: Kind) -> Lane<B> {

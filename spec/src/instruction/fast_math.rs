@@ -1,12 +1,16 @@
 //! The fast-math flags.
 
-use super::float::{ieee, is_infinite, is_nan, negate, test};
+use super::float::{format, ieee, is_infinite, is_nan, negate, test};
 use crate::fault::Result;
-use crate::run::{Run, Value};
+use crate::call::Site;
+use crate::machine::Value;
+use crate::promise::AtCall;
+use crate::run::Run;
+use crate::undef::choose_for;
 use crate::shape::Kind;
 use crate::value::Lane;
 use crate::world::{Choice, Input};
-use irlaw_ir::{Flags, Operand, Type};
+use irlaw_ir::{Flags, Type};
 use irlaw_smt::{Bits, Bool, FloatOp, Format};
 
 /// The flags that allow rewrites, and so have no meaning as a function of the operands.
@@ -27,15 +31,13 @@ pub fn forbid<B: Bits>(flags: Flags, format: Format, lane: &Lane<B>) -> Lane<B> 
         .poison_if(flags.has(Flags::NINF), || is_infinite(format, bits))
 }
 
-impl<B: Bits> Run<'_, B> {
     /// The flags that apply to each operand. With `nsz`, a zero may take either sign.
-    pub fn relax(&self, flags: Flags, format: Format, lane: &Lane<B>) -> Lane<B> {
-        self.relax_if_picked(flags, format, lane, None)
+    pub fn relax<B: Bits>(run: &Run<B>, flags: Flags, format: Format, lane: &Lane<B>) -> Lane<B> {
+        relax_if_picked(run, flags, format, lane, None)
     }
 
     /// A use that finds another `condition`, through undef, may find the other sign too.
-    fn relax_if_picked(
-        &self,
+    fn relax_if_picked<B: Bits>(run: &Run<B>,
         flags: Flags,
         format: Format,
         lane: &Lane<B>,
@@ -50,44 +52,49 @@ impl<B: Bits> Run<'_, B> {
         if !zero.is_surely(false) {
             let operands =
                 Vec::from_iter([&lane].into_iter().chain(condition).map(|it| it.bits.clone()));
-            let flip = zero.and(&self.choose_for(Choice::ZeroSign, 1, &operands).bit(0));
+            let flip = zero.and(&choose_for(run.world, Choice::ZeroSign, 1, &operands).bit(0));
             lane.bits = flip.select(&negate(&lane.bits), &lane.bits);
         }
         lane
     }
 
-    /// Fast-math flags on a `select`, a `phi` or a call apply to the result alone.
-    pub fn with_fast_math(
-        &mut self,
-        flags: Flags,
-        ty: &Type,
-        value: Value<B>,
-        condition: Option<&Operand>,
-    ) -> Result<Value<B>> {
-        if !flags.has(ON_VALUES) {
-            return Ok(value);
-        }
-        let condition = condition.filter(|_| flags.has(Flags::NSZ));
-        let conditions = condition.map_or(Ok(Vec::new()), |it| self.lanes(it))?;
-        let mut conditions = conditions.iter().cycle();
-        let lanes = value.lanes.iter().zip(self.known(self.setup.shapes.lanes(ty))?).map(
-            |(lane, shape)| match shape.1 {
-                Kind::Float(kind) => {
-                    Ok(self.relax_if_picked(flags, self.format(kind)?, lane, conditions.next()))
-                }
-                _ => Ok(lane.clone()),
-            },
-        );
-        Ok(self.value_of(lanes.collect::<Result<_>>()?))
+/// Fast-math flags on a `select`, a `phi` or a call apply to the result alone. `conditions` are
+/// those of a `select`.
+pub fn on_result<B: Bits>(run: &Run<B>, flags: Flags, ty: &Type, value: Value<B>, conditions: &[Lane<B>]) -> Result<Value<B>> {
+    if !flags.has(ON_VALUES) {
+        return Ok(value);
     }
+    let mut conditions = conditions.iter().cycle();
+    let lanes = value.lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?).map(|(lane, shape)| {
+        let Kind::Float(kind) = shape.1 else { return Ok(lane.clone()) };
+        Ok(relax_if_picked(run, flags, format(run, kind)?, lane, conditions.next()))
+    });
+    Ok(Value::of(run.world, lanes.collect::<Result<_>>()?))
+}
+
+/// Fast-math flags on a call that does no arithmetic. The Reference does not say which lanes of the
+/// result a forbidden argument spoils, so there the flags are relied on.
+pub fn on_call<B: Bits>(run: &mut Run<B>, site: &Site<B>, result: Vec<Lane<B>>) -> Result<Vec<Lane<B>>> {
+    let flags = site.call.flags;
+    if !flags.has(ON_VALUES) {
+        return Ok(result);
+    }
+    for (index, lanes) in site.arguments.iter().enumerate() {
+        let forbidden = is_forbidden(run, flags, site.ty(index), lanes)?;
+        run.rely_on(site.promise(AtCall::Flags(flags)), &forbidden);
+        run.only_if(&forbidden, |run| run.approximate("a fast-math flag against an argument of a call"));
+    }
+    let value = on_result(run, flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
+    Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
+}
 
     /// Whether `nnan` or `ninf` forbids a lane of a value that is not poison already.
-    pub fn is_forbidden(&self, flags: Flags, ty: &Type, lanes: &[Lane<B>]) -> Result<Bool<B>> {
+    fn is_forbidden<B: Bits>(run: &Run<B>, flags: Flags, ty: &Type, lanes: &[Lane<B>]) -> Result<Bool<B>> {
         let mut forbidden = Vec::new();
-        for (lane, shape) in lanes.iter().zip(self.known(self.setup.shapes.lanes(ty))?) {
+        for (lane, shape) in lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?) {
             if let Kind::Float(kind) = shape.1 {
                 forbidden
-                    .push(forbid(flags, self.format(kind)?, lane).poison.and(&lane.poison.not()));
+                    .push(forbid(flags, format(run, kind)?, lane).poison.and(&lane.poison.not()));
             }
         }
         Ok(Bool::any(forbidden))
@@ -95,8 +102,7 @@ impl<B: Bits> Run<'_, B> {
 
     /// Under a flag that allows rewrites, the result is the exact one or some other, which is the
     /// same wherever the flags, the exact result and the operands are, but for their signs and order.
-    pub(super) fn rewritten(
-        &mut self,
+    pub fn rewritten<B: Bits>(run: &mut Run<B>,
         flags: Flags,
         [from, to]: [Format; 2],
         operands: &[B],
@@ -104,12 +110,11 @@ impl<B: Bits> Run<'_, B> {
     ) -> B {
         let allowed: Vec<_> = REWRITES.iter().filter(|rewrite| flags.has(rewrite.0)).collect();
         let Some((_, name)) = allowed.first() else { return exact };
-        self.approximate(format!("a rewrite that may rest on the fast-math flag {name}"));
+        run.approximate(format!("a rewrite that may rest on the fast-math flag {name}"));
         let mask = allowed.iter().fold(0, |mask, rewrite| mask | rewrite.0.0);
         let size = |bits: &B| ieee(FloatOp::Abs, from, std::slice::from_ref(bits));
         let sizes = operands.iter().fold(B::zero(from.width()), |sum, bits| sum.add(&size(bits)));
         let key = [exact.clone(), sizes];
-        let other = self.world.input(Input::Opaque("fast-math", mask), &key, to.width());
-        self.world.choose(Choice::Either, 1).bit(0).select(&other, &exact)
+        let other = run.world.input(Input::Opaque("fast-math", mask), &key, to.width());
+        run.world.choose(Choice::Either, 1).bit(0).select(&other, &exact)
     }
-}

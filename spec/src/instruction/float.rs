@@ -1,8 +1,9 @@
 //! Floating point: IEEE 754 arithmetic, and the NaNs that LLVM allows.
 
-use super::fast_math::{ON_VALUES, forbid};
+use super::fast_math::{ON_VALUES, forbid, relax, rewritten};
 use crate::fault::Result;
 use crate::run::Run;
+use crate::undef::choose_for;
 use crate::value::Lane;
 use crate::world::Choice;
 use irlaw_ir::{BinaryOp, Flags, FloatKind, FloatPredicate, Type};
@@ -73,36 +74,34 @@ fn fraction_as<B: Bits>(bits: &B, from: Format, to: Format) -> B {
     }
 }
 
-impl<B: Bits> Run<'_, B> {
-    pub fn format(&self, kind: FloatKind) -> Result<Format> {
+    pub fn format<B: Bits>(run: &Run<B>, kind: FloatKind) -> Result<Format> {
         Ok(match kind {
             FloatKind::Half => Format::Half,
             FloatKind::BFloat => Format::BFloat,
             FloatKind::Float => Format::Single,
             FloatKind::Double => Format::Double,
             FloatKind::Fp128 => Format::Quad,
-            _ => return self.unsupported(format!("arithmetic on {}", kind.keyword())),
+            _ => return run.unsupported(format!("arithmetic on {}", kind.keyword())),
         })
     }
 
-    pub fn format_of(&self, ty: &Type) -> Result<Format> {
+    pub fn format_of<B: Bits>(run: &Run<B>, ty: &Type) -> Result<Format> {
         match ty.scalar() {
-            Type::Float(kind) => self.format(*kind),
-            _ => self.unsupported(format!("a floating-point operation on {ty}")),
+            Type::Float(kind) => format(run, *kind),
+            _ => run.unsupported(format!("a floating-point operation on {ty}")),
         }
     }
 
     /// `fneg`, `fabs` and `copysign` work on bits, in any format, and keep a NaN's payload.
-    pub fn on_sign(
-        &self,
+    pub fn on_sign<B: Bits>(run: &Run<B>,
         flags: Flags,
         ty: &Type,
         operands: &[&Lane<B>],
         rule: impl Fn(&[B]) -> B,
     ) -> Result<Lane<B>> {
-        let format = flags.has(ON_VALUES).then(|| self.format_of(ty)).transpose()?;
+        let format = flags.has(ON_VALUES).then(|| format_of(run, ty)).transpose()?;
         let relax =
-            |lane: &&Lane<B>| format.map_or((*lane).clone(), |it| self.relax(flags, it, lane));
+            |lane: &&Lane<B>| format.map_or((*lane).clone(), |it| relax(run, flags, it, lane));
         let operands: Vec<Lane<B>> = operands.iter().map(relax).collect();
         let bits: Vec<B> = operands.iter().map(|lane| lane.bits.clone()).collect();
         Ok(Lane::from(&operands.iter().collect::<Vec<_>>(), rule(&bits)))
@@ -110,22 +109,21 @@ impl<B: Bits> Run<'_, B> {
 
     /// An arithmetic operation. `rule` gives the number, from operands in the first of `formats`
     /// to a result in the second.
-    pub fn arithmetic(
-        &mut self,
+    pub fn arithmetic<B: Bits>(run: &mut Run<B>,
         flags: Flags,
         formats: [Format; 2],
         operands: &[&Lane<B>],
-        rule: impl FnOnce(&mut Self, &[B]) -> B,
+        rule: impl FnOnce(&mut Run<B>, &[B]) -> B,
     ) -> Lane<B> {
         let operands: SmallVec<[Lane<B>; 3]> =
-            operands.iter().map(|lane| self.relax(flags, formats[0], lane)).collect();
+            operands.iter().map(|lane| relax(run, flags, formats[0], lane)).collect();
         let bits: SmallVec<[B; 3]> = operands.iter().map(|lane| lane.bits.clone()).collect();
-        let exact = rule(self, &bits);
-        let number = self.rewritten(flags, formats, &bits, exact);
+        let exact = rule(run, &bits);
+        let number = rewritten(run, flags, formats, &bits, exact);
         let result = if flags.has(Flags::NNAN) {
             number
         } else {
-            self.any_allowed_nan(formats, number, &bits)
+            any_allowed_nan(run, formats, number, &bits)
         };
         forbid(
             flags,
@@ -136,12 +134,12 @@ impl<B: Bits> Run<'_, B> {
 
     /// A NaN result has either sign. Its payload is empty and it is quiet, or it is that of an
     /// operand that is a NaN, made quiet or left as it was.
-    fn any_allowed_nan(&self, [from, to]: [Format; 2], number: B, operands: &[B]) -> B {
+    fn any_allowed_nan<B: Bits>(run: &Run<B>, [from, to]: [Format; 2], number: B, operands: &[B]) -> B {
         if is_nan(to, &number).is_surely(false) {
             return number;
         }
         let (wish, quiet) =
-            (self.choose_for(Choice::Nan, to.width(), operands), B::signed_min(to.fraction()));
+            (choose_for(run.world, Choice::Nan, to.width(), operands), B::signed_min(to.fraction()));
         let fraction = wish.extract(0, to.fraction());
         let from_operand = |operand: &B| {
             let payload = fraction_as(operand, from, to);
@@ -156,7 +154,6 @@ impl<B: Bits> Run<'_, B> {
         ]);
         ieee(FloatOp::WithNan, to, &[number, nan])
     }
-}
 
 pub fn binary<B: Bits>(
     run: &mut Run<B>,
@@ -166,7 +163,7 @@ pub fn binary<B: Bits>(
     a: &Lane<B>,
     b: &Lane<B>,
 ) -> Lane<B> {
-    run.arithmetic(flags, [format; 2], &[a, b], |_, bits| match op {
+    arithmetic(run, flags, [format; 2], &[a, b], |_, bits| match op {
         BinaryOp::FAdd => ieee(FloatOp::Add, format, bits),
         BinaryOp::FSub => {
             ieee(FloatOp::Add, format, &[bits[0].clone(), ieee(FloatOp::Neg, format, &bits[1..])])
@@ -207,7 +204,7 @@ pub fn convert<B: Bits>(
     to: Format,
     lane: &Lane<B>,
 ) -> Lane<B> {
-    run.arithmetic(flags, [from, to], &[lane], |_, bits| ieee(FloatOp::Convert(to), from, bits))
+    arithmetic(run, flags, [from, to], &[lane], |_, bits| ieee(FloatOp::Convert(to), from, bits))
 }
 
 /// `uitofp` and `sitofp` round to nearest. With `nneg`, a negative operand gives poison.
@@ -220,7 +217,7 @@ pub fn from_int<B: Bits>(
 ) -> Lane<B> {
     let converted =
         lane.with(ieee(FloatOp::FromInt { signed }, format, std::slice::from_ref(&lane.bits)));
-    run.relax(
+    relax(run, 
         flags,
         format,
         &converted.poison_if(flags.has(Flags::NNEG), || lane.bits.is_negative()),

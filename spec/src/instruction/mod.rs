@@ -8,31 +8,18 @@ mod pointer;
 mod vector;
 
 use crate::fault::Result;
-use crate::run::{Run, Value, instance_of_lanes};
+use crate::machine::{Operands, Value};
+use crate::memory::Memory;
+use crate::promise::capture;
+use crate::run::Run;
+use crate::undef::instance_of_lanes;
 use crate::value::{Lane, PROVENANCE_BITS};
 use crate::world::{Choice, Instance};
-use irlaw_ir::{BinaryOp, Instruction, Operand, Operation, Type};
+use irlaw_ir::{BinaryOp, Flags, IntPredicate, Operand, Operation, Type};
 use irlaw_smt::{Bits, Bool};
 
-impl<B: Bits> Run<'_, B> {
-    /// Runs an instruction that is neither a phi nor a terminator.
-    pub fn execute(&mut self, instruction: &Instruction) -> Result<Value<B>> {
-        let lanes = match &instruction.operation {
-            Operation::Alloca { allocated, count, align } => {
-                vec![self.alloca(allocated, count.as_ref(), *align, &instruction.ty)?]
-            }
-            Operation::Load { pointer, access } => self.load(instruction, pointer, access)?,
-            Operation::Store { value, pointer, access } => {
-                self.store(instruction, value, pointer, access).map(|()| Vec::new())?
-            }
-            Operation::Call(call) => self.call(instruction, call)?,
-            operation => return self.compute(operation, &instruction.ty),
-        };
-        Ok(self.value_of(lanes))
-    }
-
     /// Runs an operation that does not touch memory, as an instruction or a constant expression.
-    pub fn compute(&mut self, operation: &Operation, ty: &Type) -> Result<Value<B>> {
+    pub fn compute<B: Bits>(at: &mut Operands<B>, operation: &Operation, ty: &Type) -> Result<Value<B>> {
         use BinaryOp::*;
         let lanes = match operation {
             Operation::Binary {
@@ -41,87 +28,83 @@ impl<B: Bits> Run<'_, B> {
                 left,
                 right,
             } => {
-                let format = self.format_of(ty)?;
-                self.each_pair(left, right, |run, a, b| {
+                let format = float::format_of(at.run, ty)?;
+                each_pair(at, left, right, |run, _, a, b| {
                     float::binary(run, *op, *flags, format, a, b)
                 })?
             }
             Operation::Binary { op, flags, left, right } => {
-                self.each_pair(left, right, |run, a, b| integer::binary(run, *op, *flags, a, b))?
+                each_pair(at, left, right, |run, _, a, b| integer::binary(run, *op, *flags, a, b))?
             }
             Operation::FNeg { flags, operand } => {
-                let lanes = self.lanes(operand)?;
+                let lanes = at.lanes(operand)?;
                 lanes
                     .iter()
-                    .map(|lane| self.on_sign(*flags, ty, &[lane], |bits| float::negate(&bits[0])))
+                    .map(|lane| float::on_sign(at.run, *flags, ty, &[lane], |bits| float::negate(&bits[0])))
                     .collect::<Result<_>>()?
             }
             Operation::ICmp { predicate, flags, left, right } => {
-                self.each_pair(left, right, |run, a, b| {
-                    run.note_address_use(a, Some(b));
-                    run.note_address_use(b, Some(a));
+                each_pair(at, left, right, |run, memory, a, b| {
+                    let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+                    capture::note_comparison(run, memory, [a, b], is_equality);
+                    capture::note_comparison(run, memory, [b, a], is_equality);
                     integer::compare(*predicate, *flags, a, b)
                 })?
             }
             Operation::FCmp { predicate, flags, left, right } => {
-                let format = self.format_of(&left.ty)?;
-                self.each_pair(left, right, |_, a, b| {
+                let format = float::format_of(at.run, &left.ty)?;
+                each_pair(at, left, right, |_, _, a, b| {
                     float::compare(*predicate, *flags, format, a, b)
                 })?
             }
-            Operation::Cast { op, flags, operand } => self.cast(*op, *flags, operand, ty)?,
+            Operation::Cast { op, flags, operand } => cast::cast(at, *op, *flags, operand, ty)?,
             Operation::Select { flags, operands } => {
-                let selected = self.select(operands)?;
-                return self.with_fast_math(
-                    *flags,
-                    ty,
-                    self.value_of(selected),
-                    Some(&operands[0]),
-                );
+                let selected = Value::of(at.run.world, select(at, operands)?);
+                let conditions = if flags.has(Flags::NSZ) { at.lanes(&operands[0])? } else { Vec::new() };
+                return fast_math::on_result(at.run, *flags, ty, selected, &conditions);
             }
-            Operation::Freeze(operand) => self.freeze(operand)?,
-            Operation::ExtractElement { vector, index } => self.extract_element(vector, index)?,
-            Operation::InsertElement(operands) => return self.insert_element(operands),
+            Operation::Freeze(operand) => freeze(at, operand)?,
+            Operation::ExtractElement { vector, index } => vector::extract_element(at, vector, index)?,
+            Operation::InsertElement(operands) => return vector::insert_element(at, operands),
             Operation::ShuffleVector { left, right, mask } => {
-                self.shuffle(left, right, mask, ty)?
+                vector::shuffle(at, left, right, mask, ty)?
             }
             Operation::ExtractValue { aggregate, indices } => {
-                self.some_lanes(aggregate, self.setup.shapes.member(&aggregate.ty, indices))?
+                at.some_lanes(aggregate, at.run.env.shapes.member(&aggregate.ty, indices))?
             }
             Operation::InsertValue { aggregate, element, indices } => {
-                let mut lanes = self.lanes(aggregate)?;
+                let mut lanes = at.lanes(aggregate)?;
                 lanes
-                    .splice(self.setup.shapes.member(&aggregate.ty, indices), self.lanes(element)?);
+                    .splice(at.run.env.shapes.member(&aggregate.ty, indices), at.lanes(element)?);
                 lanes
             }
             Operation::GetElementPtr { flags, source, base, indices } => {
-                self.get_element_ptr(*flags, source, base, indices, ty)?
+                pointer::get_element_ptr(at, *flags, source, base, indices, ty)?
             }
-            Operation::Other { opcode, .. } => return self.unsupported(opcode.as_str()),
-            _ => return self.unsupported("this constant expression"),
+            Operation::Other { opcode, .. } => return at.run.unsupported(opcode.as_str()),
+            _ => return at.run.unsupported("this constant expression"),
         };
-        Ok(self.value_of(lanes))
+        Ok(Value::of(at.run.world, lanes))
     }
 
     /// A vector operation is the scalar one on each lane.
-    fn each_pair(
-        &mut self,
+    fn each_pair<B: Bits>(at: &mut Operands<B>,
         left: &Operand,
         right: &Operand,
-        rule: impl Fn(&mut Self, &Lane<B>, &Lane<B>) -> Lane<B>,
+        rule: impl Fn(&mut Run<B>, &Memory<B>, &Lane<B>, &Lane<B>) -> Lane<B>,
     ) -> Result<Vec<Lane<B>>> {
-        let (left, right) = (self.operand(left)?.lanes, self.operand(right)?.lanes);
+        let (left, right) = (at.value(left)?.lanes, at.value(right)?.lanes);
         let lanes = left
             .iter()
             .zip(right.iter())
-            .map(|(a, b)| self.check_budget().map(|()| rule(self, a, b)));
+            .map(|(a, b)| at.run.go_on().map(|()| rule(at.run, at.memory, a, b)));
         lanes.collect()
     }
 
     /// `select` is poison if its condition or the chosen value is. The other value does not matter.
-    fn select(&mut self, [condition, then, otherwise]: &[Operand; 3]) -> Result<Vec<Lane<B>>> {
+    fn select<B: Bits>(at: &mut Operands<B>, [condition, then, otherwise]: &[Operand; 3]) -> Result<Vec<Lane<B>>> {
         let (conditions, then, otherwise) =
-            (self.lanes(condition)?, self.lanes(then)?, self.lanes(otherwise)?);
+            (at.lanes(condition)?, at.lanes(then)?, at.lanes(otherwise)?);
         let stride = then.len() / conditions.len();
         let pick = |(index, (a, b))| {
             let condition: &Lane<B> = &conditions[index / stride];
@@ -131,18 +114,17 @@ impl<B: Bits> Run<'_, B> {
     }
 
     /// `freeze` picks one value for each lane that is poison or undef, and all uses see that one.
-    fn freeze(&mut self, operand: &Operand) -> Result<Vec<Lane<B>>> {
-        let mut lanes = self.lanes(operand)?;
-        instance_of_lanes(self.world, Instance::Frozen, &mut lanes);
-        let kinds = self.known(self.setup.shapes.lanes(&operand.ty))?;
+    fn freeze<B: Bits>(at: &mut Operands<B>, operand: &Operand) -> Result<Vec<Lane<B>>> {
+        let mut lanes = at.lanes(operand)?;
+        instance_of_lanes(at.run.world, Instance::Frozen, &mut lanes);
+        let kinds = at.run.known(at.run.env.shapes.lanes(&operand.ty))?;
         for (lane, (width, kind)) in
             lanes.iter_mut().zip(kinds).filter(|(lane, _)| !lane.poison.is_surely(false))
         {
             let pointer = kind == crate::shape::Kind::Pointer;
-            let provenance = pointer.then(|| self.world.choose(Choice::Frozen, PROVENANCE_BITS));
-            let any = Lane { provenance, ..Lane::new(self.world.choose(Choice::Frozen, width)) };
+            let provenance = pointer.then(|| at.run.world.choose(Choice::Frozen, PROVENANCE_BITS));
+            let any = Lane { provenance, ..Lane::new(at.run.world.choose(Choice::Frozen, width)) };
             *lane = Lane::select(&lane.poison, &any, &Lane { poison: Bool::no(), ..lane.clone() });
         }
         Ok(lanes)
     }
-}

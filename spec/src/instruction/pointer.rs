@@ -2,35 +2,34 @@
 
 use super::integer::{loses_bits, overflows};
 use crate::fault::Result;
-use crate::memory::Pointer;
-use crate::run::Run;
+use crate::machine::Operands;
+use crate::memory::{Memory, Pointer};
+use crate::undef::repeated;
 use crate::value::Lane;
 use irlaw_ir::{BinaryOp, Flags, Operand, Type};
 use irlaw_smt::{Bits, Bool};
 
-impl<B: Bits> Run<'_, B> {
-    pub(super) fn get_element_ptr(
-        &mut self,
+    pub fn get_element_ptr<B: Bits>(at: &mut Operands<B>,
         flags: Flags,
         source: &Type,
         base: &Operand,
         indices: &[Operand],
         ty: &Type,
     ) -> Result<Vec<Lane<B>>> {
-        let shapes = self.setup.shapes;
-        let (result, bases) = (self.known(shapes.piece(ty))?, self.lanes(base)?);
+        let shapes = at.run.env.shapes;
+        let (result, bases) = (at.run.known(shapes.piece(ty))?, at.lanes(base)?);
         let count = result.count as usize;
-        let bases = self.repeated(bases, count);
+        let bases = repeated(at.run.world, bases, count);
         let (mut steps, mut current) = (Vec::new(), None::<&Type>);
         for index in indices {
-            let lanes = self.lanes(index)?;
+            let lanes = at.lanes(index)?;
             match current {
                 Some(whole @ Type::Struct(_)) => {
-                    let fields = self.known(shapes.fields(whole))?;
+                    let fields = at.run.known(shapes.fields(whole))?;
                     let field =
                         lanes[0].bits.known().and_then(|at| fields.get(at.to_u64()? as usize));
                     let Some(&(offset, field)) = field else {
-                        return self.unsupported("a field index that is not constant");
+                        return at.run.unsupported("a field index that is not constant");
                     };
                     // A later field counts as an index that is not zero, even at offset zero.
                     let is_later = lanes[0].bits.is_nonzero().bits().zext(result.width);
@@ -44,22 +43,22 @@ impl<B: Bits> Run<'_, B> {
                         }
                         _ => source,
                     };
-                    let stride = self.known(shapes.alloc_size(element))?;
+                    let stride = at.run.known(shapes.alloc_size(element))?;
                     if matches!(current, Some(Type::Vector { .. }))
                         && shapes.layout.bits(element, 1) != Some(8 * stride)
                     {
-                        return self.unsupported(
+                        return at.run.unsupported(
                             "getelementptr into a vector whose elements are not whole bytes",
                         );
                     }
-                    steps.push((self.repeated(lanes, count), stride));
+                    steps.push((repeated(at.run.world, lanes, count), stride));
                     current = Some(element);
                 }
             }
         }
-        let lane = |at: usize| {
-            let steps = steps.iter().map(|(lanes, stride)| (&lanes[at], *stride));
-            self.offset_pointer(flags, &bases[at], steps)
+        let lane = |index: usize| {
+            let steps = steps.iter().map(|(lanes, stride)| (&lanes[index], *stride));
+            offset_pointer(at.memory, flags, &bases[index], steps)
         };
         Ok((0..count).map(lane).collect())
     }
@@ -68,8 +67,7 @@ impl<B: Bits> Run<'_, B> {
     /// `nusw` and `nuw` forbid each truncation, product and partial sum to wrap. `inbounds` implies
     /// `nusw`, and unless all indices are zero, the base and each partial result lie in the object
     /// or at its end.
-    fn offset_pointer<'l>(
-        &self,
+    fn offset_pointer<'l, B: Bits>(memory: &Memory<B>,
         flags: Flags,
         base: &Lane<B>,
         steps: impl Iterator<Item = (&'l Lane<B>, u64)>,
@@ -104,10 +102,9 @@ impl<B: Bits> Run<'_, B> {
         }
         let moved = Bool::any(moved);
         result.or_poison(&Bool::any(wraps)).poison_if(inbounds && !moved.is_surely(false), || {
-            moved.and(&self.out.memory.spans(&Pointer::of(base), &addresses).not())
+            moved.and(&memory.spans(&Pointer::of(base), &addresses).not())
         })
     }
-}
 
 /// Whether an unsigned address plus an offset leaves the address space.
 fn address_wraps<B: Bits>(address: &B, offset: &B, signed: bool) -> Bool<B> {

@@ -1,7 +1,8 @@
 //! Instructions that move lanes. An index is unsigned, and one that is out of range gives poison.
 
 use crate::fault::Result;
-use crate::run::{Run, Value, instance_of_lanes};
+use crate::machine::{Operands, Value};
+use crate::undef::{instance_of_lanes, varies};
 use crate::value::{Lane, pick};
 use crate::world::Instance;
 use irlaw_ir::{Operand, Type};
@@ -14,22 +15,20 @@ fn known_index<B: Bits>(index: &Lane<B>, count: usize) -> Option<usize> {
     index.poison.is_surely(false).then_some(value as usize)
 }
 
-impl<B: Bits> Run<'_, B> {
     /// The number of elements of a vector, and of lanes in each: more than one for the byte type.
-    fn elements_and_stride(&self, ty: &Type) -> (usize, usize) {
-        (self.setup.shapes.elements(ty), self.setup.shapes.lane_count(ty.scalar()) as usize)
+    fn elements_and_stride<B: Bits>(at: &Operands<B>, ty: &Type) -> (usize, usize) {
+        (at.run.env.shapes.elements(ty), at.run.env.shapes.lane_count(ty.scalar()) as usize)
     }
 
-    pub(super) fn extract_element(
-        &mut self,
+    pub fn extract_element<B: Bits>(at: &mut Operands<B>,
         vector: &Operand,
         index: &Operand,
     ) -> Result<Vec<Lane<B>>> {
-        let ((count, stride), index) = (self.elements_and_stride(&vector.ty), self.scalar(index)?);
-        if let Some(at) = known_index(&index, count) {
-            return self.some_lanes(vector, at * stride..(at + 1) * stride);
+        let ((count, stride), index) = (elements_and_stride(at, &vector.ty), at.scalar(index)?);
+        if let Some(place) = known_index(&index, count) {
+            return at.some_lanes(vector, place * stride..(place + 1) * stride);
         }
-        let lanes = self.lanes(vector)?;
+        let lanes = at.lanes(vector)?;
         let invalid = index.poison.or(&index.bits.is_below(count as u64).not());
         let lane = |part: usize| {
             let candidates = lanes[part..].iter().step_by(stride).cloned().collect();
@@ -38,17 +37,16 @@ impl<B: Bits> Run<'_, B> {
         Ok((0..stride).map(lane).collect())
     }
 
-    pub(super) fn insert_element(
-        &mut self,
+    pub fn insert_element<B: Bits>(at: &mut Operands<B>,
         [vector, element, index]: &[Operand; 3],
     ) -> Result<Value<B>> {
-        let (count, stride) = self.elements_and_stride(&vector.ty);
+        let (count, stride) = elements_and_stride(at, &vector.ty);
         let (mut value, element, index) =
-            (self.operand(vector)?, self.operand(element)?, self.scalar(index)?);
-        value.varies |= element.varies || self.lane_varies(&index);
+            (at.value(vector)?, at.value(element)?, at.scalar(index)?);
+        value.varies |= element.varies || varies(at.run.world, &index);
         let lanes = Rc::make_mut(&mut value.lanes);
-        if let Some(at) = known_index(&index, count) {
-            lanes[at * stride..][..stride].clone_from_slice(&element.lanes);
+        if let Some(place) = known_index(&index, count) {
+            lanes[place * stride..][..stride].clone_from_slice(&element.lanes);
             return Ok(value);
         }
         let invalid = index.poison.or(&index.bits.is_below(count as u64).not());
@@ -66,15 +64,14 @@ impl<B: Bits> Run<'_, B> {
     /// `shufflevector` numbers the elements of both operands in a row. Poison in the mask gives
     /// poison. A scalable mask is the same in every element. Each repeat of an element is another
     /// use of it.
-    pub(super) fn shuffle(
-        &mut self,
+    pub fn shuffle<B: Bits>(at: &mut Operands<B>,
         left: &Operand,
         right: &Operand,
         mask: &[Option<u32>],
         ty: &Type,
     ) -> Result<Vec<Lane<B>>> {
         let ((count, stride), piece) =
-            (self.elements_and_stride(&left.ty), self.known(self.setup.shapes.piece(ty))?);
+            (elements_and_stride(at, &left.ty), at.run.known(at.run.env.shapes.piece(ty))?);
         let mask = || {
             mask.iter()
                 .cycle()
@@ -89,7 +86,7 @@ impl<B: Bits> Run<'_, B> {
             // An unused operand may still be a constant that is not modelled.
             let lanes = match (indices.peek(), &operand.value) {
                 (None, irlaw_ir::Value::Poison | irlaw_ir::Value::Undef) => Vec::new(),
-                _ => self.some_lanes(operand, indices)?,
+                _ => at.some_lanes(operand, indices)?,
             };
             taken.push(lanes.into_iter());
         }
@@ -109,8 +106,7 @@ impl<B: Bits> Run<'_, B> {
         };
         let mut lanes: Vec<Lane<B>> = entries.map(lane).collect();
         for (element, _) in lanes.chunks_mut(stride).zip(repeats).filter(|entry| entry.1) {
-            instance_of_lanes(self.world, Instance::Fresh, element);
+            instance_of_lanes(at.run.world, Instance::Fresh, element);
         }
         Ok(lanes)
     }
-}

@@ -1,119 +1,111 @@
 //! `memset`, `memcpy` and `memmove`.
 
-use super::alias::overlap;
-use super::history::spelled_out;
-use super::{Label, Pointer, is_local};
+use super::access::{access, log_access, read_bytes, write_bytes};
+use super::{Change, Memory, Pointer, Request, is_local, overlap, spelled_out};
 use crate::fault::{Result, Undefined};
+use crate::instruction::integer::loses_bits;
+use crate::promise::{Field, Label, capture, permission};
 use crate::run::Run;
+use crate::undef::require_defined;
 use crate::value::{Cell, Lane};
 use irlaw_ir::Instruction;
 use irlaw_smt::{Bits, Bool};
 
-impl<B: Bits> Run<'_, B> {
-    /// The length of a copy or a fill must be defined. If it is zero, the pointers may be anything.
-    fn range_operands<const N: usize>(
-        &mut self,
-        pointers: [&Lane<B>; N],
-        length: &Lane<B>,
-    ) -> ([Pointer<B>; N], B) {
-        let (wide, width) =
-            (self.require_defined(length, "the length").bits, pointers[0].bits.width());
-        let length = crate::instruction::integer::loses_bits(&wide, false, width)
-            .select(&B::ones(width), &wide.zext(width));
-        let pointers = self.only_if(&length.is_nonzero(), |run| {
-            pointers.map(|lane| Pointer::of(&run.require_defined(lane, "the pointer")))
-        });
-        (pointers, length)
-    }
+/// The length of a copy or a fill must be defined. If it is zero, the pointers may be anything.
+fn range_operands<B: Bits, const N: usize>(
+    run: &mut Run<B>,
+    pointers: [&Lane<B>; N],
+    length: &Lane<B>,
+) -> ([Pointer<B>; N], B) {
+    let (wide, width) = (require_defined(run, length, "the length").bits, pointers[0].bits.width());
+    let length = loses_bits(&wide, false, width).select(&B::ones(width), &wide.zext(width));
+    let pointers = run.only_if(&length.is_nonzero(), |run| {
+        pointers.map(|lane| Pointer::of(&require_defined(run, lane, "the pointer")))
+    });
+    (pointers, length)
+}
 
-    /// `memset`.
-    pub fn set_memory(&mut self, to: &Lane<B>, byte: &Lane<B>, length: &Lane<B>, label: &Label) {
-        let ([to], length) = self.range_operands([to], length);
-        let to = self.only_if(&length.is_nonzero(), |run| run.access(&to, &length, 1, true, label));
-        self.state.memory = self.out.memory.fill(self.state.memory, &to, &length, Cell::of(byte));
-    }
+/// `memset`.
+pub fn set_memory<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    instruction: &Instruction,
+    (to, byte, length): (&Lane<B>, Cell<B>, &Lane<B>),
+) -> Result<()> {
+    let (([to], length), label) = (range_operands(run, [to], length), Label::of(run, instruction)?);
+    let to = run.only_if(&length.is_nonzero(), |run| access(run, memory, (&to, &length), 1, true, &label));
+    memory.change(&mut run.state, Change::Fill(to, length, byte));
+    Ok(())
+}
 
-    /// `memmove`, and `memcpy`, whose two ranges must be the same or lie apart.
-    pub fn copy_memory(
-        &mut self,
-        instruction: &Instruction,
-        [to, from, length]: [&Lane<B>; 3],
-        may_overlap: bool,
-    ) -> Result<()> {
-        let (([to, from], length), label) =
-            (self.range_operands([to, from], length), self.label(instruction)?);
-        let fields = self.labelled_fields(instruction, &label)?;
-        if !may_overlap {
-            let [a, b] = [&to, &from].map(|pointer| self.out.memory.resolve(pointer));
-            // `noalias` already forbids more.
-            if !self.out.memory.are_exclusive(&a.tag, &b.tag).is_surely(true) {
-                self.undefined_if(
-                    overlap(&a, &length, &b, &length).and(&a.address.differs(&b.address)),
-                    Undefined::OverlappingCopy,
-                );
+/// `memmove`, and `memcpy`, whose two ranges must be the same or lie apart.
+pub fn copy_memory<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    instruction: &Instruction,
+    [to, from, length]: [&Lane<B>; 3],
+    may_overlap: bool,
+) -> Result<()> {
+    let ([to, from], length) = range_operands(run, [to, from], length);
+    let label = Label::of(run, instruction)?;
+    let fields = label.fields(run, instruction)?;
+    let [a, b] = [&to, &from].map(|pointer| memory.resolve(pointer));
+    // `noalias` already forbids more.
+    if !may_overlap && !memory.objects.parameters.are_exclusive(&a.tag, &b.tag).is_surely(true) {
+        let overlaps = overlap(&a, &length, &b, &length).and(&a.address.differs(&b.address));
+        run.undefined_if(overlaps, Undefined::OverlappingCopy);
+    }
+    match (spelled_out(&length), fields) {
+        (Some(0), _) => {}
+        (Some(count), fields) => {
+            let mut cells = read_bytes(run, memory, Request::access(&from, count), 1, &label);
+            if let Some(fields) = fields {
+                copy_fields(run, memory, [&a, &b], &fields, &mut cells);
             }
+            write_bytes(run, memory, (&to, cells), &Bool::yes(), 1, &label);
         }
-        match (spelled_out(&length), fields) {
-            (Some(0), _) => {}
-            (Some(count), fields) => {
-                let mut cells = self.read_bytes(&from, count, 1, true, &label);
-                if let Some(fields) = fields {
-                    self.copy_fields([&to, &from], &fields, &mut cells);
-                }
-                self.write_bytes(&to, &Bool::yes(), cells, 1, &label);
-            }
-            (None, Some(_)) => return self.unsupported("!tbaa.struct on a copy of unknown length"),
-            (None, None) => self.copy_unlisted(&to, &from, &length, &label),
-        }
-        Ok(())
+        (None, Some(_)) => return run.unsupported("!tbaa.struct on a copy of unknown length"),
+        (None, None) => copy_unlisted(run, memory, [&to, &from], &length, &label),
     }
+    Ok(())
+}
 
-    fn copy_fields(
-        &mut self,
-        [to, from]: [&Pointer<B>; 2],
-        fields: &[(u64, u64, Label)],
-        cells: &mut [Cell<B>],
-    ) {
-        let count = cells.len() as u64;
-        for (offset, size, label) in fields.iter().filter(|field| field.0 < count) {
-            let length = self.out.memory.length((*size).min(count - offset));
-            for (pointer, write) in [(from, false), (to, true)] {
-                self.log_access(
-                    &self.out.memory.resolve(&pointer.plus(*offset as i64)),
-                    &length,
-                    write,
-                    label,
-                );
-            }
+/// Each field is accessed under its own label, and the bytes between fields become undef.
+fn copy_fields<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    [to, from]: [&Pointer<B>; 2],
+    fields: &[Field<B>],
+    cells: &mut [Cell<B>],
+) {
+    let count = cells.len() as u64;
+    for Field { offset, size, label } in fields.iter().filter(|field| field.offset < count) {
+        let length = memory.objects.length((*size).min(count - offset));
+        for (pointer, write) in [(from, false), (to, true)] {
+            log_access(run, memory, &pointer.plus(*offset as i64), &length, write, label);
         }
-        let in_field =
-            |at: u64| fields.iter().any(|(offset, size, _)| at >= *offset && at - offset < *size);
-        cells
-            .iter_mut()
-            .zip(0..)
-            .filter(|(_, at)| !in_field(*at))
-            .for_each(|(cell, _)| *cell = Cell::undef(8));
     }
+    let in_field = |at: u64| fields.iter().any(|it| at >= it.offset && at - it.offset < it.size);
+    let between = cells.iter_mut().zip(0..).filter(|(_, at)| !in_field(*at));
+    between.for_each(|(cell, _)| *cell = Cell::undef(8));
+}
 
-    fn copy_unlisted(&mut self, to: &Pointer<B>, from: &Pointer<B>, length: &B, label: &Label) {
-        let (from, to) = self.only_if(&length.is_nonzero(), |run| {
-            let (from, to) =
-                (run.access(from, length, 1, false, label), run.access(to, length, 1, true, label));
-            let memory = &run.out.memory;
-            let hidden = Bool::any([
-                run.reads_only_own_writes(&from),
-                run.must_initialize(&from),
-                memory.is_dormant(&from.object),
-            ]);
-            let leaks = Bool::constant(memory.any_parameter(|rules| rules.adds.captures))
-                .and(&is_local(&from.object));
-            run.unmodelled_if(
-                hidden.or(&leaks),
-                "a copy of unknown length from memory that attributes restrict",
-            );
-            (from, to)
-        });
-        self.out.memory.note_copied(&self.state.path, &from.object, &to.object);
-        self.state.memory = self.out.memory.copy(self.state.memory, &to, &from, length);
-    }
+fn copy_unlisted<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    [to, from]: [&Pointer<B>; 2],
+    length: &B,
+    label: &Label<B>,
+) {
+    let (from, to) = run.only_if(&length.is_nonzero(), |run| {
+        let from = access(run, memory, (from, length), 1, false, label);
+        let to = access(run, memory, (to, length), 1, true, label);
+        let objects = &memory.objects;
+        let hidden = permission::may_hide(run, objects, &from).or(&objects.is_dormant(&from.object));
+        run.unmodelled_if(hidden, "a copy of unknown length from memory that attributes restrict");
+        capture::note_untracked_copy(run, memory, &is_local(&from.object));
+        (from, to)
+    });
+    memory.escapes.note_copied(&run.state.path, &from.object, &to.object);
+    memory.copy(&mut run.state, &to, &from, length);
 }

@@ -1,121 +1,167 @@
 //! How objects come and go: `alloca`, lifetime markers and `free`.
 
-use super::object::{Free, Local, Storage};
-use super::outside::align_down;
-use super::{OBJECT_BITS, Pointer, is_local, known_number};
+use super::access::log_access;
+use super::object::{Local, Storage};
+use super::{Change, FIRST_LOCAL, Memory, OBJECT_BITS, Pointer, align_down, is_local, known_number};
 use crate::fault::{Result, Undefined};
 use crate::instruction::integer::loses_bits;
+use crate::promise::{Label, permission};
 use crate::run::Run;
 use crate::value::Lane;
 use crate::world::Input;
-use irlaw_ir::{Operand, Type};
+use irlaw_ir::{CastOp, Function, LocalId, Operand, Operation, Type, Value};
 use irlaw_smt::{Bits, Bool};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
-impl<B: Bits> Run<'_, B> {
-    /// Makes an object where `succeeds` holds. Its bytes are undef, and its address is any that is
-    /// aligned and free.
-    pub fn allocate(
-        &mut self,
-        storage: Storage,
-        size: &B,
-        align: u64,
-        succeeds: &Bool<B>,
-    ) -> Result<Pointer<B>> {
-        let Some(number) = self.numbering.next(self.here) else {
-            return self.unsupported("so many allocations");
-        };
-        let (width, exists) = (size.width(), self.state.path.and(succeeds));
-        let base = align_down(&self.world.input(Input::Placement(number), &[], width), align);
-        let (size, in_lifetime) =
-            (size.extract(0, width - 1).zext(width), !self.numbering.starts_dead(self.here));
-        let (index, memory) = (self.out.memory.locals.len(), &mut self.out.memory);
-        memory.local_index.insert(number, index);
-        let local = Local {
-            number,
-            storage,
-            base: base.clone(),
-            size,
-            align,
-            exists: exists.clone(),
-            in_lifetime: Bool::constant(in_lifetime),
-            neighbours: Vec::new(),
-        };
-        memory.locals.push(local);
-        memory.bounds.get_mut().clear();
-        if in_lifetime {
-            memory.note_neighbours(index, &exists);
-        }
-        Ok(Pointer::to(B::int(OBJECT_BITS, number.into()), base))
+/// How many instructions may allocate. The rest of an object's number counts the turns of a loop.
+const SITES: u32 = 1 << 12;
+
+/// The instructions that allocate. No two objects get the same number.
+pub(super) struct Sites {
+    /// For each site, its rank and how many objects it has made.
+    made: FxHashMap<LocalId, (u32, u32)>,
+    ranks: u32,
+    with_start: OnceCell<FxHashSet<LocalId>>,
+}
+
+impl Sites {
+    pub fn new(order: &[Option<LocalId>]) -> Self {
+        let made = order.iter().zip(0..).filter_map(|(site, rank)| Some(((*site)?, (rank, 0))));
+        Sites { made: made.collect(), ranks: order.len() as u32, with_start: OnceCell::new() }
     }
 
-    /// `alloca`. The count is unsigned, and must be defined.
-    pub fn alloca(
-        &mut self,
-        allocated: &Type,
-        count: Option<&Operand>,
-        align: Option<u64>,
-        ty: &Type,
-    ) -> Result<Lane<B>> {
-        let shapes = self.setup.shapes;
-        let (width, each) =
-            (self.known(shapes.piece(ty))?.width, self.known(shapes.alloc_size(allocated))?);
-        let count = count.map_or(Ok(B::int(1, 1)), |count| {
-            self.defined_scalar(count, "the number of elements").map(|lane| lane.bits)
-        })?;
-        let wide = count.width() + 64;
-        let size = count.zext(wide).mul(&B::int(wide, each));
-        self.undefined_if(loses_bits(&size, false, width - 1), Undefined::ObjectTooLarge);
-        let align = align.unwrap_or_else(|| shapes.layout.preferred_align(allocated));
-        Ok(self.allocate(Storage::Stack, &size.zext(width), align, &Bool::yes())?.lane())
-    }
-
-    /// `llvm.lifetime.start` and `end` on an `alloca`. A life begins with undef bytes. On poison they
-    /// do nothing.
-    pub fn mark_lifetime(&mut self, lane: &Lane<B>, starts: bool) -> Result<()> {
-        if lane.poison.is_surely(true) {
-            return Ok(());
-        }
-        let (pointer, memory, path) = (Pointer::of(lane), &mut self.out.memory, &self.state.path);
-        let index = known_number(&pointer.object)
-            .and_then(|number| memory.local_index.get(&number).copied());
-        let is_start = |local: &Local<B>| {
-            local.storage == Storage::Stack
-                && local.base == pointer.address
-                && lane.poison.is_surely(false)
-        };
-        let Some(index) = index.filter(|index| is_start(&memory.locals[*index])) else {
-            return self.unsupported("a lifetime marker on anything but an alloca");
-        };
-        let local = &mut memory.locals[index];
-        local.in_lifetime = path.choose(&Bool::constant(starts), &local.in_lifetime);
-        if starts {
-            memory.note_neighbours(index, path);
-            self.state.memory = memory.reset(self.state.memory, &pointer.object);
-        }
-        Ok(())
-    }
-
-    /// `free` ends the life of a heap object, given its start. On null it does nothing.
-    pub fn free(&mut self, pointer: &Pointer<B>, when: &Bool<B>) {
-        let (pointer, when) =
-            (self.out.memory.resolve(pointer), when.and(&pointer.address.is_nonzero()));
-        let memory = &self.out.memory;
-        let (base, size) = memory.bounds(&pointer.object);
-        let valid = Bool::all([
-            memory.is_on_heap(&pointer.object),
-            base.equals(&pointer.address),
-            memory.is_gone(&pointer).not(),
-        ]);
-        let forbidden =
-            memory.has_rule(&pointer.tag, |rules| rules.nofree).or(&is_local(&pointer.object)
-                .not()
-                .and(&Bool::constant(self.promises.never_frees)));
-        self.only_if(&when, |run| {
-            run.undefined_if(valid.not(), Undefined::BadFree);
-            run.undefined_if(forbidden, Undefined::Broken("nofree"));
-            run.check_permission(&pointer, true);
-            run.log_access(&pointer, &size, true, &Default::default());
+    /// The number of the next object that `site` makes, if there is one left.
+    fn next(&mut self, site: LocalId) -> Option<u32> {
+        let (rank, made) = self.made.entry(site).or_insert_with(|| {
+            self.ranks += 1;
+            (self.ranks - 1, 0)
         });
-        self.out.memory.frees.push(Free::Object(self.state.path.and(&when), pointer.object));
+        *made += 1;
+        (*rank < SITES && *made <= FIRST_LOCAL / SITES).then(|| FIRST_LOCAL + (*made - 1) * SITES + *rank)
+    }
+}
+
+/// The sites that an `llvm.lifetime.start` names, directly or through casts and offsets.
+fn sites_with_start(function: &Function) -> FxHashSet<LocalId> {
+    let local = |it: &Operand| if let Value::Local(local) = it.value { Some(local) } else { None };
+    let base = |derived: &LocalId| match &function.definition(*derived)?.operation {
+        Operation::GetElementPtr { base, .. } => local(base),
+        Operation::Cast { op: CastOp::Bitcast, operand, .. } => local(operand),
+        _ => None,
+    };
+    let instructions = function.body.as_ref().map_or(&[][..], |body| &body.instructions);
+    let marked = instructions.iter().filter_map(|instruction| match &instruction.operation {
+        Operation::Call(call) if crate::call::callee_name(call).starts_with("llvm.lifetime.start") => {
+            // In a block that cannot run, a pointer may be derived from itself.
+            std::iter::successors(local(&call.arguments.last()?.0), base).take(instructions.len()).last()
+        }
+        _ => None,
+    });
+    marked.collect()
+}
+
+/// Makes an object where `succeeds` holds. Its bytes are undef, and its address is any that is
+/// aligned and free. One that has an `llvm.lifetime.start` is not alive before it.
+pub fn allocate<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    storage: Storage,
+    size: &B,
+    align: u64,
+    succeeds: &Bool<B>,
+) -> Result<Pointer<B>> {
+    let Some(number) = memory.sites.next(run.here) else {
+        return run.unsupported("so many allocations");
+    };
+    let with_start = memory.sites.with_start.get_or_init(|| sites_with_start(run.function));
+    let (width, in_lifetime) = (size.width(), Bool::constant(!with_start.contains(&run.here)));
+    let base = align_down(&run.world.input(Input::Placement(number), &[], width), align);
+    memory.objects.add(Local {
+        number,
+        storage,
+        base: base.clone(),
+        size: size.extract(0, width - 1).zext(width),
+        align,
+        exists: run.state.path.and(succeeds),
+        in_lifetime,
+        neighbours: Vec::new(),
+    });
+    Ok(Pointer::to(B::int(OBJECT_BITS, number.into()), base))
+}
+
+/// `alloca`. The count is unsigned.
+pub fn alloca<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    allocated: &Type,
+    count: Option<Lane<B>>,
+    align: Option<u64>,
+    ty: &Type,
+) -> Result<Lane<B>> {
+    let (shapes, count) = (run.env.shapes, count.map_or(B::int(1, 1), |lane| lane.bits));
+    let (width, each) = (run.known(shapes.piece(ty))?.width, run.known(shapes.alloc_size(allocated))?);
+    let wide = count.width() + 64;
+    let size = count.zext(wide).mul(&B::int(wide, each));
+    run.undefined_if(loses_bits(&size, false, width - 1), Undefined::ObjectTooLarge);
+    let align = align.unwrap_or_else(|| shapes.layout.preferred_align(allocated));
+    Ok(allocate(run, memory, Storage::Stack, &size.zext(width), align, &Bool::yes())?.lane())
+}
+
+/// `llvm.lifetime.start` and `end` on an `alloca`. A life begins with undef bytes. On poison they
+/// do nothing.
+pub fn mark_lifetime<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    lane: &Lane<B>,
+    starts: bool,
+) -> Result<()> {
+    if lane.poison.is_surely(true) {
+        return Ok(());
+    }
+    let pointer = Pointer::of(lane);
+    let is_start = |local: &Local<B>| {
+        local.storage == Storage::Stack && local.base == pointer.address && lane.poison.is_surely(false)
+    };
+    let number = known_number(&pointer.object).filter(|it| memory.objects.local(*it).is_some_and(is_start));
+    let Some(number) = number else {
+        return run.unsupported("a lifetime marker on anything but an alloca");
+    };
+    memory.objects.set_lifetime(number, &run.state.path, starts);
+    if starts {
+        memory.change(&mut run.state, Change::Reset(pointer.object));
+    }
+    Ok(())
+}
+
+/// `free` ends the life of a heap object, given its start, where `when` holds. On null it does nothing.
+pub fn free<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, pointer: &Pointer<B>, when: &Bool<B>) {
+    let (pointer, objects) = (memory.resolve(pointer), &memory.objects);
+    let (base, size) = objects.bounds(&pointer.object);
+    let is_alive = objects.is_gone(&pointer).not();
+    let valid = Bool::all([objects.is_on_heap(&pointer.object), base.equals(&pointer.address), is_alive]);
+    run.undefined_if(pointer.address.is_nonzero().and(&valid.not()), Undefined::BadFree);
+    let is_old = is_local(&pointer.object).not().and(&Bool::constant(run.promises.never_frees));
+    let forbidden = objects.parameters.has(&pointer.tag, |rules| rules.nofree).or(&is_old);
+    let when = when.and(&pointer.address.is_nonzero());
+    run.only_if(&when, |run| {
+        run.undefined_if(forbidden, Undefined::Broken("nofree"));
+        permission::check(run, objects, &pointer, true);
+        log_access(run, memory, &pointer, &size, true, &Label::default());
+    });
+    memory.objects.note_freed(run.state.path.and(&when), pointer.object);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_object_has_a_local_number_of_its_own_in_any_order() {
+        let mut sites = Sites::new(&[Some(LocalId(1)), None, Some(LocalId(1)), Some(LocalId(0))]);
+        let turns = [0, 1, 2].into_iter().cycle();
+        let numbers = Vec::from_iter(turns.map_while(|site| sites.next(LocalId(site))));
+        assert!(numbers.iter().all(|number| (FIRST_LOCAL..1 << OBJECT_BITS).contains(number)));
+        assert_eq!(std::collections::BTreeSet::from_iter(&numbers).len(), 3 * 2048);
     }
 }

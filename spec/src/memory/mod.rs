@@ -1,174 +1,130 @@
-//! Memory is a set of objects, and bytes whose bits can each be poison or undef. A pointer is an
-//! address with a provenance: the object that it may access, and the parameter that it is based on.
+//! Memory is a set of objects, and bytes whose bits can each be poison or undef. The rules here say
+//! which accesses are allowed. What the bytes hold is kept by a [`Store`], such as the [`Plain`] one.
 
 mod access;
-mod alias;
+mod bytes;
 mod copy;
-mod distance;
 mod escape;
-mod history;
-mod label;
+mod initial;
 mod life;
-mod numbering;
 mod object;
 mod outside;
-mod parameter;
-mod read;
-mod rules;
-#[cfg(test)]
-mod tests;
+mod plain;
+mod pointer;
+mod store;
 
-use crate::setup::Setup;
-use crate::value::{Cell, Lane, PROVENANCE_BITS};
-use crate::world::{Part, World};
+use crate::environment::Environment;
+use crate::run::State;
+use crate::value::Cell;
+use crate::world::World;
+use irlaw_ir::LocalId;
 use irlaw_smt::{Bits, Bool};
-use rustc_hash::FxHashMap;
-use std::cell::RefCell;
 
-pub(crate) use alias::Accesses;
-pub use escape::Reach;
-pub(crate) use history::Clobber;
-pub use history::{LayerId, Written};
-pub(crate) use label::{Label, is_about_aliasing};
-pub(crate) use numbering::Numbering;
-pub use object::{Local, Storage};
+pub(crate) use access::{claim_writable, load, read_bytes, read_value, store, write_bytes};
+pub(crate) use bytes::encode;
+pub(crate) use copy::{copy_memory, set_memory};
+pub use escape::{Escapes, Reach};
+pub use initial::{constant_axioms, initial};
+pub(crate) use life::{alloca, allocate, free, mark_lifetime};
+pub use object::{Local, Objects, Storage};
 pub use outside::{Outside, align_down};
-pub(crate) use rules::{Captures, ParameterRules, Passed};
+pub use plain::Plain;
+pub use pointer::*;
+pub use store::{Change, Request, SharedStore, Store, Version, Writer};
 
-/// The width of an object's number. Zero is no object, and globals follow. The top bit is set for
-/// an object that the function allocates.
-pub const OBJECT_BITS: u32 = 24;
-pub const FIRST_LOCAL: u32 = 1 << (OBJECT_BITS - 1);
-/// The object of a pointer made from an integer: it may access whichever lies at its address.
-pub const WILDCARD: u32 = FIRST_LOCAL - 1;
-const TAG_BITS: u32 = PROVENANCE_BITS - OBJECT_BITS;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Pointer<B> {
-    pub address: B,
-    pub object: B,
-    /// The number of the pointer parameter that this is based on, from 1; or 0.
-    pub tag: B,
-}
-
-impl<B: Bits> Pointer<B> {
-    pub fn new(address: B, provenance: &B) -> Self {
-        Pointer {
-            address,
-            object: provenance.extract(0, OBJECT_BITS),
-            tag: provenance.extract(OBJECT_BITS, TAG_BITS),
-        }
-    }
-
-    /// A pointer that is based on no parameter.
-    pub fn to(object: B, address: B) -> Self {
-        Pointer { address, object, tag: B::zero(TAG_BITS) }
-    }
-
-    pub fn of(lane: &Lane<B>) -> Self {
-        Pointer::new(lane.bits.clone(), &lane.provenance())
-    }
-
-    pub fn lane(&self) -> Lane<B> {
-        Lane { provenance: Some(self.provenance()), ..Lane::new(self.address.clone()) }
-    }
-
-    pub fn provenance(&self) -> B {
-        B::concat(&[self.object.clone(), self.tag.clone()])
-    }
-
-    pub fn plus(&self, bytes: i64) -> Self {
-        let offset =
-            B::constant(irlaw_smt::BitVec::from_signed(self.address.width(), bytes.into()));
-        Pointer { address: self.address.add(&offset), ..self.clone() }
-    }
-
-    pub fn based_on(self, tag: u8) -> Self {
-        Pointer { tag: B::int(TAG_BITS, tag.into()), ..self }
-    }
-
-    pub(crate) fn wildcard() -> B {
-        B::int(PROVENANCE_BITS, WILDCARD.into())
-    }
-
-    /// The provenance of a pointer from the caller, who knows none of the function's own objects.
-    pub(crate) fn from_outside(input: impl Fn(Part, u32) -> B, tag: u8) -> B {
-        B::concat(&[input(Part::Object, OBJECT_BITS - 1), B::zero(1), B::int(TAG_BITS, tag.into())])
-    }
-
-    /// The address as a base and a constant offset, so that nearby accesses are seen to be so.
-    fn split(&self) -> (B, i64) {
-        let (base, offset) = self.address.split_sum();
-        (base, offset.to_i128().unwrap_or(0) as i64)
-    }
-}
-
-pub fn is_local<B: Bits>(object: &B) -> Bool<B> {
-    object.is_negative()
-}
-
-fn known_number<B: Bits>(bits: &B) -> Option<u32> {
-    bits.known()?.to_u64().map(|number| number as u32)
-}
-
-/// The objects and the history of one run.
 pub struct Memory<'a, B> {
-    world: &'a dyn World<B>,
-    setup: &'a Setup<'a>,
-    pub outside: Outside<'a, B>,
-    layers: Vec<history::Layer<B>>,
-    /// Layers from here on belong to the current path alone, and may still grow.
-    sealed: usize,
-    constants: FxHashMap<u32, Vec<Cell<B>>>,
-    pub locals: Vec<Local<B>>,
-    local_index: FxHashMap<u32, usize>,
-    frame_ended: bool,
-    frees: Vec<object::Free<B>>,
-    parameters: Vec<ParameterRules<B>>,
-    escapes: escape::Escapes<B>,
-    bounds: RefCell<FxHashMap<B, (B, B)>>,
+    pub objects: Objects<'a, B>,
+    pub escapes: Escapes<B>,
+    store: SharedStore<B>,
+    sites: life::Sites,
+    /// Where the function may have stored a pointer that is based on a parameter, off its stack.
+    pub(crate) stored_parameters: Vec<(Bool<B>, Pointer<B>)>,
 }
 
 impl<'a, B: Bits> Memory<'a, B> {
-    pub(crate) fn new(world: &'a dyn World<B>, setup: &'a Setup<'a>) -> Self {
-        Memory {
-            world,
-            setup,
-            outside: Outside::new(world, setup),
-            layers: vec![history::Layer::Initial],
-            sealed: 1,
-            constants: FxHashMap::default(),
-            locals: Vec::new(),
-            local_index: FxHashMap::default(),
-            frame_ended: false,
-            frees: Vec::new(),
-            parameters: Vec::new(),
-            escapes: escape::Escapes::default(),
-            bounds: RefCell::default(),
+    pub(crate) fn new(
+        world: &'a dyn World<B>,
+        env: &'a Environment<'a>,
+        allocations: &[Option<LocalId>],
+        store: SharedStore<B>,
+    ) -> Self {
+        let (objects, sites) = (Objects::new(world, env), life::Sites::new(allocations));
+        Memory { objects, escapes: Escapes::default(), store, sites, stored_parameters: Vec::new() }
+    }
+
+    pub fn read(&self, version: Version, request: &Request<B>) -> Vec<Cell<B>> {
+        self.store.borrow().read(&self.objects, version, request)
+    }
+
+    /// For each of `count` bytes, whether `writer` has written it.
+    pub fn written(
+        &self,
+        version: Version,
+        pointer: &Pointer<B>,
+        count: usize,
+        writer: Writer<B>,
+    ) -> Vec<Bool<B>> {
+        let request = Request { pointer, count, with_provenance: false, accessed: false };
+        self.store.borrow().written(&self.objects, version, &request, writer)
+    }
+
+    pub(crate) fn change(&self, state: &mut State<B>, change: Change<B>) {
+        state.memory = self.store.borrow_mut().apply(&self.objects, state.memory, &state.path, change);
+    }
+
+    /// Copies bytes as they are: poison, undef and provenance go with them, bit by bit.
+    pub(crate) fn copy(&self, state: &mut State<B>, to: &Pointer<B>, from: &Pointer<B>, length: &B) {
+        self.change(state, Change::Copy(to.clone(), length.clone(), from.clone()));
+    }
+
+    /// See [`Store::keep`].
+    pub(crate) fn keep(&self) {
+        self.store.borrow_mut().keep();
+    }
+
+    /// What can be reached with the pointers that have escaped.
+    pub fn exposed(&self) -> Reach<B> {
+        self.escapes.reach(&self.objects, &[], &[])
+    }
+
+    /// A pointer made from an integer takes the provenance of the exposed object at its address.
+    pub fn resolve(&self, pointer: &Pointer<B>) -> Pointer<B> {
+        let objects = &self.objects;
+        let wild =
+            if objects.env.wild_pointers { pointer.object.is(WILDCARD.into()) } else { Bool::no() };
+        if wild.is_surely(false) {
+            return pointer.clone();
         }
-    }
-
-    fn address_bits(&self) -> u32 {
-        self.setup.shapes.pointer_bits()
-    }
-
-    /// `null` has no provenance, unless `null_pointer_is_valid` lets an object lie at address zero.
-    pub(crate) fn null(&self) -> Lane<B> {
-        Lane {
-            provenance: self.setup.null_is_valid.then(Pointer::wildcard),
-            ..Lane::new(B::zero(self.address_bits()))
+        let mut found = objects.outside.object_at(&pointer.address);
+        for (local, (_, is_exposed)) in objects.locals.iter().zip(self.exposed().locals) {
+            let start = objects.start_of(local.number);
+            let is_alive = local.in_lifetime.and(&objects.is_gone(&start).not());
+            let is_inside = pointer.address.sub(&local.base).ult(&local.size);
+            found = Bool::all([is_exposed, is_alive, is_inside]).select(&start.object, &found);
         }
+        Pointer { object: wild.select(&found, &pointer.object), ..pointer.clone() }
     }
 
-    pub fn pointer_to(&self, object: &B) -> Pointer<B> {
-        Pointer::to(object.clone(), self.bounds(object).0)
+    /// Whether all `addresses` lie in the pointer's object or at its end. It need not be alive.
+    pub(crate) fn spans(&self, pointer: &Pointer<B>, addresses: &[B]) -> Bool<B> {
+        let lower = |least: B, next: &B| next.ult(&least).select(next, &least);
+        let pointer = if self.objects.env.wild_pointers {
+            let address = addresses.iter().fold(pointer.address.clone(), lower);
+            self.resolve(&Pointer { address, ..pointer.clone() })
+        } else {
+            pointer.clone()
+        };
+        Bool::all(addresses.iter().map(|address| {
+            let at = Pointer { address: address.clone(), ..pointer.clone() };
+            self.objects.holds(&at, &address.like(0))
+        }))
     }
 
-    pub(crate) fn start_of(&self, object: u32) -> Lane<B> {
-        self.pointer_to(&B::int(OBJECT_BITS, object.into())).lane()
-    }
-
-    pub(crate) fn set_constant(&mut self, object: u32, bytes: Vec<Cell<B>>) {
-        self.constants.insert(object, bytes);
+    pub(crate) fn is_dereferenceable(&self, pointer: &Pointer<B>, bytes: u64) -> Bool<B> {
+        if bytes == 0 {
+            return Bool::yes();
+        }
+        let (pointer, objects) = (self.resolve(pointer), &self.objects);
+        objects.holds(&pointer, &objects.length(bytes)).and(&objects.is_gone(&pointer).not())
     }
 }

@@ -1,10 +1,16 @@
 //! Objects: where they lie, how long they live, and who may write them.
 
-use super::history::Clobber;
-use super::outside::{are_apart, is_placed};
-use super::{Memory, OBJECT_BITS, Pointer, WILDCARD, is_local, known_number};
-use crate::world::Input;
+use super::outside::{Outside, are_apart, is_placed};
+use super::{OBJECT_BITS, Pointer, is_local, known_number};
+use crate::call::Conduct;
+use crate::environment::Environment;
+use crate::promise::Parameters;
+use crate::value::{Cell, Lane};
+use crate::world::{Input, World};
 use irlaw_smt::{Bits, Bool};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +34,75 @@ pub struct Local<B> {
 }
 
 /// Something that may have freed an object, under a condition.
-pub(super) enum Free<B> {
+enum Free<B> {
     Object(Bool<B>, B),
-    Call(Bool<B>, Rc<Clobber<B>>),
+    Call(Bool<B>, Rc<Conduct<B>>),
 }
 
-impl<B: Bits> Memory<'_, B> {
+/// All objects that a run can reach, and the parameters that lead to them.
+pub struct Objects<'a, B> {
+    pub world: &'a dyn World<B>,
+    pub env: &'a Environment<'a>,
+    pub outside: Outside<'a, B>,
+    pub locals: Vec<Local<B>>,
+    pub parameters: Parameters<B>,
+    local_index: FxHashMap<u32, usize>,
+    pub(super) constants: BTreeMap<u32, Vec<Cell<B>>>,
+    frame_ended: bool,
+    frees: Vec<Free<B>>,
+    bounds: RefCell<FxHashMap<B, (B, B)>>,
+}
+
+impl<'a, B: Bits> Objects<'a, B> {
+    pub fn new(world: &'a dyn World<B>, env: &'a Environment<'a>) -> Self {
+        Objects {
+            world,
+            env,
+            outside: Outside::new(world, env),
+            locals: Vec::new(),
+            parameters: Parameters::default(),
+            local_index: FxHashMap::default(),
+            constants: BTreeMap::new(),
+            frame_ended: false,
+            frees: Vec::new(),
+            bounds: RefCell::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, local: Local<B>) {
+        let (index, is_alive) = (self.locals.len(), local.in_lifetime.and(&local.exists));
+        self.local_index.insert(local.number, index);
+        self.locals.push(local);
+        self.bounds.get_mut().clear();
+        self.note_neighbours(index, &is_alive);
+    }
+
+    /// Where `when` holds, the life of a stack object starts or ends.
+    pub(super) fn set_lifetime(&mut self, number: u32, when: &Bool<B>, starts: bool) {
+        let index = self.local_index[&number];
+        let local = &mut self.locals[index];
+        local.in_lifetime = when.choose(&Bool::constant(starts), &local.in_lifetime);
+        self.note_neighbours(index, &when.and(&Bool::constant(starts)));
+    }
+
+    pub(crate) fn set_constant(&mut self, object: u32, bytes: Vec<Cell<B>>) {
+        self.constants.insert(object, bytes);
+    }
+
+    /// `null` has no provenance, unless `null_pointer_is_valid` lets an object lie at address zero.
+    pub(crate) fn null(&self) -> Lane<B> {
+        let provenance = self.env.null_is_valid.then(Pointer::wildcard);
+        Lane { provenance, ..Lane::new(self.length(0)) }
+    }
+
+    pub fn pointer_to(&self, object: &B) -> Pointer<B> {
+        Pointer::to(object.clone(), self.bounds(object).0)
+    }
+
+    pub fn start_of(&self, object: u32) -> Pointer<B> {
+        self.pointer_to(&B::int(OBJECT_BITS, object.into()))
+    }
+
     pub fn local(&self, number: u32) -> Option<&Local<B>> {
         self.local_index.get(&number).map(|index| &self.locals[*index])
     }
@@ -93,17 +162,17 @@ impl<B: Bits> Memory<'_, B> {
         )
     }
 
-    pub(crate) fn is_read_only(&self, object: &B) -> Bool<B> {
+    pub fn is_read_only(&self, object: &B) -> Bool<B> {
         self.flag(object, |_| Bool::no(), |object| self.outside.is_read_only(object))
     }
 
     /// Whether this is a stack object outside its lifetime.
-    pub(super) fn is_dormant(&self, object: &B) -> Bool<B> {
+    pub fn is_dormant(&self, object: &B) -> Bool<B> {
         self.flag(object, |local| local.in_lifetime.not(), |_| Bool::no())
     }
 
     /// The numbers of the stack objects that may be outside their lifetime now, and when they are.
-    pub(crate) fn dormant(&self) -> Vec<(u32, Bool<B>)> {
+    pub fn dormant(&self) -> Vec<(u32, Bool<B>)> {
         let locals = self.locals.iter().filter(|local| !local.in_lifetime.is_surely(true));
         locals.map(|local| (local.number, local.in_lifetime.not())).collect()
     }
@@ -118,7 +187,7 @@ impl<B: Bits> Memory<'_, B> {
         self.frees.len()
     }
 
-    /// [`Memory::is_gone`] at the time when that count was `frees`.
+    /// [`Objects::is_gone`] at the time when that count was `frees`.
     pub fn is_gone_after(&self, frees: usize, pointer: &Pointer<B>) -> Bool<B> {
         let object = &pointer.object;
         let popped =
@@ -133,7 +202,7 @@ impl<B: Bits> Memory<'_, B> {
                 Bool::all([
                     when.clone(),
                     self.is_on_heap(object),
-                    self.may_free(call, pointer),
+                    call.may_free(self, pointer),
                     chosen,
                 ])
             }
@@ -152,53 +221,10 @@ impl<B: Bits> Memory<'_, B> {
         self.frame_ended = ended;
     }
 
-    /// A pointer made from an integer takes the provenance of the exposed object at its address.
-    pub(crate) fn resolve(&self, pointer: &Pointer<B>) -> Pointer<B> {
-        let wild =
-            if self.setup.wild_pointers { pointer.object.is(WILDCARD.into()) } else { Bool::no() };
-        if wild.is_surely(false) {
-            return pointer.clone();
-        }
-        let exposed = self.reach_from_outside();
-        let found = self.locals.iter().zip(&exposed.locals).fold(
-            self.outside.object_at(&pointer.address),
-            |other, (local, exposed)| {
-                let number = other.like(local.number.into());
-                let alive = local
-                    .in_lifetime
-                    .and(&self.is_gone(&Pointer::to(number.clone(), local.base.clone())).not());
-                Bool::all([
-                    exposed.clone(),
-                    alive,
-                    pointer.address.sub(&local.base).ult(&local.size),
-                ])
-                .select(&number, &other)
-            },
-        );
-        Pointer { object: wild.select(&found, &pointer.object), ..pointer.clone() }
-    }
-
     /// Whether `length` bytes from the pointer lie in its object.
     pub fn holds(&self, pointer: &Pointer<B>, length: &B) -> Bool<B> {
         let (base, size) = self.bounds(&pointer.object);
         pointer.address.sub(&base).within(length, &size)
-    }
-
-    /// Whether all `addresses` lie in the pointer's object or at its end. It need not be alive.
-    pub(crate) fn spans(&self, pointer: &Pointer<B>, addresses: &[B]) -> Bool<B> {
-        let lowest = || {
-            addresses
-                .iter()
-                .fold(pointer.address.clone(), |least, next| next.ult(&least).select(next, &least))
-        };
-        let pointer = if self.setup.wild_pointers {
-            self.resolve(&Pointer { address: lowest(), ..pointer.clone() })
-        } else {
-            pointer.clone()
-        };
-        Bool::all(addresses.iter().map(|address| {
-            self.holds(&Pointer { address: address.clone(), ..pointer.clone() }, &address.like(0))
-        }))
     }
 
     /// Whether the address is not zero. No local lies there, wherever it is placed.
@@ -212,20 +238,15 @@ impl<B: Bits> Memory<'_, B> {
     }
 
     /// A number of bytes as a size. One that does not fit becomes one that no object has.
-    pub(crate) fn length(&self, bytes: u64) -> B {
-        let width = self.address_bits();
+    pub fn length(&self, bytes: u64) -> B {
+        let width = self.env.shapes.pointer_bits();
         if width < 64 && bytes >> width != 0 { B::ones(width) } else { B::int(width, bytes) }
     }
 
-    pub(crate) fn is_dereferenceable(&self, pointer: &Pointer<B>, bytes: u64) -> Bool<B> {
-        if bytes == 0 {
-            return Bool::yes();
+    fn note_neighbours(&mut self, index: usize, when: &Bool<B>) {
+        if when.is_surely(false) {
+            return;
         }
-        let pointer = self.resolve(pointer);
-        self.holds(&pointer, &self.length(bytes)).and(&self.is_gone(&pointer).not())
-    }
-
-    pub(super) fn note_neighbours(&mut self, index: usize, when: &Bool<B>) {
         let alive = |local: &Local<B>| {
             let gone = self.is_gone(&Pointer::to(
                 B::int(OBJECT_BITS, local.number.into()),
@@ -250,7 +271,7 @@ impl<B: Bits> Memory<'_, B> {
             self.outside.takes_room(object).implies(&are_apart(&own, &self.outside.bounds(object)))
         });
         let alone = outside
-            .chain([is_placed(&own, false)])
+            .chain([is_placed(&own, &Bool::no())])
             .map(|condition| (None, local.exists.implies(&condition)));
         let together = local.neighbours.iter().map(|(index, when)| {
             let other = &self.locals[*index];
@@ -262,7 +283,11 @@ impl<B: Bits> Memory<'_, B> {
         alone.chain(together).collect()
     }
 
-    pub(crate) fn note_freeing_call(&mut self, when: Bool<B>, call: Rc<Clobber<B>>) {
+    pub(super) fn note_freed(&mut self, when: Bool<B>, object: B) {
+        self.frees.push(Free::Object(when, object));
+    }
+
+    pub(crate) fn note_freeing_call(&mut self, when: Bool<B>, call: Rc<Conduct<B>>) {
         if !when.is_surely(false) {
             self.frees.push(Free::Call(when, call));
         }

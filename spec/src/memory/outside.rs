@@ -1,14 +1,15 @@
 //! The objects that exist before the function is called: globals, and whatever the caller has.
 
 use super::{OBJECT_BITS, WILDCARD, known_number};
-use crate::setup::{GlobalObject, Setup};
+use crate::environment::Environment;
+use crate::global::GlobalObject;
 use crate::value::Cell;
 use crate::world::{Input, Part, World};
 use irlaw_smt::{Bits, Bool};
 
 pub struct Outside<'a, B> {
     world: &'a dyn World<B>,
-    setup: &'a Setup<'a>,
+    env: &'a Environment<'a>,
 }
 
 /// Clears the low bits of an address.
@@ -20,8 +21,8 @@ pub fn align_down<B: Bits>(address: &B, align: u64) -> B {
 }
 
 /// Whether an object lies clear of address zero, and its end is still an address.
-pub fn is_placed<B: Bits>((base, size): &(B, B), null_is_valid: bool) -> Bool<B> {
-    size.ule(&base.not()).and(&base.is_nonzero().or(&Bool::constant(null_is_valid)))
+pub fn is_placed<B: Bits>((base, size): &(B, B), may_be_at_null: &Bool<B>) -> Bool<B> {
+    size.ule(&base.not()).and(&base.is_nonzero().or(may_be_at_null))
 }
 
 /// Whether two objects that are placed share no byte.
@@ -30,8 +31,8 @@ pub fn are_apart<B: Bits>((a, a_size): &(B, B), (b, b_size): &(B, B)) -> Bool<B>
 }
 
 impl<'a, B: Bits> Outside<'a, B> {
-    pub fn new(world: &'a dyn World<B>, setup: &'a Setup<'a>) -> Self {
-        Outside { world, setup }
+    pub fn new(world: &'a dyn World<B>, env: &'a Environment<'a>) -> Self {
+        Outside { world, env }
     }
 
     fn input(&self, input: Input, object: &B, width: u32) -> B {
@@ -47,7 +48,7 @@ impl<'a, B: Bits> Outside<'a, B> {
         of_global: impl Fn(&GlobalObject, &B) -> Option<B>,
         of_other: impl Fn(&B) -> B,
     ) -> B {
-        let globals = &self.setup.globals;
+        let globals = &self.env.globals;
         match known_number(object) {
             Some(_) if self.is_none(object).is_surely(true) => return of_none,
             Some(number) => {
@@ -68,7 +69,7 @@ impl<'a, B: Bits> Outside<'a, B> {
     }
 
     pub(super) fn is_none(&self, object: &B) -> Bool<B> {
-        object.is_zero().or(&if self.setup.wild_pointers {
+        object.is_zero().or(&if self.env.wild_pointers {
             object.is(WILDCARD.into())
         } else {
             Bool::no()
@@ -77,7 +78,7 @@ impl<'a, B: Bits> Outside<'a, B> {
 
     /// The object's address and size. No object takes half of the address space.
     pub fn bounds(&self, object: &B) -> (B, B) {
-        let width = self.setup.shapes.pointer_bits();
+        let width = self.env.shapes.pointer_bits();
         let any_base = |object: &B| self.input(Input::Base, object, width);
         let aligned = |global: &GlobalObject, object: &B| {
             (global.align > 1).then(|| align_down(&any_base(object), global.align))
@@ -128,7 +129,7 @@ impl<'a, B: Bits> Outside<'a, B> {
         };
         Cell {
             bits: input(Part::Bits, 8),
-            poison: if self.setup.target.poison_input {
+            poison: if self.env.target.poison_input {
                 input(Part::Poison, 8)
             } else {
                 B::zero(8)
@@ -145,14 +146,24 @@ impl<'a, B: Bits> Outside<'a, B> {
 
     fn may_merge(&self, a: &B, b: &B) -> Bool<B> {
         let globals = |object: &B| {
-            let all = self.setup.globals.iter().zip(1..).filter(|it| it.0.contents.is_some());
+            let all = self.env.globals.iter().zip(1..);
+            let only = known_number(object).map(u64::from);
+            let all = all.filter(|it| only.is_none_or(|number| number == it.1));
             let meant = all.map(|(global, number)| (global, object.is(number)));
             Vec::from_iter(meant.filter(|it| !it.1.is_surely(false)))
         };
         let (a, b) = (globals(a), globals(b));
         let pairs = a.iter().flat_map(|a| b.iter().map(move |b| (a, b)));
-        let twins = pairs.filter(|(a, b)| a.0.name != b.0.name && a.0.merges_with(b.0));
+        let twins = pairs.filter(|(a, b)| a.0.name != b.0.name && a.0.may_coincide_with(b.0));
         Bool::any(twins.map(|(a, b)| a.1.and(&b.1)))
+    }
+
+    /// Where null is valid, an object of the caller may lie there. A global never does.
+    fn may_be_at_null(&self, object: &B) -> Bool<B> {
+        match self.env.null_is_valid {
+            true => object.is_below(self.env.globals.len() as u64 + 1).not(),
+            false => Bool::no(),
+        }
     }
 
     /// What holds of any `objects`: each is placed, and those that are alive lie apart.
@@ -160,7 +171,7 @@ impl<'a, B: Bits> Outside<'a, B> {
         let bounds: Vec<(B, B)> = objects.iter().map(|object| self.bounds(object)).collect();
         let mut axioms = Vec::new();
         for (index, (object, place)) in objects.iter().zip(&bounds).enumerate() {
-            axioms.push(self.is_none(object).or(&is_placed(place, self.setup.null_is_valid)));
+            axioms.push(self.is_none(object).or(&is_placed(place, &self.may_be_at_null(object))));
             for (other, other_place) in objects[..index].iter().zip(&bounds).filter(|_| apart) {
                 let distinct = Bool::all([
                     self.takes_room(object),

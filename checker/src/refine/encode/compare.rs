@@ -4,9 +4,11 @@ use super::{Encoder, Goal, Spot};
 use crate::refine::Fault;
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::memory::{OBJECT_BITS, WILDCARD};
-use irlaw_spec::run::{instance_of_cells, instance_of_lanes};
+use irlaw_spec::undef::{instance_of_cells, instance_of_lanes};
 use irlaw_spec::value::{Cell, Lane};
 use irlaw_spec::world::Instance;
+
+const REBASED: &str = "a pointer replaced by an equal one with `noalias` or `captures`";
 
 #[derive(Clone, PartialEq)]
 pub enum Item<B> {
@@ -125,7 +127,7 @@ impl<B: Bits> Encoder<'_, '_, B> {
         let Some((src, tgt)) = src.as_ref().zip(tgt.as_ref()).filter(|(a, b)| a != b) else {
             return Bool::no();
         };
-        let [old, new] = [src, tgt].map(|provenance| self.tgt.memory.binding_tag(provenance));
+        let [old, new] = [src, tgt].map(|provenance| self.tgt.memory.objects.parameters.binding_tag(provenance));
         let has_object = src.extract(0, OBJECT_BITS).is_nonzero();
         Bool::all([new.is_nonzero(), new.differs(&old), has_object, is_poison.not()])
     }
@@ -142,10 +144,10 @@ impl<B: Bits> Encoder<'_, '_, B> {
         let rebased = observations.iter().map(|(when, _, items)| self.is_rebased(items).and(when));
         let rebased = rebased.filter(|fails| !fails.is_surely(false));
         let mut goals =
-            Vec::from_iter(rebased.map(|it| Goal::new(it, Fault::Value, Spot::Rebased)));
+            Vec::from_iter(rebased.map(|it| Goal::new(it, Fault::Value, Spot::Doubt(REBASED))));
         let mut add = |observations: &[Observation<B>], faults: [Fault; 2]| {
             for (when, spot, items) in
-                observations.iter().take_while(|_| !self.world.is_exhausted())
+                observations.iter().take_while(|_| !self.world.is_interrupted())
             {
                 let conditions = self
                     .faults(items)

@@ -3,18 +3,26 @@
 
 mod calls;
 mod compare;
+mod loan;
 mod memory;
+mod promises;
+mod pure;
+mod races;
 
+use super::setup::Setup;
 use super::world::Stage;
-use super::{Fault, Options, Pair, Program, Side};
+use super::{Fault, Options, Pair, Side};
 use irlaw_smt::{Bits, Bool};
-use irlaw_spec::fault::Stop;
-use irlaw_spec::memory::Pointer;
-use irlaw_spec::run::{Behaviour, Job, run};
-use irlaw_spec::setup::Setup;
-use irlaw_spec::world::Role;
+use irlaw_spec::attribute::implies_noundef;
+use irlaw_spec::event::Hazard;
+use irlaw_spec::fault::{Stop, Undefined, Unsupported};
+use irlaw_spec::memory::{OBJECT_BITS, Pointer, WILDCARD};
+use irlaw_spec::world::{Input, Part};
+use irlaw_symbolic::{Behaviour, Job, run};
+use std::cell::{Cell, RefCell};
 
 pub use compare::Item;
+pub use memory::inspect;
 
 /// How often a back edge may be taken if no bound is given, and how often in a loop whose trip
 /// count is a constant.
@@ -29,12 +37,14 @@ pub enum Spot<B> {
     Ending,
     Result(usize),
     Memory(Pointer<B>),
+    /// A byte that only the target stores to.
+    Stored(Pointer<B>),
     /// The size or the life of an object.
     Object(B),
     /// An object that only the source is known to hand out.
     Unpaired,
-    /// A pointer that is based on another parameter in the target.
-    Rebased,
+    /// A difference that may be the model's fault, in words.
+    Doubt(&'static str),
     /// The target's call with this index, or a part of it.
     Call(usize, Option<Box<CallPart<B>>>),
 }
@@ -64,6 +74,8 @@ pub struct Encoding<'a, B> {
     pub compared: Vec<[Item<B>; 2]>,
     /// How many goals were false as soon as they were built.
     pub trivial: u64,
+    /// Whether the target is not modelled where it repeats a call. See [`super::setup::Variant`].
+    pub repeats_calls: bool,
 }
 
 struct Encoder<'e, 'a, B> {
@@ -76,21 +88,39 @@ struct Encoder<'e, 'a, B> {
     chooses_once: bool,
     /// Whether memory is compared byte by byte, and not in words.
     bytewise: bool,
-    trivial: std::cell::Cell<u64>,
-    compared: std::cell::RefCell<Vec<[Item<B>; 2]>>,
+    trivial: Cell<u64>,
+    compared: RefCell<Vec<[Item<B>; 2]>>,
+    /// Where one of these holds, a failure may be the model's fault.
+    doubts: RefCell<Vec<(Bool<B>, Unsupported)>>,
 }
 
-pub fn job<'a>(program: Program<'a>, side: Side, options: &Options, trace: usize) -> Job<'a> {
+pub fn job<'a>(setup: &'a Setup<'a>, side: Side, options: &Options, trace: usize) -> Job<'a> {
     let bound = if side == Side::Src { options.src_unroll } else { options.tgt_unroll };
-    let (unroll, unroll_if_certain) =
-        bound.map_or((DEFAULT_UNROLL, CERTAIN_UNROLL), |bound| (bound, bound));
-    Job {
-        module: program.module,
-        function: program.function,
-        role: if side == Side::Src { Role::Src } else { Role::Tgt },
-        unroll,
-        unroll_if_certain,
-        trace,
+    let (unroll, unroll_if_certain) = bound.map_or((DEFAULT_UNROLL, CERTAIN_UNROLL), |it| (it, it));
+    Job { linked: setup.linked(side), unroll, unroll_if_certain, trace }
+}
+
+/// What the two runs leave to the pair: which inputs count, and what the target may not rely on.
+fn relate<B: Bits>(world: &dyn Stage<B>, setup: &Setup, pair: Pair, [src, tgt]: [&mut Behaviour<B>; 2]) {
+    let (span, env) = (pair.src.function.span, &setup.env);
+    promises::refuse_added(pair, &mut tgt.events);
+    if env.scoped_calls {
+        calls::note_exclusive_calls(&mut src.events, &mut tgt.events);
+    }
+    let [old, new] = [&*src, &*tgt].map(|run| run.memory.objects.parameters.iter());
+    let drops_noalias = old.zip(new).any(|(old, new)| old.1.noalias && !new.1.noalias);
+    let calls = src.events.calls.iter().filter(|it| drops_noalias && !it.conduct.writes.is_empty());
+    let dropped = calls.map(|it| (it.path.clone(), "a `noalias` that the target drops from a function with calls".into()));
+    let doubts = Vec::from_iter(dropped.chain(setup.doubt.clone().map(|what| (Bool::yes(), what))));
+    src.events.approximate.extend(doubts.into_iter().map(|(when, what)| (when, Unsupported { what, span })));
+    if world.has_given_inputs() {
+        return;
+    }
+    // As in a function with no `inttoptr`, a pointer from the caller is taken to have one object.
+    for &(index, lane) in setup.pointer_arguments.iter().filter(|_| env.wild_pointers && !env.null_is_valid) {
+        let object = world.input(Input::Argument { index, lane, part: Part::Object }, &[], OBJECT_BITS - 1);
+        let (condition, reason) = (object.is(WILDCARD.into()), Undefined::OutOfBounds);
+        src.events.hazards.push(Hazard { condition, reason, span, time: 0 });
     }
 }
 
@@ -102,40 +132,51 @@ pub fn encode<'a, B: Bits>(
     options: &Options,
     trace: usize,
 ) -> Result<Encoding<'a, B>, (Side, Stop)> {
-    let run_as = |program: Program<'a>, side: Side| {
+    // Inputs on which the source is undefined need not be tried.
+    let settled = pair.src.function.parameters.iter().map(|it| implies_noundef(&it.attributes));
+    world.prepare(settled.collect(), setup.variant.tells_calls_apart);
+    let run_as = |side: Side| {
         world.act_as(side);
-        run(world, setup, job(program, side, options, trace)).map_err(|stop| (side, stop))
+        run(world, &setup.env, job(setup, side, options, trace)).map_err(|stop| (side, stop))
     };
-    let (mut src, mut tgt) = (run_as(pair.src, Side::Src)?, run_as(pair.tgt, Side::Tgt)?);
-    if setup.scoped_calls {
-        calls::note_exclusive_calls(&mut src, &mut tgt);
-    }
+    let (mut src, mut tgt) = (run_as(Side::Src)?, run_as(Side::Tgt)?);
+    relate(world, setup, pair, [&mut src, &mut tgt]);
+    let is_deterministic = !setup.variant.tells_calls_apart && !world.has_given_inputs();
+    let repeats = is_deterministic.then(|| pure::repeats(&tgt)).flatten();
+    let repeats_calls = repeats.is_some();
+    tgt.events.unmodelled.extend(repeats);
     let encoder = Encoder {
         world,
         setup,
         src: &src,
         tgt: &tgt,
-        chooses_once: world.source_has_fixed_choice() || !src.memory.locals.is_empty(),
+        chooses_once: world.source_has_fixed_choice() || !src.memory.objects.locals.is_empty(),
         bytewise: trace > 0,
         trivial: Default::default(),
         compared: Default::default(),
+        doubts: Default::default(),
     };
-    let hazards = tgt.hazards.iter();
+    let hazards = tgt.events.hazards.iter();
     let mut goals: Vec<Goal<B>> = hazards
         .map(|hazard| Goal::new(hazard.condition.clone(), Fault::Undefined, Spot::Hazard))
         .collect();
     goals.extend(encoder.call_goals());
     goals.extend(encoder.ending_goals());
     goals.retain(|goal| !goal.fails.is_surely(false));
-    goals.sort_by_key(|goal| matches!(goal.spot, Spot::Unpaired | Spot::Rebased));
-    let (trivial, repeated) = (encoder.trivial.get(), encoder.repeated_calls());
-    let (followed, doubts) = encoder.followed_calls();
-    let given = repeated.into_iter().chain(followed).filter(|fact| !fact.is_surely(true)).collect();
-    let compared = encoder.compared.take();
-    src.approximate.extend(doubts);
-    match world.is_exhausted() {
-        true => Err((Side::Tgt, Stop::Exhausted)),
-        false => Ok(Encoding { src, tgt, goals, given, compared, trivial }),
+    goals.sort_by_key(|goal| match goal.spot {
+        Spot::Unpaired | Spot::Doubt(_) => 2,
+        Spot::Stored(_) => 1,
+        _ => 0,
+    });
+    let trivial = encoder.trivial.get();
+    let mut given = if setup.variant.tells_calls_apart { Vec::new() } else { encoder.repeated_calls() };
+    given.extend(encoder.followed_calls());
+    given.retain(|fact| !fact.is_surely(true));
+    let (compared, doubts) = (encoder.compared.take(), encoder.doubts.take());
+    src.events.approximate.extend(doubts);
+    match world.is_interrupted() {
+        true => Err((Side::Tgt, Stop::Interrupted)),
+        false => Ok(Encoding { src, tgt, goals, given, compared, trivial, repeats_calls }),
     }
 }
 
@@ -148,7 +189,7 @@ impl<B: Bits> Goal<B> {
 impl<B: Bits> Encoding<'_, B> {
     /// The conditions under which the source is defined.
     pub fn defined(&self) -> impl Iterator<Item = Bool<B>> {
-        self.src.hazards.iter().map(|hazard| hazard.condition.not())
+        self.src.events.hazards.iter().map(|hazard| hazard.condition.not())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Question, Refusal, Step, Tools, require};
 use crate::refine::encode::encode;
+use crate::refine::setup::Variant;
 use crate::refine::world::Symbolic;
 use crate::refine::{Bound, Options, Pair, Verdict, additions, is_unchanged, signature};
 use irlaw_smt::{BitVec, Mode, scope, term_count};
@@ -17,8 +18,8 @@ pub struct Case {
     pub vscale: u32,
     /// A part of an argument, if it is given a value.
     pub argument: Option<(Input, BitVec)>,
-    /// Which of two ways numbers the target's locals. A proof under either is a proof.
-    pub follows_source: bool,
+    /// A proof under any variant is a proof.
+    pub variant: Variant,
 }
 
 /// That the statement holds of one question, within its loop bounds.
@@ -73,8 +74,7 @@ impl<'a> Cases<'a> {
         scope(Mode::Simplify, || {
             let (started, mut world) = (Instant::now(), Symbolic::new(None, tools.deadline.get()));
             world.fixed = case.argument.clone();
-            let mut setup = crate::refine::setup(self.pair, self.options, case.vscale)?;
-            setup.follows_source = case.follows_source;
+            let setup = crate::refine::setup(self.pair, self.options, case.vscale, case.variant)?;
             let result = encode(&world, &setup, self.pair, self.options, 0).map(|encoding| {
                 tools.stats.borrow_mut().encoding += started.elapsed();
                 let mut question = Question::new(&world, &setup, &encoding, tools);

@@ -3,7 +3,7 @@
 use super::Question;
 use crate::refine::world::Meaning;
 use irlaw_smt::{Bits, Bool, Term, conjuncts, post_order};
-use irlaw_spec::memory::OBJECT_BITS;
+use irlaw_spec::memory::{OBJECT_BITS, constant_axioms};
 use irlaw_spec::world::Input;
 
 /// With more objects than this, that they lie apart is left unsaid. That can only lose a proof.
@@ -22,20 +22,20 @@ fn operands_of(question: &Question, parts: &[Term], wanted: fn(Input) -> bool) -
 pub fn mentioned(question: &Question, parts: &[Term]) -> Vec<Term> {
     let mut objects = operands_of(question, parts, |it| matches!(it, Input::Base | Input::Size));
     objects.retain(|object| !object.is_constant());
-    let globals = 1..=question.setup.globals.len() as u64;
+    let globals = 1..=question.setup.env.globals.len() as u64;
     objects.extend(globals.map(|number| Term::int(OBJECT_BITS, number)));
     objects
 }
 
 /// What is true of any memory, for the objects and addresses in `roots`.
 pub fn axioms(question: &Question, roots: &[Term]) -> Vec<Term> {
-    let (memory, parts) = (&question.encoding.tgt.memory, post_order(roots));
+    let (memory, parts) = (&question.encoding.tgt.memory.objects, post_order(roots));
     let objects = mentioned(question, &parts);
     let mut axioms = memory.outside.axioms(&objects, objects.len() <= MOST_OBJECTS);
     for address in operands_of(question, &parts, |input| input == Input::ObjectAt) {
         axioms.extend(objects.iter().map(|object| memory.outside.lookup_axiom(&address, object)));
     }
     let read = operands_of(question, &parts, |input| matches!(input, Input::Initial(_)));
-    axioms.extend(memory.constant_axioms(&read));
+    axioms.extend(constant_axioms(memory, &read));
     conjuncts(&Vec::from_iter(axioms.iter().map(Bool::bits)))
 }

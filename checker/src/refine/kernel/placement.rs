@@ -55,7 +55,7 @@ pub fn most_spare_layouts(question: &Question) -> u32 {
         let spare_bits = local.base.width().saturating_sub(local.align.max(1).ilog2());
         if spare_bits >= 10 { (1 << LAYOUT_BITS) - 1 } else { 0 }
     };
-    question.encoding.src.memory.locals.iter().map(room).min().unwrap_or(0)
+    question.encoding.src.memory.objects.locals.iter().map(room).min().unwrap_or(0)
 }
 
 /// The locals of one side whose addresses occur in `roots`, with the variables of those.
@@ -95,7 +95,7 @@ fn variety(
 /// Places the locals whose addresses matter to `roots`.
 pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Result<Placed, Refusal> {
     let (encoding, world) = (question.encoding, question.world);
-    let (src, tgt) = (&encoding.src.memory, &encoding.tgt.memory);
+    let (src, tgt) = (&encoding.src.memory.objects, &encoding.tgt.memory.objects);
     require(proposal.spare_layouts <= most_spare_layouts(question), Refusal::TooManySpareLayouts)?;
     let [own, targets] = [Side::Src, Side::Tgt].map(|side| addressed(question, roots, side));
     let mut placed = Placed::default();
@@ -126,7 +126,7 @@ pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Resul
     };
     let is_seen = |local: &&Local<Term>| {
         let object = Term::int(OBJECT_BITS, local.number.into());
-        encoding.src.calls.iter().any(|call| !call.sees(src, &object).is_surely(false))
+        encoding.src.events.calls.iter().any(|call| !call.conduct.reads.knows(&object).is_surely(false))
     };
     let stays = BTreeSet::from_iter(locals.iter().copied().filter(is_seen).map(|it| it.number));
     let first = |local: &&Local<Term>| {

@@ -116,9 +116,9 @@ impl<'q> Proof<'q> {
     /// that the target's is made, and is another call. Nothing depends on a call that is not made.
     pub fn call_lemma(&mut self, src: usize, tgt: usize) -> Option<Term> {
         let encoding = self.problem.question.encoding;
-        let [old, new] = [&encoding.src.calls[src], &encoding.tgt.calls[tgt]].map(|it| it.identity);
-        let calls = encoding.src.calls.iter().chain(&encoding.tgt.calls);
-        let made = Bool::any(calls.filter(|call| call.identity == new).map(|call| call.path));
+        let [old, new] = [&encoding.src.events.calls[src], &encoding.tgt.events.calls[tgt]].map(|it| it.conduct.identity);
+        let calls = encoding.src.events.calls.iter().chain(&encoding.tgt.events.calls);
+        let made = Bool::any(calls.filter(|call| call.conduct.identity == new).map(|call| call.path));
         let is_input = number(new).symbol().is_some();
         let [old, new, made] = [old, new, made.bits()].map(|term| self.guessed(term));
         is_input.then(|| all([made, old.differs(&new).bits()]))
@@ -127,8 +127,8 @@ impl<'q> Proof<'q> {
     /// Gives the target's call the identity of the source's, in the obligations.
     pub fn identify_calls(&mut self, src: usize, tgt: usize) -> Result<(), Refusal> {
         let (encoding, lemma) = (self.problem.question.encoding, self.call_lemma(src, tgt));
-        let old = self.guessed(encoding.src.calls[src].identity);
-        let new = encoding.tgt.calls[tgt].identity;
+        let old = self.guessed(encoding.src.events.calls[src].conduct.identity);
+        let new = encoding.tgt.events.calls[tgt].conduct.identity;
         require(lemma.is_some_and(|it| self.ledger.is_closed(it)), Refusal::UnprovedLemma)?;
         self.rewriter.replace(new, old);
         self.rewriter.replace(number(new), number(old));
@@ -190,7 +190,7 @@ impl<'q> Proof<'q> {
     /// Ends a proof that has nothing open.
     pub fn finish(&self) -> Result<Holds, Refusal> {
         let (problem, ledger) = (&self.problem, &self.ledger);
-        let in_source = problem.question.encoding.src.unmodelled.iter();
+        let in_source = problem.question.encoding.src.events.unmodelled.iter();
         let in_source = in_source.map(|entry| problem.bare_ledger().step(entry.0.bits()));
         let goals = problem.obligations.iter().zip(&self.settled);
         let goals = goals.map(|(obligation, settled)| settled.or(ledger.step(obligation.guessed)));

@@ -4,8 +4,10 @@ use super::text::{Namer, number};
 use crate::refine::{End, Execution, Program, Shown, Step};
 use irlaw_ir::{LocalId, Operation, Span, Type};
 use irlaw_smt::{BitVec, Bits, Bool};
-use irlaw_spec::memory::{FIRST_LOCAL, Pointer, Written};
-use irlaw_spec::run::{self, Behaviour, Hazard};
+use irlaw_spec::event::Hazard;
+use irlaw_spec::memory::{FIRST_LOCAL, Pointer, Writer};
+use irlaw_symbolic::{Behaviour, Written};
+use crate::refine::encode::inspect;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
 use std::collections::BTreeMap;
@@ -47,7 +49,7 @@ impl<B: Bits> View<'_, B> {
     }
 
     fn local_base(&self, object: u32) -> Option<BitVec> {
-        self.run.memory.local(object).map(|local| (self.value)(&local.base))
+        self.run.memory.objects.local(object).map(|local| (self.value)(&local.base))
     }
 
     pub fn location(&self, pointer: &Pointer<B>) -> String {
@@ -66,7 +68,7 @@ impl<B: Bits> View<'_, B> {
     }
 
     pub fn kinds(&self, ty: &Type) -> impl Iterator<Item = Kind> + use<B> {
-        self.namer.setup.shapes.lanes(ty).into_iter().flatten().map(|shape| shape.1)
+        self.namer.setup.env.shapes.lanes(ty).into_iter().flatten().map(|shape| shape.1)
     }
 
     fn shown(&self, ty: &Type, lanes: &[Lane<B>]) -> Option<Shown> {
@@ -86,15 +88,14 @@ impl<B: Bits> View<'_, B> {
 
     /// The first undefined behaviour of the run.
     pub fn hazard(&self) -> Option<&Hazard<B>> {
-        self.run
-            .hazards
+        self.run.events.hazards
             .iter()
             .filter(|hazard| self.holds(&hazard.condition))
             .min_by_key(|hazard| hazard.time)
     }
 
     /// The steps on the path that the run took, up to any undefined behaviour.
-    pub fn steps(&self) -> Vec<&run::Step<B>> {
+    pub fn steps(&self) -> Vec<&irlaw_symbolic::Step<B>> {
         let end = self.hazard().map_or(usize::MAX, |hazard| hazard.time.max(1));
         self.run.steps.iter().filter(|step| step.time < end && self.holds(&step.path)).collect()
     }
@@ -107,7 +108,7 @@ impl<B: Bits> View<'_, B> {
         )
     }
 
-    fn step(&self, step: &run::Step<B>) -> Step {
+    fn step(&self, step: &irlaw_symbolic::Step<B>) -> Step {
         let (function, index) = (self.program.function, step.local.0 as usize);
         let (name, ty) = match function.definition(step.local) {
             Some(instruction) => (
@@ -130,7 +131,7 @@ impl<B: Bits> View<'_, B> {
 
     fn end(&self) -> End {
         let left =
-            self.run.calls.iter().find(|call| self.holds(&call.path) && self.holds(&call.leaves));
+            self.run.events.calls.iter().find(|call| self.holds(&call.path) && self.holds(&call.leaves));
         match (self.hazard(), left) {
             (Some(hazard), _) => {
                 End::Undefined { span: hazard.span, reason: hazard.reason.to_string() }
@@ -146,7 +147,7 @@ impl<B: Bits> View<'_, B> {
     fn writes(&self) -> Vec<(String, Vec<Cell<BitVec>>)> {
         let (memory, layer, mut bytes) =
             (&self.run.memory, self.run.ending.memory, BTreeMap::new());
-        for written in memory.writes(layer) {
+        for written in self.run.writes(layer) {
             let (start, count) = match written {
                 Written::Range(start, count) => (start, count),
                 Written::Unlisted(Some((start, length))) => {
@@ -157,10 +158,9 @@ impl<B: Bits> View<'_, B> {
             let (object, address) =
                 (number(&(self.value)(&start.object)), (self.value)(&start.address));
             if object < FIRST_LOCAL {
-                let cells = memory
-                    .inspect(layer, &start, count)
+                let cells = inspect(self.run, layer, &start, count, None)
                     .into_iter()
-                    .zip(memory.written(layer, &start, count, None))
+                    .zip(memory.written(layer, &start, count, Writer::Anyone))
                     .zip(0..);
                 bytes.extend(cells.filter(|entry| self.holds(&entry.0.1)).map(
                     |((cell, _), at)| ((object, address.add(&address.like(at))), self.cell(&cell)),

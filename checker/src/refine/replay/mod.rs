@@ -23,7 +23,8 @@ use execution::View;
 use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Evaluator, Mode, Model, Term, scope};
 use irlaw_spec::fault::Stop;
-use irlaw_spec::setup::{Setup, uses_vscale, vscale_range};
+use super::setup::Setup;
+use irlaw_spec::vscale::{uses_vscale, vscale_range};
 use irlaw_spec::world::Input;
 use reader::{Reader, read_number};
 use std::cell::RefCell;
@@ -49,7 +50,7 @@ pub enum RunError {
 fn trace_length(setup: &Setup, program: Program) -> usize {
     let instructions = program.function.body.iter().flat_map(|body| &body.instructions);
     let widest =
-        instructions.map(|instruction| setup.shapes.lane_count(&instruction.ty)).max().unwrap_or(1);
+        instructions.map(|instruction| setup.env.shapes.lane_count(&instruction.ty)).max().unwrap_or(1);
     (TRACED_LANES / widest.max(1)).clamp(16, TRACED_STEPS) as usize
 }
 
@@ -136,7 +137,7 @@ pub fn run(
 ) -> Result<Execution, RunError> {
     let refusal = |stop: Stop| match stop {
         Stop::Unsupported(found) => RunError::Unsupported { what: found.what, span: found.span },
-        Stop::Exhausted => RunError::Unsupported {
+        Stop::Interrupted => RunError::Unsupported {
             what: "a run that takes this much time or memory".into(),
             span: program.function.span,
         },
@@ -146,13 +147,12 @@ pub fn run(
         &Options { undef_input: true, poison_input: true, ..options.clone() },
         vscale_of(scenario, program).map_err(RunError::Input)?,
     );
-    let setup = Setup::new(&[(program.module, program.function)], target)
-        .map_err(|found| refusal(Stop::Unsupported(found.1)))?;
+    let setup = Setup::alone(program, target).map_err(|found| refusal(Stop::Unsupported(found)))?;
     if let Some(parameter) = program
         .function
         .parameters
         .iter()
-        .find(|parameter| setup.shapes.pieces(&parameter.ty).is_err())
+        .find(|parameter| setup.env.shapes.pieces(&parameter.ty).is_err())
     {
         return Err(RunError::Unsupported {
             what: format!("the type {}", parameter.ty),
@@ -171,11 +171,11 @@ pub fn run(
     };
     let given =
         Given { inputs: &reader.inputs, others: &reader.others, namer: &namer, alone: Some(side) };
-    let mut job = job(program, Side::Src, options, trace_length(&setup, program));
+    let mut job = job(&setup, Side::Src, options, trace_length(&setup, program));
     job.unroll_if_certain = options.src_unroll.unwrap_or(RUN_UNROLL);
     let deadline = Instant::now() + options.timeout;
     let world = Concrete::new(&given, deadline);
-    let run = irlaw_spec::run::run(&world, &setup, job).map_err(refusal)?;
+    let run = irlaw_symbolic::run(&world, &setup.env, job).map_err(refusal)?;
     if !world.chose.get() {
         return Ok(View {
             program,
@@ -189,7 +189,7 @@ pub fn run(
     scope(Mode::Fold, || {
         let world = Symbolic::new(Some(&given), deadline);
         world.act_as(Side::Src);
-        let run = irlaw_spec::run::run(&world, &setup, job).map_err(refusal)?;
+        let run = irlaw_symbolic::run(&world, &setup.env, job).map_err(refusal)?;
         let (mut choices, variables) =
             (Choices { world: &world, model: Model::default() }, world.choices_of(Side::Src));
         for entry in setting(scenario, "choices")
@@ -289,8 +289,8 @@ impl Replay<'_> {
     }
 
     fn counterexample_scenario(&self, namer: &Namer) -> Scenario {
-        let scalable = uses_vscale(self.pair.src.function) || uses_vscale(self.pair.tgt.function);
-        namer.scenario(self.pair.src.function, scalable.then_some(self.setup.target.vscale))
+        let scalable = uses_vscale(self.pair.src.module, self.pair.src.function) || uses_vscale(self.pair.tgt.module, self.pair.tgt.function);
+        namer.scenario(self.pair.src.function, scalable.then_some(self.setup.env.target.vscale))
     }
 
     pub fn on_inputs(&self, inputs: &Inputs, tools: &Tools) -> Option<Verdict> {
@@ -300,7 +300,7 @@ impl Replay<'_> {
 
 /// How the rewrite fails on `scenario`, if it does with no choice arising. No solver runs.
 pub fn replay(pair: Pair, options: &Options, scenario: &Scenario) -> Option<Fault> {
-    let setup = super::setup(pair, options, vscale_of(scenario, pair.src).ok()?).ok()?;
+    let setup = super::setup(pair, options, vscale_of(scenario, pair.src).ok()?, Default::default()).ok()?;
     let reader = Reader::read(&setup, pair.src.function, scenario).ok()?;
     let namer = Namer {
         objects: RefCell::new(reader.objects.clone()),

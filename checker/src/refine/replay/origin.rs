@@ -3,7 +3,7 @@
 use super::execution::View;
 use irlaw_ir::{Instruction, LocalId, Operand, Operation, Span, Value};
 use irlaw_smt::Bits;
-use irlaw_spec::run::Step;
+use irlaw_symbolic::Step;
 
 fn has_poison_constant(operand: &Operand) -> bool {
     match &operand.value {
@@ -26,7 +26,7 @@ impl<B: Bits> View<'_, B> {
         instruction: &'o Instruction,
         lane: Option<usize>,
     ) -> Vec<(&'o Operand, Option<usize>)> {
-        let shapes = self.namer.setup.shapes;
+        let shapes = self.namer.setup.env.shapes;
         let index = |operand: &Operand| {
             super::scenario::scalar_bits(operand, 64)?.to_u64().map(|at| at as usize)
         };
@@ -124,7 +124,7 @@ impl<B: Bits> View<'_, B> {
             step.lanes.iter().map(|lane| u64::from(lane.bits.width())).sum::<u64>() % 8 != 0
         };
         let poison_padding =
-            self.namer.setup.target.policy.padding == irlaw_spec::layout::Padding::Poison;
+            self.namer.setup.env.target.policy.padding == irlaw_spec::layout::Padding::Poison;
         let last = |test: &dyn Fn(&Step<B>) -> bool| {
             steps.iter().rposition(|step| is_store(step) && test(step))
         };

@@ -8,7 +8,7 @@ use irlaw_ir::{Function, Type};
 use irlaw_smt::{BitVec, Bits, Bool};
 use irlaw_spec::layout::Endian;
 use irlaw_spec::memory::{FIRST_LOCAL, OBJECT_BITS, WILDCARD};
-use irlaw_spec::setup::Setup;
+use crate::refine::setup::Setup;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::world::{Input, Part};
 use std::collections::BTreeMap;
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self, name: &str) -> Result<u32, String> {
-        let first = self.setup.globals.len() as u32;
+        let first = self.setup.env.globals.len() as u32;
         let numbered = |prefix: &str| {
             name.strip_prefix(prefix)?
                 .parse::<u32>()
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
             return Ok(first + index);
         } else if let Some(global) = name.strip_prefix('@') {
             let known =
-                self.setup.globals.iter().position(|known| irlaw_ir::quote(&known.name) == global);
+                self.setup.env.globals.iter().position(|known| irlaw_ir::quote(&known.name) == global);
             let stranger = self
                 .strangers
                 .iter()
@@ -125,9 +125,9 @@ impl<'a> Reader<'a> {
 
     /// `obj1+4`, `@g`, `null`: the object and the address.
     fn location(&mut self, text: &str) -> Result<(u32, BitVec), String> {
-        let width = self.setup.shapes.pointer_bits();
+        let width = self.setup.env.shapes.pointer_bits();
         if text == "null" {
-            return Ok((if self.setup.null_is_valid { WILDCARD } else { 0 }, BitVec::zero(width)));
+            return Ok((if self.setup.env.null_is_valid { WILDCARD } else { 0 }, BitVec::zero(width)));
         }
         let sign = text.rfind(['+', '-']).filter(|at| read_number(&text[at + 1..], 65).is_ok());
         let (name, offset) = sign.map_or((text, "0"), |at| text.split_at(at));
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
             };
             self.others.insert(key.into(), value);
         } else if let Some((name, input)) = property {
-            let bits = self.setup.shapes.pointer_bits();
+            let bits = self.setup.env.shapes.pointer_bits();
             let (object, width) = (
                 self.object(name)?,
                 if input == Input::Base {
@@ -219,7 +219,7 @@ impl<'a> Reader<'a> {
         ty: &Type,
         text: &str,
     ) -> Result<(), String> {
-        let (shapes, spelled) = (self.setup.shapes, format!("{ty} "));
+        let (shapes, spelled) = (self.setup.env.shapes, format!("{ty} "));
         let text = text.trim().strip_prefix(&spelled).unwrap_or(text).trim();
         let types: Vec<&Type> = match ty {
             Type::Vector { element, .. } => vec![&**element; shapes.elements(ty)],
@@ -251,7 +251,7 @@ impl<'a> Reader<'a> {
     }
 
     fn scalar(&mut self, index: u32, lane: &mut u32, ty: &Type, text: &str) -> Result<(), String> {
-        let (piece, yes) = (self.setup.shapes.piece(ty)?, Bool::<BitVec>::yes().bits());
+        let (piece, yes) = (self.setup.env.shapes.piece(ty)?, Bool::<BitVec>::yes().bits());
         let mut lanes: Vec<Vec<(Part, BitVec)>> = match (text, piece.kind, text.strip_prefix("0b"))
         {
             ("poison", ..) => vec![vec![(Part::Poison, yes)]; piece.count as usize],
@@ -285,7 +285,7 @@ impl<'a> Reader<'a> {
                     .collect()
             }
         };
-        if self.setup.target.policy.endian == Endian::Big {
+        if self.setup.env.target.policy.endian == Endian::Big {
             lanes.reverse();
         }
         for parts in lanes {

@@ -24,13 +24,15 @@ impl Replay<'_> {
     ) -> Option<Verdict> {
         let [src, tgt] = [(self.pair.src, &encoding.src), (self.pair.tgt, &encoding.tgt)]
             .map(|(program, run)| View { program, run, namer, value, is_undef });
-        let goal = encoding.goals.iter().find(|goal| tgt.holds(&goal.fails))?;
+        let failed = Vec::from_iter(encoding.goals.iter().filter(|goal| tgt.holds(&goal.fails)));
+        let stored = failed.iter().find(|goal| matches!(goal.spot, Spot::Stored(_)));
+        let first = failed.first()?;
+        let goal = *stored.filter(|_| self.only_forgets_provenance(first, &tgt)).unwrap_or(first);
         if src.hazard().is_some() || src.holds(&encoding.src.ending.cut) {
             return None;
         }
         let loose = |view: &View<B>| {
-            view.run
-                .approximate
+            view.run.events.approximate
                 .iter()
                 .find(|entry| view.holds(&entry.0))
                 .map(|entry| entry.1.clone())
@@ -46,9 +48,7 @@ impl Replay<'_> {
             return Some(Verdict::Unknown(Reason::Unpaired));
         }
         let doubt = match goal.spot {
-            Spot::Rebased => {
-                Some("a pointer replaced by an equal one with `noalias` or `captures`")
-            }
+            Spot::Doubt(what) => Some(what),
             _ => self
                 .only_forgets_provenance(goal, &tgt)
                 .then_some("an integer stored over equal bytes that may belong to a pointer"),
@@ -136,21 +136,21 @@ impl Replay<'_> {
     /// The site, and the kind of the lane there.
     fn site<B: Bits>(&self, spot: &Spot<B>, tgt: &View<B>) -> (Site, Kind) {
         let location = |spot: &Spot<B>| match spot {
-            Spot::Memory(pointer) => tgt.location(pointer),
+            Spot::Memory(pointer) | Spot::Stored(pointer) => tgt.location(pointer),
             Spot::Object(object) => tgt.namer.object(number(&(tgt.value)(object))),
             _ => String::new(),
         };
         let site = match spot {
-            Spot::Hazard | Spot::Ending | Spot::Unpaired | Spot::Rebased => Site::Run,
+            Spot::Hazard | Spot::Ending | Spot::Unpaired | Spot::Doubt(_) => Site::Run,
             Spot::Result(lane) => {
                 return (
                     Site::Result { lane: *lane },
                     tgt.kinds(&self.pair.tgt.function.result).nth(*lane).unwrap_or(Kind::Int),
                 );
             }
-            Spot::Memory(_) | Spot::Object(_) => Site::Memory { location: location(spot) },
+            Spot::Memory(_) | Spot::Stored(_) | Spot::Object(_) => Site::Memory { location: location(spot) },
             Spot::Call(index, part) => {
-                let span = tgt.run.calls[*index].span;
+                let span = tgt.run.events.calls[*index].span;
                 match part.as_deref() {
                     None => Site::Call { span, part: "the call itself".into() },
                     Some(CallPart::Other(spot)) => {
@@ -189,14 +189,14 @@ impl Replay<'_> {
                     .or(Some((hazard.span, hazard.reason.to_string())))
             }
             (Spot::Result(lane), Fault::Poison) => {
-                let (span, _) = tgt.run.returns.iter().find(|entry| tgt.holds(&entry.1))?;
+                let span = &tgt.run.events.exits.iter().find(|exit| tgt.holds(&exit.path))?.span;
                 tgt.poison_origin(*span, Some(*lane))
                     .or(Some((*span, "the result breaks the function's attributes".into())))
             }
             (Spot::Call(index, Some(part)), Fault::Poison)
                 if matches!(**part, CallPart::Argument { .. }) =>
             {
-                tgt.poison_origin(tgt.run.calls[*index].span, None)
+                tgt.poison_origin(tgt.run.events.calls[*index].span, None)
             }
             (_, Fault::Poison) => {
                 let steps = tgt.steps();
@@ -212,7 +212,7 @@ impl Replay<'_> {
 impl<B> Spot<B> {
     fn pointer(&self) -> Option<&Pointer<B>> {
         match self {
-            Spot::Memory(pointer) => Some(pointer),
+            Spot::Memory(pointer) | Spot::Stored(pointer) => Some(pointer),
             Spot::Call(_, Some(part)) => {
                 if let CallPart::Other(spot) = &**part {
                     spot.pointer()

@@ -42,6 +42,9 @@ fn deed_name(deed: Deed) -> String {
     match deed {
         Deed::Argument(index, write) => format!("{}-pointer{}", verb(write), index + 1),
         Deed::Captures(index) => format!("captures-pointer{}", index + 1),
+        Deed::Retains(index) => format!("retains-pointer{}", index + 1),
+        Deed::Foreign(write) => format!("{}-foreign", verb(write)),
+        Deed::FreesOld => "frees-old".into(),
         Deed::Other(write) => format!("{}-other", verb(write)),
         Deed::Inaccessible(write) => format!("{}-inaccessible", verb(write)),
         _ => format!("{deed:?}").to_lowercase(),
@@ -76,6 +79,7 @@ impl Namer<'_> {
                 format!("{}.{}.{:#x}", call(), if write { "writes" } else { "reads" }, operands[2])
             }
             Input::Written(part) => format!("{}.byte.{:#x}{}", call(), operands[2], suffix(part)),
+            Input::Contested => "input.contested-address".into(),
             Input::MemoryIsShort => "input.memory-is-short".into(),
             Input::ObjectAt => format!("input.object-at.{:#x}.object", operands[0]),
             Input::State(site) => {
@@ -100,7 +104,7 @@ impl Namer<'_> {
     }
 
     fn argument(&self, index: u32, ty: &Type) -> String {
-        let lanes = self.setup.shapes.lanes(ty).into_iter().flatten().zip(0..).map(
+        let lanes = self.setup.env.shapes.lanes(ty).into_iter().flatten().zip(0..).map(
             |((width, kind), lane)| {
                 let part = |part: Part, width: u32| {
                     self.inputs.get(Input::Argument { index, lane, part }, &[], width)
@@ -169,7 +173,7 @@ impl Namer<'_> {
         }
         // An object that no run looked at still gives its pointers their addresses.
         let named = self.objects.borrow().clone();
-        for object in named.into_iter().chain(1..=self.setup.globals.len() as u32) {
+        for object in named.into_iter().chain(1..=self.setup.env.globals.len() as u32) {
             let (name, base) = (format!("{}.address=", self.object(object)), self.base(object));
             let is_named = |text: &String| text.contains(&name[..name.len() - ".address=".len()]);
             if arguments.iter().chain(&settings).any(is_named)

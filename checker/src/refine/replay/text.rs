@@ -5,7 +5,7 @@ use irlaw_ir::{FloatKind, Type, quote};
 use irlaw_smt::{BitVec, Bits, FloatOp, Format, Op};
 use irlaw_spec::layout;
 use irlaw_spec::memory::{FIRST_LOCAL, OBJECT_BITS, WILDCARD, align_down};
-use irlaw_spec::setup::Setup;
+use crate::refine::setup::Setup;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
 use irlaw_spec::world::Input;
@@ -68,12 +68,12 @@ impl<'a> Namer<'a> {
     }
 
     pub fn object(&self, object: u32) -> String {
-        if let Some(global) = self.setup.globals.get((object as usize).wrapping_sub(1)) {
+        if let Some(global) = self.setup.env.globals.get((object as usize).wrapping_sub(1)) {
             return format!("@{}", quote(&global.name));
         }
         match object {
             0 => "none".into(),
-            WILDCARD if self.setup.wild_pointers => "any".into(),
+            WILDCARD if self.setup.env.wild_pointers => "any".into(),
             FIRST_LOCAL.. => format!("local{}", object - FIRST_LOCAL + 1),
             _ => {
                 let mut objects = self.objects.borrow_mut();
@@ -97,10 +97,10 @@ impl<'a> Namer<'a> {
 
     /// The address of an object from outside.
     pub fn base(&self, object: u32) -> BitVec {
-        let width = self.setup.shapes.pointer_bits();
+        let width = self.setup.env.shapes.pointer_bits();
         let base = self.inputs.get(Input::Base, &[BitVec::int(OBJECT_BITS, object.into())], width);
-        match self.setup.globals.get((object as usize).wrapping_sub(1)) {
-            _ if object == 0 || (object == WILDCARD && self.setup.wild_pointers) => base.like(0),
+        match self.setup.env.globals.get((object as usize).wrapping_sub(1)) {
+            _ if object == 0 || (object == WILDCARD && self.setup.env.wild_pointers) => base.like(0),
             global => align_down(&base, global.map_or(1, |global| global.align)),
         }
     }
@@ -133,7 +133,7 @@ impl<'a> Namer<'a> {
             Kind::Float(kind) => float_text(kind, &lane.bits),
             Kind::Pointer
                 if lane.bits.all_clear()
-                    && (object == 0 || (object == WILDCARD && self.setup.null_is_valid)) =>
+                    && (object == 0 || (object == WILDCARD && self.setup.env.null_is_valid)) =>
             {
                 "null".into()
             }
@@ -170,8 +170,7 @@ impl<'a> Namer<'a> {
             types.into_iter().map(|ty| self.value(ty, lanes)).collect::<Vec<_>>().join(", ")
         };
         let members = || {
-            self.setup
-                .shapes
+            self.setup.env.shapes
                 .fields(ty)
                 .unwrap_or_default()
                 .into_iter()
@@ -180,14 +179,14 @@ impl<'a> Namer<'a> {
         };
         match ty {
             Type::Vector { element, .. } => {
-                format!("<{}>", list(vec![&**element; self.setup.shapes.elements(ty)]))
+                format!("<{}>", list(vec![&**element; self.setup.env.shapes.elements(ty)]))
             }
             Type::Array { .. } => format!("[{}]", list(members())),
             Type::Struct(_) => format!("{{{}}}", list(members())),
             Type::Byte(bits) => {
                 let mut bits: Vec<String> =
                     lanes.take(*bits as usize).map(|text| text[..1].into()).collect();
-                if self.setup.target.policy.endian == layout::Endian::Little {
+                if self.setup.env.target.policy.endian == layout::Endian::Little {
                     bits.reverse();
                 }
                 format!("0b{}", bits.concat())

@@ -22,6 +22,7 @@ pub mod trips;
 mod uses;
 mod witness;
 
+use super::world::Stage;
 use super::kernel::{Holds, Ledger, Plan, Problem, Proof, Question, Tools};
 use super::world::is_out_of_memory;
 use super::{Reason, Side};
@@ -76,7 +77,7 @@ fn attempt(question: &Question, plan: &Plan, done: &[Holds]) -> (Finding, (bool,
     let mut search = || {
         let (started, mut skeletons) = (Instant::now(), Skeletons::new(question));
         let mut problem = Problem::new(question, plan)?;
-        let unmodelled = &question.encoding.src.unmodelled;
+        let unmodelled = &question.encoding.src.events.unmodelled;
         let conditions = unmodelled.iter().map(|entry| entry.0.bits());
         if let Some(at) = first_possible(problem.bare_ledger(), conditions) {
             return Ok(Finding::Unmodelled(Side::Src, unmodelled[at].1.clone()));
@@ -100,7 +101,7 @@ fn conclude(proof: &mut Proof, skeletons: &mut Skeletons) -> Result<Finding, Rea
     } else if let Some(witness) = discharge::discharge(proof, skeletons)? {
         return Ok(Finding::Fails(vec![witness]));
     } else if let Some(at) = first_possible(proof.ledger(), proof.unmodelled()) {
-        return Ok(Finding::Unmodelled(Side::Tgt, question.encoding.tgt.unmodelled[at].1.clone()));
+        return Ok(Finding::Unmodelled(Side::Tgt, question.encoding.tgt.events.unmodelled[at].1.clone()));
     }
     // Only the proof for all inputs says whether the bounds were reached.
     let is_whole = question.world.fixed.is_none() && !question.world.has_given_inputs();
@@ -128,7 +129,7 @@ fn extent(proof: &mut Proof) -> Extent {
     let result = &src.ending.result;
     let is_poison =
         Bool::all(result.iter().map(|lane| lane.poison)).and(&Bool::constant(!result.is_empty()));
-    let has_effects = src.memory.writes_outside(src.ending.memory) || !src.calls.is_empty();
+    let has_effects = src.writes_outside() || !src.events.calls.is_empty();
     let (tells, finishes) =
         (Bool::constant(has_effects).or(&is_poison.not()), tgt.ending.cut.not());
     let can_be = |condition: Bool<Term>| is_possible(ledger, ledger.reduce(condition.bits()));

@@ -5,7 +5,7 @@ use irlaw_smt::{Bits, Op};
 
 /// Each local of the source lies where the target's of the same number does, if that may be as large.
 pub fn narrowest(question: &Question) -> Plan {
-    let (src, tgt) = (&question.encoding.src.memory, &question.encoding.tgt.memory);
+    let (src, tgt) = (&question.encoding.src.memory.objects, &question.encoding.tgt.memory.objects);
     let addresses = src.locals.iter().filter_map(|own| {
         let twin = tgt.local(own.number)?;
         let may_fit = !twin.size.ult(&own.size).is_surely(true) && twin.align >= own.align;

@@ -64,8 +64,8 @@ pub struct Sampler<'q> {
 
 impl<'q> Sampler<'q> {
     pub fn new(question: &Question<'q>, round: u64) -> Self {
-        let pointers = question.encoding.src.pointer_arguments.iter().copied().collect();
-        let first_object = question.setup.globals.len() as u64 + 1;
+        let pointers = question.setup.pointer_arguments.iter().copied().collect();
+        let first_object = question.setup.env.globals.len() as u64 + 1;
         Sampler { world: question.world, round, first_object, pointers, bound: None }
     }
 

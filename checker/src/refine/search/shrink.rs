@@ -106,7 +106,7 @@ pub fn shrink(question: &Question, model: &Model, conditions: &[Term]) -> Model 
     };
     let part = |input: Input| match input {
         Input::Argument { index, lane, part: Part::Bits | Part::Object }
-            if question.encoding.src.pointer_arguments.contains(&(index, lane)) =>
+            if question.setup.pointer_arguments.contains(&(index, lane)) =>
         {
             None
         }

@@ -19,7 +19,7 @@ pub fn split(question: &Question) -> Vec<(Input, BitVec)> {
             Meaning::Input(input @ Input::Argument { index, lane, part: Part::Bits })
                 if term.width() > 1 =>
             {
-                (!encoding.src.pointer_arguments.contains(&(index, lane))).then_some((input, term))
+                (!question.setup.pointer_arguments.contains(&(index, lane))).then_some((input, term))
             }
             _ => None,
         });

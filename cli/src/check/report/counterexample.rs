@@ -53,6 +53,9 @@ fn difference(finding: &Finding, found: &Counterexample) -> Option<String> {
             Type::Int(_) | Type::Float(_) | Type::Ptr(_) => "the result".to_owned(),
             _ => format!("lane {lane} of the result"),
         },
+        Site::Memory { location } if found.fault == Fault::Effects => {
+            return Some(format!("the target stores to {location}, and the source does not"));
+        }
         Site::Memory { location } => format!("the byte at {location}"),
         Site::Call { span, .. } if found.fault == Fault::Effects => {
             let line = finding.source(Side::Tgt).line(*span);

@@ -1,0 +1,94 @@
+//! A run may rely on a promise that no rule can test. The source is free to, since that only makes
+//! it less defined. The target may rely only on those that the source makes too.
+
+use crate::refine::{Pair, Program};
+use irlaw_ir::{Attributes, Call, Operation, Tail};
+use irlaw_smt::Bits;
+use irlaw_spec::call::{callee_name, declared};
+use irlaw_spec::event::{Events, Reliance};
+use irlaw_spec::fault::Unsupported;
+use irlaw_spec::promise::{AtCall, ParameterRules, Promise, Promises, Restriction};
+
+/// Where the target relies on a promise of its own, it is not modelled.
+pub fn refuse_added<B: Bits>(pair: Pair, tgt: &mut Events<B>) {
+    let mut last: Option<(Promise, Option<&str>)> = None;
+    for Reliance { condition, promise, span } in std::mem::take(&mut tgt.reliances) {
+        let known = last.take().filter(|last| last.0 == promise);
+        let what = known.map_or_else(|| added(pair, &promise), |known| known.1);
+        tgt.unmodelled.extend(what.map(|what| (condition, Unsupported { what: what.into(), span })));
+        last = Some((promise, what));
+    }
+}
+
+/// The promise in words, if the source does not make it.
+fn added(pair: Pair, promise: &Promise) -> Option<&'static str> {
+    let [old, new] = [pair.src, pair.tgt].map(|it| Promises::of_function(it.function).memory);
+    let (is_added, what) = match promise {
+        Promise::Parameter(index, restriction) => return added_to_parameter(pair, *index, *restriction),
+        Promise::Call(callee, promise) => return added_to_call(pair, callee, promise),
+        Promise::Memory => (old != new, "a `memory(...)` that the target adds to a function with calls"),
+        Promise::ArgumentMemory(write) => (
+            if *write { old.argument.write } else { old.argument.read },
+            "a promise that the target adds about a pointer that a callee can find",
+        ),
+    };
+    is_added.then_some(what)
+}
+
+fn added_to_parameter(pair: Pair, index: u32, restriction: Restriction) -> Option<&'static str> {
+    let rules = |it: Program| ParameterRules::<()>::of(index, &it.function.parameters[index as usize]);
+    let [old, new] = [pair.src, pair.tgt].map(rules);
+    let is_added = match restriction {
+        Restriction::NoAlias => !old.noalias,
+        Restriction::Captures => new.captures.is_stricter_than(old.captures),
+        Restriction::WriteFirst => {
+            !new.may_read & old.may_read || new.initializes.iter().any(|it| !old.initializes.contains(it))
+        }
+        Restriction::NoWrites => old.may_write,
+        Restriction::NoFree => !old.nofree,
+        Restriction::Dead => new.dead_on_return & !old.dead_on_return || !old.dead_on_unwind,
+    };
+    is_added.then_some(match restriction {
+        Restriction::NoAlias => "a `noalias` that the target adds to a function with calls",
+        Restriction::Captures => "a `captures` that the target adds to a pointer that is used or passed on",
+        _ => "a promise that the target adds about a pointer that a callee gets",
+    })
+}
+
+/// The source makes a promise about a callee if it calls it, and each of those calls makes it.
+fn added_to_call(pair: Pair, callee: &str, promise: &AtCall) -> Option<&'static str> {
+    let instructions = pair.src.function.body.iter().flat_map(|body| &body.instructions);
+    let calls = instructions.filter_map(|instruction| match &instruction.operation {
+        Operation::Call(call) if callee_name(call) == callee => Some(&**call),
+        _ => None,
+    });
+    let in_each = |test: &dyn Fn(&Call) -> bool| calls.clone().map(test).min() == Some(true);
+    let (is_made, what) = match promise {
+        AtCall::Argument(index, attribute) => {
+            let has = |list: &Attributes| list.iter().any(|it| it == attribute);
+            let makes = |call: &Call| {
+                let parameter = declared(pair.src.module, call).and_then(|it| it.parameters.get(*index));
+                parameter.is_some_and(|it| has(&it.attributes))
+                    || call.arguments.get(*index).is_some_and(|it| has(&it.1))
+            };
+            (in_each(&makes), "an attribute that the target adds to a pointer argument")
+        }
+        AtCall::Tail => (
+            in_each(&|call| matches!(call.tail, Tail::Tail | Tail::MustTail)),
+            "a `tail` call after a stack object has escaped",
+        ),
+        AtCall::Flags(flags) => (
+            in_each(&|call| flags.0 & !call.flags.0 == 0),
+            "a fast-math flag against an argument of a call",
+        ),
+        AtCall::Harmless => {
+            let header = |it: Program| {
+                let callee = it.module.function(callee)?;
+                let parameters = Vec::from_iter(callee.parameters.iter().map(|it| it.attributes.clone()));
+                Some((Promises::of_callee(callee), parameters))
+            };
+            (header(pair.src) == header(pair.tgt), "a promise that the target adds to a `speculatable` callee")
+        }
+    };
+    (!is_made).then_some(what)
+}

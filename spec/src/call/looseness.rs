@@ -1,0 +1,40 @@
+//! What LLVM may know of a call to an unknown function, and no rule here does.
+
+use super::{Site, is_known_to_llvm};
+use crate::attribute::without_rule;
+use crate::promise::Promises;
+use crate::run::Run;
+use irlaw_ir::Attribute;
+use irlaw_smt::Bits;
+
+pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
+    let (name, hidden) = (site.name, promises.memory.inaccessible);
+    let is_intrinsic = name.starts_with("llvm.") && !promises.never_returns && name != "llvm.sideeffect";
+    let ground = if site.declaration.is_some_and(|callee| callee.body.is_some()) {
+        Some(format!("the body of @{name}"))
+    } else if name.is_empty() && run.env.globals.iter().any(|global| global.is_function) {
+        Some("which function an indirect call reaches".into())
+    } else if !promises.never_returns && (promises.may_free_unseen() || (hidden.write && !hidden.read)) {
+        Some(format!("how @{name} uses inaccessible memory"))
+    } else {
+        (is_intrinsic || is_known_to_llvm(name)).then(|| format!("what @{name} does"))
+    };
+    let fact = unused_fact(run, site, promises).map(|name| format!("{name} at a call"));
+    for ground in ground.into_iter().chain(fact) {
+        run.approximate(format!("a rewrite that may rest on {ground}"));
+    }
+}
+
+/// Something true of the callee that no rule makes use of.
+fn unused_fact<B: Bits>(run: &Run<B>, site: &Site<B>, promises: &Promises) -> Option<&'static str> {
+    let declared = site.declaration.iter().flat_map(|callee| callee.attributes.iter());
+    let mut attributes = site.call.function_attributes.iter().chain(declared);
+    let has_private_state = || run.env.globals.iter().any(|it| it.is_private && !it.constant);
+    let of_callee = attributes.find_map(|attribute| match attribute {
+        Attribute::Word(word) if word == "nocallback" => has_private_state().then_some("nocallback"),
+        Attribute::Word(word) if word == "norecurse" || word == "speculatable" => None,
+        _ => without_rule(attribute),
+    });
+    let spares = |index: usize| site.attributes(index).has("nofree");
+    of_callee.or((!promises.never_frees && (0..site.arguments.len()).any(spares)).then_some("nofree"))
+}

@@ -1,0 +1,132 @@
+//! What a run does. Each event has the condition under which it happens: with concrete bits that is
+//! simply true, and with terms it says on which inputs the run gets there.
+
+use crate::call::Conduct;
+use crate::fault::{Undefined, Unsupported};
+use crate::memory::{Pointer, Version};
+use crate::promise::{Label, Promise};
+use crate::value::{Cell, Lane};
+use irlaw_ir::Span;
+use irlaw_smt::{Bits, Bool};
+use std::rc::Rc;
+
+pub struct Events<B> {
+    pub hazards: Vec<Hazard<B>>,
+    /// The accesses of which `noalias` or metadata may speak.
+    pub accesses: Vec<Access<B>>,
+    pub calls: Vec<CallEvent<B>>,
+    pub exits: Vec<Exit<B>>,
+    pub reliances: Vec<Reliance<B>>,
+    /// Where one of these holds, the run is not modelled.
+    pub unmodelled: Vec<(Bool<B>, Unsupported)>,
+    /// Where one of these holds, the model may allow more than LLVM does.
+    pub approximate: Vec<(Bool<B>, Unsupported)>,
+    /// Whether the address of a local may have become a number.
+    pub shows_an_address: bool,
+    pub used_endian: bool,
+    pub used_padding: bool,
+}
+
+impl<B> Default for Events<B> {
+    fn default() -> Self {
+        Events {
+            hazards: Vec::new(),
+            accesses: Vec::new(),
+            calls: Vec::new(),
+            exits: Vec::new(),
+            reliances: Vec::new(),
+            unmodelled: Vec::new(),
+            approximate: Vec::new(),
+            shows_an_address: false,
+            used_endian: false,
+            used_padding: false,
+        }
+    }
+}
+
+/// Undefined behaviour.
+pub struct Hazard<B> {
+    pub condition: Bool<B>,
+    pub reason: Undefined,
+    pub span: Span,
+    /// How many steps came before it.
+    pub time: usize,
+}
+
+/// A read or a write by the function itself.
+#[derive(Clone)]
+pub struct Access<B> {
+    pub path: Bool<B>,
+    pub pointer: Pointer<B>,
+    pub length: B,
+    pub write: bool,
+    pub label: Label<B>,
+    pub span: Span,
+    pub time: usize,
+}
+
+/// A call to an unknown function.
+pub struct CallEvent<B> {
+    pub path: Bool<B>,
+    /// See [`crate::promise::Promises::is_functional`].
+    pub functional: bool,
+    pub speculatable: bool,
+    pub may_synchronize: bool,
+    pub callee: Lane<B>,
+    /// The types, the convention and the attributes that decide how the call is made.
+    pub signature: String,
+    pub arguments: Vec<Argument<B>>,
+    /// The memory that the callee finds, and how many calls with effects came before.
+    pub memory: Version,
+    pub effects: B,
+    /// See [`crate::memory::Objects::is_gone_after`].
+    pub frees: usize,
+    /// See [`crate::memory::Objects::dormant`].
+    pub dormant: Vec<(u32, Bool<B>)>,
+    pub conduct: Rc<Conduct<B>>,
+    pub reads_inaccessible: Bool<B>,
+    /// Whether the call unwinds or never comes back.
+    pub leaves: Bool<B>,
+    pub label: Label<B>,
+    pub span: Span,
+    pub time: usize,
+}
+
+impl<B: Bits> CallEvent<B> {
+    pub fn identity(&self) -> &B {
+        &self.conduct.identity
+    }
+}
+
+pub enum Argument<B> {
+    Value(Vec<Lane<B>>),
+    /// A pointer with `captures(none)`, and its place among the pointers of a
+    /// [`crate::call::Footprint`]. The callee learns nothing of it but the bytes behind it.
+    Lent(Lane<B>, usize),
+    /// The bytes that `byval` copies.
+    Copy(Vec<Cell<B>>),
+}
+
+/// The function ends.
+pub struct Exit<B> {
+    pub path: Bool<B>,
+    pub way: Way<B>,
+    /// The memory left to the caller, and how many calls with effects were made.
+    pub memory: Version,
+    pub effects: B,
+    pub span: Span,
+}
+
+pub enum Way<B> {
+    Return(Vec<Lane<B>>),
+    /// A callee unwinds through the function, or never comes back. Each is a part of the path.
+    Abandon { unwinds: Bool<B>, diverges: Bool<B> },
+}
+
+/// The run may break a promise here, and no rule can tell whether it does. The promise is taken on
+/// trust, so whoever adds it to a function needs another reason.
+pub struct Reliance<B> {
+    pub condition: Bool<B>,
+    pub promise: Promise,
+    pub span: Span,
+}

@@ -1,0 +1,94 @@
+//! All that a function does, on all its paths.
+
+use crate::branching::{Shared, Written};
+use crate::control::Followed;
+use irlaw_ir::LocalId;
+use irlaw_smt::{Bits, Bool};
+use irlaw_spec::event::{Events, Exit, Way};
+use irlaw_spec::machine::Machine;
+use irlaw_spec::memory::{Memory, Version, is_local};
+use irlaw_spec::run::CALL_BITS;
+use irlaw_spec::value::Lane;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+pub struct Behaviour<'a, B> {
+    pub events: Events<B>,
+    pub ending: Ending<B>,
+    pub memory: Memory<'a, B>,
+    /// The parameters, and then the last instructions.
+    pub steps: VecDeque<Step<B>>,
+    store: Shared<B>,
+}
+
+/// A parameter or an instruction that ran under `path`, with its result or the value that it stored.
+pub struct Step<B> {
+    pub local: LocalId,
+    pub path: Bool<B>,
+    pub lanes: Rc<Vec<Lane<B>>>,
+    pub time: usize,
+}
+
+/// All exits as one. With no undefined behaviour, exactly one of the four conditions holds.
+pub struct Ending<B> {
+    pub returns: Bool<B>,
+    pub unwinds: Bool<B>,
+    pub diverges: Bool<B>,
+    /// A loop ran past its bound.
+    pub cut: Bool<B>,
+    pub result: Vec<Lane<B>>,
+    /// The memory left to the caller, and how many calls with effects were made.
+    pub memory: Version,
+    pub effects: B,
+}
+
+impl<B: Bits> Ending<B> {
+    fn of(exits: &[Exit<B>], cut: Bool<B>, store: &Shared<B>) -> Self {
+        let first = exits.first().map(|exit| (exit.memory, exit.effects.clone()));
+        let (memory, effects) = first.unwrap_or((Version::INITIAL, B::zero(CALL_BITS)));
+        let [returns, unwinds, diverges] = std::array::from_fn(|_| Bool::no());
+        let mut all = Ending { returns, unwinds, diverges, cut, result: Vec::new(), memory, effects };
+        for Exit { path, way, memory, effects, .. } in exits {
+            all.memory = store.borrow_mut().merge(path, *memory, all.memory);
+            all.effects = path.select(effects, &all.effects);
+            match way {
+                Way::Return(result) => {
+                    let merge = |(new, old)| Lane::select(path, new, old);
+                    let merged = Vec::from_iter(result.iter().zip(&all.result).map(merge));
+                    all.result = if merged.is_empty() { result.clone() } else { merged };
+                    all.returns = all.returns.or(path);
+                }
+                Way::Abandon { unwinds, diverges } => {
+                    all.unwinds = all.unwinds.or(unwinds);
+                    all.diverges = all.diverges.or(diverges);
+                }
+            }
+        }
+        all
+    }
+}
+
+impl<'a, B: Bits> Behaviour<'a, B> {
+    pub(crate) fn new(machine: Machine<'a, B>, store: Shared<B>, followed: Followed<B>) -> Self {
+        let ending = Ending::of(&machine.run.events.exits, followed.cut, &store);
+        let (events, memory) = (machine.run.events, machine.memory);
+        Behaviour { events, ending, memory, steps: followed.steps, store }
+    }
+
+    /// Everything that may have been written on the way to `version`.
+    pub fn writes(&self, version: Version) -> Vec<Written<B>> {
+        self.store.borrow().writes(version)
+    }
+
+    /// Whether the run may write anything but its own stack objects.
+    pub fn writes_outside(&self) -> bool {
+        self.writes(self.ending.memory).iter().any(|written| match written {
+            Written::Range(to, _) | Written::Unlisted(Some((to, _))) => {
+                !is_local(&to.object).is_surely(true)
+                    || !self.memory.objects.is_on_heap(&to.object).is_surely(false)
+            }
+            Written::Unlisted(None) => false,
+            Written::Call(_) => true,
+        })
+    }
+}

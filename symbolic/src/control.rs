@@ -1,0 +1,183 @@
+//! Follows all paths through a function. Where paths join, their states are merged.
+
+use crate::branching::Shared;
+use crate::position::{Order, Position};
+use crate::slots::{Carried, Slots};
+use crate::{Job, Step};
+use irlaw_ir::{BlockId, Body, LocalId, Operation};
+use irlaw_smt::{Bits, Bool};
+use irlaw_spec::fault::{Result, unsupported};
+use irlaw_spec::machine::{Machine, Next, Value};
+use irlaw_spec::run::{CALL_BITS, State};
+use irlaw_spec::value::Lane;
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+pub struct Followed<B> {
+    /// Where a loop ran past its bound.
+    pub cut: Bool<B>,
+    pub steps: VecDeque<Step<B>>,
+}
+
+/// A path on its way into a block, with the values that it gives the block's phis.
+struct Edge<B> {
+    state: State<B>,
+    carried: Carried<B>,
+    phis: Vec<Value<B>>,
+}
+
+struct Flow<'f, 'a, B> {
+    machine: &'f mut Machine<'a, B>,
+    job: Job<'a>,
+    body: &'a Body,
+    order: Order,
+    slots: Slots<B>,
+    waiting: BTreeMap<Position, Vec<Edge<B>>>,
+    /// The path condition with which each loop was last entered.
+    entered: Vec<Bool<B>>,
+    followed: Followed<B>,
+}
+
+pub fn follow_all_paths<'a, B: Bits>(
+    machine: &mut Machine<'a, B>,
+    store: &Shared<B>,
+    job: Job<'a>,
+) -> Result<Followed<B>> {
+    let function = job.linked.function;
+    let Some(body) = &function.body else { return unsupported("a function with no body", function.span) };
+    let order = Order::new(body);
+    if order.cfg.is_irreducible() {
+        return unsupported("a loop with more than one entry", function.span);
+    }
+    let slots = Slots::new(function.parameters.len(), body, &order.cfg);
+    let entered = vec![Bool::yes(); order.cfg.loops().len()];
+    let followed = Followed { cut: Bool::no(), steps: VecDeque::new() };
+    let mut flow = Flow { machine, job, body, order, slots, waiting: BTreeMap::new(), entered, followed };
+    for local in (0..function.parameters.len() as u32).map(LocalId) {
+        let value = flow.machine.argument(local)?;
+        flow.define(local, value);
+    }
+    flow.take_edge(&Position::default(), BlockId(0), BlockId(0), Bool::yes())?;
+    while let Some((position, edges)) = flow.waiting.pop_first() {
+        let Some(edge) = edges.into_iter().reduce(|a, b| join(store, a, b)) else { continue };
+        let (from, successors) = (flow.order.block(&position), flow.run_block(&position, edge)?);
+        if successors.len() > 1 {
+            store.borrow_mut().keep();
+        }
+        for (condition, to) in successors {
+            flow.take_edge(&position, from, to, condition)?;
+        }
+    }
+    Ok(flow.followed)
+}
+
+impl<B: Bits> Flow<'_, '_, B> {
+    fn define(&mut self, local: LocalId, value: Value<B>) {
+        let (run, steps) = (&self.machine.run, &mut self.followed.steps);
+        let parameters = self.job.linked.function.parameters.len();
+        if self.job.trace > 0 {
+            if steps.len() == self.job.trace + parameters {
+                steps.remove(parameters);
+            }
+            let (path, lanes) = (run.state.path.clone(), value.lanes.clone());
+            steps.push_back(Step { local, path, lanes, time: run.time });
+        }
+        let instruction = self.job.linked.function.definition(local);
+        if !instruction.is_some_and(|it| matches!(it.operation, Operation::Store { .. })) {
+            self.slots.define(local, value);
+        }
+    }
+
+    /// Runs a block, and gives its successors with their conditions.
+    fn run_block(&mut self, position: &Position, edge: Edge<B>) -> Result<Vec<(Bool<B>, BlockId)>> {
+        if let Some((index, 0)) = self.order.turn(position) {
+            self.entered[index] = edge.state.path.clone();
+        }
+        (self.machine.run.state, self.machine.run.visit) = (edge.state, position.visit());
+        self.slots.carried = edge.carried;
+        let (parameters, mut phis) = (self.job.linked.function.parameters.len(), edge.phis.into_iter());
+        for index in self.body.blocks[self.order.block(position).index()].instructions.clone() {
+            if self.machine.run.state.path.is_surely(false) {
+                break;
+            }
+            let local = LocalId((parameters + index) as u32);
+            let next = match phis.next() {
+                Some(incoming) => Next::Value(self.machine.phi(local, incoming)?),
+                None => self.machine.step(&mut self.slots, local)?,
+            };
+            match next {
+                Next::Value(value) => self.define(local, value),
+                Next::Blocks(successors) => return Ok(successors),
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn take_edge(&mut self, at: &Position, from: BlockId, to: BlockId, condition: Bool<B>) -> Result<()> {
+        let path = self.machine.run.state.path.and(&condition);
+        if path.is_surely(false) {
+            return Ok(());
+        }
+        let position = self.order.follow(at, to);
+        if let Some((index, turn)) = self.order.turn(&position) {
+            let certain = path == self.entered[index] && turn <= self.job.unroll_if_certain;
+            if turn > self.job.unroll && !certain {
+                self.followed.cut = self.followed.cut.or(&path);
+                return Ok(());
+            }
+        }
+        let before = std::mem::replace(&mut self.machine.run.state.path, path);
+        let (phis, state) = (self.incoming(from, to)?, self.machine.run.state.clone());
+        self.machine.run.state.path = before;
+        let edge = Edge { state, carried: self.slots.carried.clone(), phis };
+        self.waiting.entry(position).or_default().push(edge);
+        Ok(())
+    }
+
+    fn incoming(&mut self, from: BlockId, to: BlockId) -> Result<Vec<Value<B>>> {
+        let mut phis = Vec::new();
+        for instruction in self.body.block(to) {
+            let Operation::Phi { incoming, .. } = &instruction.operation else { break };
+            self.machine.run.span = instruction.span;
+            match incoming.iter().find(|entry| entry.1 == from) {
+                Some((operand, _)) => phis.push(self.machine.operand(&mut self.slots, operand)?),
+                None => return unsupported("a phi with no value for a predecessor", instruction.span),
+            }
+        }
+        Ok(phis)
+    }
+}
+
+fn join<B: Bits>(store: &Shared<B>, first: Edge<B>, second: Edge<B>) -> Edge<B> {
+    let (a, b) = (&first.state, &second.state);
+    let path = a.path.or(&b.path);
+    let taken = a.path.given(&path);
+    let merge = |a: &Value<B>, b: &Value<B>| merge_values(&taken, a, b);
+    let count = |state: &State<B>, scope| state.scopes.get(scope).cloned().unwrap_or(B::zero(CALL_BITS));
+    let scopes = a.scopes.keys().chain(b.scopes.keys());
+    let scopes = scopes.map(|scope| (*scope, taken.select(&count(a, scope), &count(b, scope))));
+    let state = State {
+        memory: store.borrow_mut().merge(&taken, a.memory, b.memory),
+        effects: taken.select(&a.effects, &b.effects),
+        scopes: if Rc::ptr_eq(&a.scopes, &b.scopes) { a.scopes.clone() } else { Rc::new(scopes.collect()) },
+        path,
+    };
+    let (a, b) = (&first.carried, &second.carried);
+    let both = a.iter().filter_map(|(local, value)| Some((*local, merge(value, b.get(local)?))));
+    Edge {
+        state,
+        carried: if Rc::ptr_eq(a, b) { a.clone() } else { Rc::new(both.collect()) },
+        phis: first.phis.iter().zip(&second.phis).map(|(a, b)| merge(a, b)).collect(),
+    }
+}
+
+fn merge_values<B: Bits>(first_taken: &Bool<B>, first: &Value<B>, second: &Value<B>) -> Value<B> {
+    if Rc::ptr_eq(&first.lanes, &second.lanes) {
+        return first.clone();
+    }
+    let merge = |(a, b): (&Lane<B>, &Lane<B>)| {
+        if a == b { a.clone() } else { Lane::select(first_taken, a, b) }
+    };
+    let lanes = first.lanes.iter().zip(second.lanes.iter()).map(merge).collect();
+    Value { lanes: Rc::new(lanes), varies: first.varies || second.varies }
+}
