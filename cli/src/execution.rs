@@ -1,6 +1,6 @@
 //! A concrete run, in words and in JSON. `irlaw run` and counterexamples share these.
 
-use irlaw_checker::refine::{End, Execution, Shown, Step};
+use irlaw_checker::refine::{End, Execution, Shown, Step, Write};
 use irlaw_ir::{Source, Span, Type, quote};
 use irlaw_smt::BitVec;
 use irlaw_spec::value::Cell;
@@ -38,25 +38,51 @@ impl Detail {
         }
     }
 
-    pub fn step(self, source: &Source, step: &Step) -> Option<String> {
-        let shown = step.value.as_ref()?;
-        let (ty, value) = (self.text(&shown.ty.to_string()), self.value(shown));
-        Some(match step.name.as_str() {
-            "" => format!("store {ty} {value}  (line {})", source.line(step.span)),
-            name => format!("{ty} %{} = {value}", quote(name)),
-        })
+    /// With its type. In a counterexample, also with what its undef took.
+    fn typed(self, shown: &Shown) -> String {
+        let taken = shown.taken.as_ref().filter(|_| matches!(self, Detail::Around(_)));
+        let taken = taken.map(|taken| format!(" (here {})", self.text(taken))).unwrap_or_default();
+        format!("{} {}{taken}", self.text(&shown.ty.to_string()), self.value(shown))
     }
 
-    pub fn write(self, location: &str, cells: &[Cell<BitVec>]) -> String {
-        format!("writes {location} = {}", self.text(&bytes(cells).join(" ")))
+    pub fn step(self, source: &Source, step: &Step) -> Option<String> {
+        let call = step.call.as_ref().map(|(callee, arguments)| {
+            let arguments = Vec::from_iter(arguments.iter().map(|shown| self.typed(shown)));
+            format!("call {callee}({})", arguments.join(", "))
+        });
+        let uses = step.uses.iter().filter(|_| call.is_none()).map(|(name, taken)| {
+            let name = name.as_ref().map_or("an operand".into(), |it| format!("%{}", quote(it)));
+            format!("here {name} is {}", self.value(taken))
+        });
+        let (uses, line) = (Vec::from_iter(uses).join(", "), source.line(step.span));
+        let result = step.value.as_ref().map(|shown| (self.text(&shown.ty.to_string()), shown));
+        let (head, note) = match (result, step.name.as_str(), call) {
+            (None, _, Some(call)) => (call, format!("line {line}")),
+            (None, _, None) if uses.is_empty() => return None,
+            (None, _, None) => return Some(format!("line {line}: {uses}")),
+            (Some((ty, shown)), "", None) => {
+                let note = [format!("line {line}"), uses].into_iter().filter(|it| !it.is_empty());
+                (format!("store {ty} {}", self.value(shown)), Vec::from_iter(note).join("; "))
+            }
+            (Some((ty, shown)), name, call) => {
+                (format!("{ty} %{} = {}", quote(name), self.value(shown)), call.unwrap_or(uses))
+            }
+        };
+        Some(if note.is_empty() { head } else { format!("{head}  ({note})") })
+    }
+
+    pub fn write(self, write: &Write) -> String {
+        let texts = match self {
+            Detail::Whole => &bytes(&write.cells),
+            Detail::Around(_) => &write.texts,
+        };
+        format!("writes {} = {}", write.location, self.text(&texts.join(" ")))
     }
 
     pub fn end(self, source: &Source, end: &End) -> String {
         match end {
             End::Returned(None) => "returns void".to_owned(),
-            End::Returned(Some(shown)) => {
-                format!("returns {} {}", self.text(&shown.ty.to_string()), self.value(shown))
-            }
+            End::Returned(Some(shown)) => format!("returns {}", self.typed(shown)),
             End::Undefined { span, reason } => {
                 format!("undefined behaviour on line {}: {reason}", source.line(*span))
             }
@@ -116,7 +142,7 @@ pub fn to_json(source: &Source, execution: &Execution, trace: bool) -> Value {
         End::Left { span } => json!({"end": "left", "line": line(span)}),
         End::Cut => json!({"end": "cut"}),
     };
-    let write = |(at, cells): &(String, Vec<_>)| json!({"location": at, "bytes": bytes(cells)});
+    let write = |it: &Write| json!({"location": it.location, "bytes": bytes(&it.cells)});
     object["writes"] = execution.writes.iter().map(write).collect();
     if trace {
         let step = |step: &Step| {

@@ -99,7 +99,7 @@ fn chosen<'a>(module: &'a Module, name: Option<&str>) -> Result<&'a Function, Er
 fn finished(args: &Args, source: &Source, execution: &Execution) -> (Status, String, Value) {
     let (detail, steps) = (Detail::Whole, execution.steps.iter().filter(|_| args.trace));
     let mut lines = Vec::from_iter(steps.filter_map(|step| detail.step(source, step)));
-    lines.extend(execution.writes.iter().map(|(location, cells)| detail.write(location, cells)));
+    lines.extend(execution.writes.iter().map(|write| detail.write(write)));
     lines.push(detail.end(source, &execution.end));
     let mut lines = Vec::from_iter(lines.iter().map(|line| printable(line)));
     let status = match &execution.end {

@@ -2,10 +2,10 @@
 
 use crate::branching::{Shared, Written};
 use crate::control::Followed;
-use irlaw_ir::LocalId;
+use irlaw_ir::{LocalId, Type};
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::event::{Events, Exit, Way};
-use irlaw_spec::machine::Machine;
+use irlaw_spec::machine::{Machine, Value};
 use irlaw_spec::memory::{Memory, Version, is_local};
 use irlaw_spec::run::CALL_BITS;
 use irlaw_spec::value::Lane;
@@ -26,7 +26,16 @@ pub struct Step<B> {
     pub local: LocalId,
     pub path: Bool<B>,
     pub lanes: Rc<Vec<Lane<B>>>,
+    pub uses: Vec<Use<B>>,
     pub time: usize,
+}
+
+/// What one use of an operand took. Under undef, that need not be what its definition gave.
+pub struct Use<B> {
+    /// `None` for a constant, and for the value that an edge brings to a phi.
+    pub local: Option<LocalId>,
+    pub ty: Type,
+    pub value: Value<B>,
 }
 
 /// All exits as one. With no undefined behaviour, exactly one of the four conditions holds.

@@ -3,7 +3,7 @@
 use crate::branching::Shared;
 use crate::position::{Order, Position};
 use crate::slots::{Carried, Slots};
-use crate::{Job, Step};
+use crate::{Job, Step, Use};
 use irlaw_ir::{BlockId, Body, LocalId, Operation};
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::fault::{Result, unsupported};
@@ -72,15 +72,19 @@ pub fn follow_all_paths<'a, B: Bits>(
 }
 
 impl<B: Bits> Flow<'_, '_, B> {
-    fn define(&mut self, local: LocalId, value: Value<B>) {
+    fn record(&mut self, local: LocalId, lanes: &Rc<Vec<Lane<B>>>) {
         let (run, steps) = (&self.machine.run, &mut self.followed.steps);
         let parameters = self.job.linked.function.parameters.len();
+        if steps.len() == self.job.trace + parameters {
+            steps.remove(parameters);
+        }
+        let (path, uses) = (run.state.path.clone(), self.slots.uses.take().unwrap_or_default());
+        steps.push_back(Step { local, path, lanes: lanes.clone(), uses, time: run.time });
+    }
+
+    fn define(&mut self, local: LocalId, value: Value<B>) {
         if self.job.trace > 0 {
-            if steps.len() == self.job.trace + parameters {
-                steps.remove(parameters);
-            }
-            let (path, lanes) = (run.state.path.clone(), value.lanes.clone());
-            steps.push_back(Step { local, path, lanes, time: run.time });
+            self.record(local, &value.lanes);
         }
         let instruction = self.job.linked.function.definition(local);
         if !instruction.is_some_and(|it| matches!(it.operation, Operation::Store { .. })) {
@@ -101,13 +105,25 @@ impl<B: Bits> Flow<'_, '_, B> {
                 break;
             }
             let local = LocalId((parameters + index) as u32);
+            self.slots.uses = (self.job.trace > 0).then(Vec::new);
             let next = match phis.next() {
-                Some(incoming) => Next::Value(self.machine.phi(local, incoming)?),
+                Some(incoming) => {
+                    if let Some(uses) = &mut self.slots.uses {
+                        let ty = self.body.instructions[index].ty.clone();
+                        uses.push(Use { local: None, ty, value: incoming.clone() });
+                    }
+                    Next::Value(self.machine.phi(local, incoming)?)
+                }
                 None => self.machine.step(&mut self.slots, local)?,
             };
             match next {
                 Next::Value(value) => self.define(local, value),
-                Next::Blocks(successors) => return Ok(successors),
+                Next::Blocks(successors) => {
+                    if self.slots.uses.iter().flatten().any(|used| used.value.varies) {
+                        self.record(local, &Rc::default());
+                    }
+                    return Ok(successors);
+                }
             }
         }
         Ok(Vec::new())

@@ -21,7 +21,7 @@ use irlaw_spec::world::World;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub use behaviour::{Behaviour, Ending, Step};
+pub use behaviour::{Behaviour, Ending, Step, Use};
 pub use branching::Written;
 
 /// What to run, and how far.

@@ -1,5 +1,6 @@
 //! The values of locals, kept so that a use costs as little as it can.
 
+use crate::Use;
 use irlaw_ir::{BlockId, Body, Cfg, LocalId, Operand, Operation};
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::machine::{Locals, Value};
@@ -12,6 +13,8 @@ pub type Carried<B> = Rc<BTreeMap<LocalId, Value<B>>>;
 pub struct Slots<B> {
     slots: Vec<Slot<B>>,
     pub carried: Carried<B>,
+    /// The uses by the instruction that is running, if they are to be kept.
+    pub uses: Option<Vec<Use<B>>>,
 }
 
 struct Slot<B> {
@@ -51,7 +54,7 @@ impl<B: Bits> Slots<B> {
                 operation => operation.each_operand(|operand| note(operand, *home)),
             }
         }
-        Slots { slots, carried: Rc::default() }
+        Slots { slots, carried: Rc::default(), uses: None }
     }
 
     pub fn define(&mut self, local: LocalId, value: Value<B>) {
@@ -76,5 +79,11 @@ impl<B: Bits> Locals<B> for Slots<B> {
             slot.used = slot.used.or(path);
         }
         Some((value, is_used))
+    }
+
+    fn note_use(&mut self, operand: &Operand, value: &Value<B>) {
+        let Some(uses) = &mut self.uses else { return };
+        let local = if let irlaw_ir::Value::Local(local) = operand.value { Some(local) } else { None };
+        uses.push(Use { local, ty: operand.ty.clone(), value: value.clone() });
     }
 }

@@ -56,6 +56,9 @@ pub struct Counterexample {
     /// What each side has at the site, as text: a lane or a byte. Empty where there is none.
     pub expected: String,
     pub found: String,
+    /// Whether those are of a later use of a value that depends on undef, and not of the use that
+    /// the runs show.
+    pub at_later_use: bool,
     /// Where the target's poison or undefined behaviour began, and how.
     pub origin: Option<(Place, String)>,
     pub scenario: Scenario,
@@ -104,10 +107,18 @@ pub struct Execution {
     /// The parameters, and then the instructions that ran, in order. Of a long run, the last ones.
     pub steps: Vec<Step>,
     pub end: End,
-    /// What the run wrote to memory that the caller can see: a location, and the bytes from there.
-    pub writes: Vec<(String, Vec<Cell<BitVec>>)>,
+    /// What the run wrote to memory that the caller can see.
+    pub writes: Vec<Write>,
     /// The setting that makes `irlaw run` resolve undef, `freeze` and NaNs as here, if any arose.
     pub choices: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub location: String,
+    /// The bytes from there on, and their texts, which name the object of a pointer's byte.
+    pub cells: Vec<Cell<BitVec>>,
+    pub texts: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +130,11 @@ pub struct Step {
     pub name: String,
     /// The result, or the value that a `store` wrote.
     pub value: Option<Shown>,
+    /// A call to an unknown function: the callee, and what it was given.
+    pub call: Option<(String, Vec<Shown>)>,
+    /// The operands that depend on undef, with what they took at this use, where that is news. A
+    /// constant has no name.
+    pub uses: Vec<(Option<String>, Shown)>,
 }
 
 #[derive(Clone, Debug)]
@@ -129,6 +145,8 @@ pub struct Shown {
     pub lane_texts: Vec<String>,
     /// The whole value without its type, as `--arg` takes it: `<1, poison>`.
     pub text: String,
+    /// If a lane is undef: the whole value with what this use of it took.
+    pub taken: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -30,6 +30,9 @@ pub trait Locals<B> {
     /// The value of `local` on `path`, and whether this use must draw its undef anew. The first use
     /// on a path need not.
     fn get(&mut self, local: LocalId, path: &Bool<B>) -> Option<(Value<B>, bool)>;
+
+    /// Told of what each use of a whole operand took.
+    fn note_use(&mut self, _: &Operand, _: &Value<B>) {}
 }
 
 /// The plainest locals: a value for each [`LocalId`] that has one.
@@ -65,6 +68,7 @@ impl<B: Bits> Operands<'_, '_, B> {
             let lanes = &mut Rc::make_mut(&mut value.lanes)[..];
             instance_of_lanes(self.run.world, Instance::Fresh, lanes);
         }
+        self.locals.note_use(operand, &value);
         Ok(value)
     }
 

@@ -25,7 +25,7 @@ pub fn expected(module: &Module) -> Result<Vec<Option<u8>>, String> {
         return Err(format!("it does not return: {:?}", execution.end));
     }
     let mut bytes = vec![Some(UNTOUCHED); OUT_BYTES];
-    for (location, cells) in &execution.writes {
+    for irlaw_checker::refine::Write { location, cells, .. } in &execution.writes {
         let offset = location.strip_prefix("@out+").and_then(|offset| offset.parse::<usize>().ok());
         let offset = offset.ok_or_else(|| format!("it writes to {location}"))?;
         for (byte, cell) in bytes[offset..].iter_mut().zip(cells) {
@@ -36,7 +36,7 @@ pub fn expected(module: &Module) -> Result<Vec<Option<u8>>, String> {
     match execution
         .writes
         .iter()
-        .flat_map(|(_, cells)| cells)
+        .flat_map(|write| &write.cells)
         .any(|cell| cell.undef_mask().all_clear())
     {
         true => Ok(bytes),

@@ -138,6 +138,11 @@ impl<B: Bits> Encoder<'_, '_, B> {
             || item.parts().iter().any(|part| self.world.varies(part))
     }
 
+    /// Whether the item is a byte of memory that whoever reads it draws anew.
+    fn is_renewed(&self, item: &Item<B>, spot: &Spot<B>) -> bool {
+        matches!(spot, Spot::Memory(_)) && self.world.varies(item.bits())
+    }
+
     /// A result is used any number of times. Where the target's can differ between uses, a second
     /// use must be matched too, with the same fixed choices of the source.
     pub fn compare(&self, mut observations: Vec<Observation<B>>) -> Vec<Goal<B>> {
@@ -146,6 +151,7 @@ impl<B: Bits> Encoder<'_, '_, B> {
         let mut goals =
             Vec::from_iter(rebased.map(|it| Goal::new(it, Fault::Value, Spot::Doubt(REBASED))));
         let mut add = |observations: &[Observation<B>], faults: [Fault; 2]| {
+            let is_second = faults[1] == Fault::MoreUndef;
             for (when, spot, items) in
                 observations.iter().take_while(|_| !self.world.is_interrupted())
             {
@@ -159,6 +165,7 @@ impl<B: Bits> Encoder<'_, '_, B> {
                     fault,
                     spot: spot.clone(),
                     items: Some(items.clone()),
+                    is_later_use: is_second || items.iter().any(|it| self.is_renewed(it, spot)),
                 }));
             }
         };

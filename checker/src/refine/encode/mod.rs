@@ -62,6 +62,8 @@ pub struct Goal<B> {
     pub spot: Spot<B>,
     /// What the source and the target have there.
     pub items: Option<[Item<B>; 2]>,
+    /// Whether the items have drawn their undef anew since the runs gave them.
+    pub is_later_use: bool,
 }
 
 pub struct Encoding<'a, B> {
@@ -182,7 +184,7 @@ pub fn encode<'a, B: Bits>(
 
 impl<B: Bits> Goal<B> {
     fn new(fails: Bool<B>, fault: Fault, spot: Spot<B>) -> Self {
-        Goal { fails, fault, spot, items: None }
+        Goal { fails, fault, spot, items: None, is_later_use: false }
     }
 }
 

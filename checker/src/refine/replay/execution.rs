@@ -1,12 +1,12 @@
 //! What one run did, as plain data.
 
 use super::text::{Namer, number};
-use crate::refine::{End, Execution, Program, Shown, Step};
-use irlaw_ir::{LocalId, Operation, Span, Type};
+use crate::refine::{End, Execution, Program, Shown, Step, Write};
+use irlaw_ir::{Instruction, LocalId, Operand, Operation, Span, Type};
 use irlaw_smt::{BitVec, Bits, Bool};
-use irlaw_spec::event::Hazard;
+use irlaw_spec::event::{Argument, CallEvent, Hazard};
 use irlaw_spec::memory::{FIRST_LOCAL, Pointer, Writer};
-use irlaw_symbolic::{Behaviour, Written};
+use irlaw_symbolic::{Behaviour, Step as Recorded, Written};
 use crate::refine::encode::inspect;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
@@ -71,18 +71,25 @@ impl<B: Bits> View<'_, B> {
         self.namer.setup.env.shapes.lanes(ty).into_iter().flatten().map(|shape| shape.1)
     }
 
+    /// The same run, in which each undef shows what it took.
+    pub fn drawn(&self) -> Self {
+        View { is_undef: &|_| false, ..*self }
+    }
+
     fn shown(&self, ty: &Type, lanes: &[Lane<B>]) -> Option<Shown> {
-        let lane_texts: Vec<String> = lanes
-            .iter()
-            .zip(self.kinds(ty))
-            .map(|(lane, kind)| self.lane_text(lane, kind))
-            .collect();
-        let text = self.namer.value(ty, &mut lane_texts.iter().cloned());
+        let texts = |view: &Self| {
+            let kinds = lanes.iter().zip(self.kinds(ty));
+            Vec::from_iter(kinds.map(|(lane, kind)| view.lane_text(lane, kind)))
+        };
+        let whole = |texts: &[String]| self.namer.value(ty, &mut texts.iter().cloned());
+        let lane_texts = texts(self);
+        let has_undef = lane_texts.iter().any(|text| text == "undef");
         (*ty != Type::Void).then(|| Shown {
             ty: ty.clone(),
             lanes: lanes.iter().map(|lane| self.lane(lane)).collect(),
+            text: whole(&lane_texts),
+            taken: has_undef.then(|| whole(&texts(&self.drawn()))),
             lane_texts,
-            text,
         })
     }
 
@@ -95,7 +102,7 @@ impl<B: Bits> View<'_, B> {
     }
 
     /// The steps on the path that the run took, up to any undefined behaviour.
-    pub fn steps(&self) -> Vec<&irlaw_symbolic::Step<B>> {
+    pub fn steps(&self) -> Vec<&Recorded<B>> {
         let end = self.hazard().map_or(usize::MAX, |hazard| hazard.time.max(1));
         self.run.steps.iter().filter(|step| step.time < end && self.holds(&step.path)).collect()
     }
@@ -108,31 +115,80 @@ impl<B: Bits> View<'_, B> {
         )
     }
 
-    fn step(&self, step: &irlaw_symbolic::Step<B>) -> Step {
-        let (function, index) = (self.program.function, step.local.0 as usize);
-        let (name, ty) = match function.definition(step.local) {
-            Some(instruction) => (
-                &instruction.name,
-                if let Operation::Store { value, .. } = &instruction.operation {
-                    &value.ty
-                } else {
-                    &instruction.ty
-                },
-            ),
-            None => (&function.parameters[index].name, &function.parameters[index].ty),
+    fn name(&self, local: LocalId) -> String {
+        let function = self.program.function;
+        let name = function.definition(local).map(|instruction| &instruction.name);
+        name.unwrap_or_else(|| &function.parameters[local.0 as usize].name).to_string()
+    }
+
+    /// The call to an unknown function that a step made.
+    fn call(&self, step: &Recorded<B>) -> Option<(String, Vec<Shown>)> {
+        let Operation::Call(call) = &self.program.function.definition(step.local)?.operation else {
+            return None;
         };
+        let event = self.run.events.calls.iter().find(|event| event.time == step.time)?;
+        let show = |((operand, _), argument): (&(Operand, _), &Argument<B>)| match argument {
+            Argument::Value(lanes) => self.shown(&operand.ty, lanes),
+            Argument::Lent(lane, _) => self.shown(&operand.ty, std::slice::from_ref(lane)),
+            Argument::Copy(cells) => {
+                let bytes = Vec::from_iter(cells.iter().map(|it| self.namer.byte(&self.cell(it))));
+                let (ty, text) = (operand.ty.clone(), format!("byval({})", bytes.join(" ")));
+                Some(Shown { ty, lanes: Vec::new(), lane_texts: Vec::new(), text, taken: None })
+            }
+        };
+        let callee = self.lane_text(&event.callee, Kind::Pointer);
+        let arguments = call.arguments.iter().zip(&event.arguments).filter_map(show).collect();
+        Some((callee.strip_suffix("+0").unwrap_or(&callee).into(), arguments))
+    }
+
+    /// `latest` has the text that the trace last showed for each local.
+    fn step(&self, step: &Recorded<B>, latest: &BTreeMap<LocalId, String>) -> Step {
+        let (function, index) = (self.program.function, step.local.0 as usize);
+        let ty = match function.definition(step.local) {
+            Some(Instruction { operation: Operation::Store { value, .. }, .. }) => &value.ty,
+            Some(instruction) => &instruction.ty,
+            None => &function.parameters[index].ty,
+        };
+        let uses = step.uses.iter().filter(|used| used.value.varies).filter_map(|used| {
+            let taken = self.drawn().shown(&used.ty, &used.value.lanes)?;
+            let is_news = used.local.and_then(|local| latest.get(&local)) != Some(&taken.text);
+            is_news.then(|| (used.local.map(|local| self.name(local)), taken))
+        });
         Step {
             span: self.span(step.local),
             instruction: index.checked_sub(function.parameters.len()),
-            name: name.to_string(),
+            name: self.name(step.local),
             value: self.shown(ty, &step.lanes),
+            call: self.call(step),
+            uses: uses.collect(),
         }
     }
 
+    fn trace(&self) -> Vec<Step> {
+        let (mut trace, mut latest) = (Vec::new(), BTreeMap::new());
+        let left = self.left().map_or(usize::MAX, |call| call.time);
+        for recorded in self.steps() {
+            let step = self.step(recorded, &latest);
+            latest.extend(step.value.as_ref().map(|shown| (recorded.local, shown.text.clone())));
+            trace.push(Step { value: step.value.filter(|_| recorded.time < left), ..step });
+        }
+        // The instruction that ends the run gives no value, but its operands tell why.
+        let end = self.hazard().map_or(left, |hazard| hazard.time);
+        let last = self.run.steps.iter().find(|step| step.time == end && end > 0);
+        let is_shown = |last: &&Recorded<B>| self.steps().iter().any(|step| step.time == last.time);
+        let last = last.filter(|last| !is_shown(last));
+        let last = last.map(|last| Step { value: None, ..self.step(last, &latest) });
+        trace.extend(last.filter(|last| last.call.is_some() || !last.uses.is_empty()));
+        trace
+    }
+
+    /// The call that does not return.
+    fn left(&self) -> Option<&CallEvent<B>> {
+        self.run.events.calls.iter().find(|call| self.holds(&call.path) && self.holds(&call.leaves))
+    }
+
     fn end(&self) -> End {
-        let left =
-            self.run.events.calls.iter().find(|call| self.holds(&call.path) && self.holds(&call.leaves));
-        match (self.hazard(), left) {
+        match (self.hazard(), self.left()) {
             (Some(hazard), _) => {
                 End::Undefined { span: hazard.span, reason: hazard.reason.to_string() }
             }
@@ -144,7 +200,7 @@ impl<B: Bits> View<'_, B> {
         }
     }
 
-    fn writes(&self) -> Vec<(String, Vec<Cell<BitVec>>)> {
+    fn writes(&self) -> Vec<Write> {
         let (memory, layer, mut bytes) =
             (&self.run.memory, self.run.ending.memory, BTreeMap::new());
         for written in self.run.writes(layer) {
@@ -169,18 +225,16 @@ impl<B: Bits> View<'_, B> {
         }
         let bytes: Vec<_> = bytes.into_iter().collect();
         let rows = bytes.chunk_by(|(a, _), (b, _)| a.0 == b.0 && a.1.add(&a.1.like(1)) == b.1);
-        rows.map(|row| {
-            (
-                self.namer.location(row[0].0.0, &row[0].0.1, &|_| None),
-                row.iter().map(|entry| entry.1.clone()).collect(),
-            )
+        rows.map(|row| Write {
+            location: self.namer.location(row[0].0.0, &row[0].0.1, &|_| None),
+            cells: row.iter().map(|entry| entry.1.clone()).collect(),
+            texts: row.iter().map(|entry| self.namer.byte(&entry.1)).collect(),
         })
         .collect()
     }
 
     pub fn execution(&self, choices: Option<String>) -> Execution {
-        let (steps, end) =
-            (self.steps().into_iter().map(|step| self.step(step)).collect(), self.end());
+        let (steps, end) = (self.trace(), self.end());
         let writes = if matches!(end, End::Undefined { .. }) { Vec::new() } else { self.writes() };
         Execution { steps, end, writes, choices }
     }

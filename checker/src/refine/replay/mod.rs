@@ -3,6 +3,7 @@
 //! A run is done with concrete bits. If it meets a choice, it is done again with terms in which only
 //! the choices are open, and with no simplifier.
 
+mod choices;
 mod concrete;
 mod execution;
 mod inputs;
@@ -15,13 +16,13 @@ mod text;
 use super::encode::{encode, job};
 use super::kernel::{Question, Tools};
 use super::search::{self, Finding};
-use super::world::{Meaning, Stage, Symbolic, Values, is_private, listed_operands};
+use super::world::{Stage, Symbolic, Values, is_private, listed_operands};
 use super::{
     Execution, Fault, Options, Pair, Place, Program, Reason, Scenario, Side, Verdict, target,
 };
 use execution::View;
 use irlaw_ir::Span;
-use irlaw_smt::{BitVec, Bits, Evaluator, Mode, Model, Term, scope};
+use irlaw_smt::{BitVec, Bits, Mode, Model, scope};
 use irlaw_spec::fault::Stop;
 use super::setup::Setup;
 use irlaw_spec::vscale::{uses_vscale, vscale_range};
@@ -31,6 +32,7 @@ use std::cell::RefCell;
 use std::time::Instant;
 use text::Namer;
 
+use choices::Choices;
 use concrete::Concrete;
 pub use inputs::{Inputs, plain_value};
 
@@ -52,40 +54,6 @@ fn trace_length(setup: &Setup, program: Program) -> usize {
     let widest =
         instructions.map(|instruction| setup.env.shapes.lane_count(&instruction.ty)).max().unwrap_or(1);
     (TRACED_LANES / widest.max(1)).clamp(16, TRACED_STEPS) as usize
-}
-
-/// Values for the choices of a run. One that has none rests, or is zero.
-struct Choices<'c> {
-    world: &'c Symbolic<'c>,
-    model: Model,
-}
-
-impl Choices<'_> {
-    /// Calls `work` with what gives a term's value, and what tells whether a term is undef.
-    fn with<R>(
-        &self,
-        work: impl FnOnce(&dyn Fn(&Term) -> BitVec, &dyn Fn(&Term) -> bool) -> R,
-    ) -> R {
-        let evaluator = RefCell::new(Evaluator::new(|symbol, _: &[BitVec], width| {
-            self.model.get(symbol, &[]).cloned().unwrap_or_else(|| BitVec::zero(width))
-        }));
-        let is_draw = |term: &Term| matches!(self.world.meaning_of(*term), Some(Meaning::Draw(..)));
-        work(&|term| evaluator.borrow_mut().value(*term), &is_draw)
-    }
-
-    /// `choices=` and the values that are not zero, each after the number of its choice.
-    fn setting(&self, side: Side) -> Option<String> {
-        let choices = self.world.choices_of(side);
-        let value = |choice: &Term| {
-            self.model.get(choice.symbol()?, &[]).filter(|value| !value.all_clear())
-        };
-        let listed: Vec<String> = choices
-            .iter()
-            .zip(1..)
-            .filter_map(|(choice, at)| Some(format!("{at}:{}", value(choice)?)))
-            .collect();
-        (!choices.is_empty()).then(|| format!("choices={}", listed.join(",")))
-    }
 }
 
 /// The inputs that a scenario gives.
@@ -256,7 +224,7 @@ impl Replay<'_> {
         let tools = tools?;
         scope(Mode::Fold, || {
             let world = Symbolic::new(Some(given), deadline);
-            let Ok(encoding) = encode(&world, setup, pair, self.options, trace) else {
+            let Ok(mut encoding) = encode(&world, setup, pair, self.options, trace) else {
                 return out_of_time();
             };
             let tools = tools.until(deadline);
@@ -275,7 +243,9 @@ impl Replay<'_> {
                 let place = Place { side: Side::Src, span: pair.src.function.span };
                 return Some(Verdict::Unsupported { what, place });
             }
-            let choices = Choices { world: &world, model: witnesses[0].model() };
+            let mut choices = Choices { world: &world, model: witnesses[0].model() };
+            drop(question);
+            choices.bring_closer(&mut encoding.goals);
             choices.with(|value, is_undef| {
                 self.report(
                     &encoding,

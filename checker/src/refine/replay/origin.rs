@@ -1,9 +1,14 @@
 //! Where poison began: the walk back from a use, through the values that were poison.
 
 use super::execution::View;
+use super::text::number;
 use irlaw_ir::{Instruction, LocalId, Operand, Operation, Span, Value};
 use irlaw_smt::Bits;
+use irlaw_spec::memory::Pointer;
 use irlaw_symbolic::Step;
+
+/// An object, and some addresses in it.
+pub type Stretch = (u32, std::ops::Range<u64>);
 
 fn has_poison_constant(operand: &Operand) -> bool {
     match &operand.value {
@@ -72,7 +77,8 @@ impl<B: Bits> View<'_, B> {
             .instructions
             .iter()
             .find(|instruction| instruction.span == span)?;
-        let mut is_poison_itself = false;
+        // The step of `instruction`, once that is known to give poison itself.
+        let mut step: Option<&Step<B>> = None;
         loop {
             let sources = self.sources(instruction, lane);
             let latest = |local: LocalId| steps.iter().rposition(|step| step.local == local);
@@ -83,15 +89,15 @@ impl<B: Bits> View<'_, B> {
                 _ => None,
             });
             let from_store = || {
-                self.poisonous_store(&steps).filter(|_| {
-                    matches!(instruction.operation, Operation::Load { .. }) && is_poison_itself
-                })
+                let is_load = matches!(instruction.operation, Operation::Load { .. });
+                let bytes = self.accessed(step.filter(|_| is_load)?)?;
+                self.poisonous_store(&steps, &bytes)
             };
             let Some((at, source_lane)) =
                 from_operand.or_else(|| from_store().map(|at| (at, None)))
             else {
                 let constant = sources.iter().any(|source| has_poison_constant(source.0));
-                return (constant || is_poison_itself)
+                return (constant || step.is_some())
                     .then(|| (instruction.span, self.cause(instruction, constant).into()));
             };
             let local = steps[at].local;
@@ -107,18 +113,32 @@ impl<B: Bits> View<'_, B> {
                     .into(),
                 ));
             };
+            (instruction, lane, step) = (definition, source_lane, Some(steps[at]));
             steps.truncate(at);
-            (instruction, lane, is_poison_itself) = (definition, source_lane, true);
         }
     }
 
-    /// The last store that wrote poison, or else the last that wrote padding.
-    pub fn poisonous_store(&self, steps: &[&Step<B>]) -> Option<usize> {
+    /// The bytes that a load or a store accessed.
+    fn accessed(&self, step: &Step<B>) -> Option<Stretch> {
+        let bits = step.lanes.iter().map(|lane| u64::from(lane.bits.width())).sum::<u64>();
+        let pointer = Pointer::of(step.uses.last()?.value.lanes.first()?);
+        Some(self.stretch(&pointer, bits.div_ceil(8)))
+    }
+
+    pub fn stretch(&self, start: &Pointer<B>, length: u64) -> Stretch {
+        let address = (self.value)(&start.address).to_u64().unwrap_or(0);
+        (number(&(self.value)(&start.object)), address..address.saturating_add(length))
+    }
+
+    /// Of the stores to some of `bytes`, the last that wrote poison, or else padding.
+    pub fn poisonous_store(&self, steps: &[&Step<B>], bytes: &Stretch) -> Option<usize> {
+        let overlaps = |(object, range): Stretch| {
+            object == bytes.0 && range.start < bytes.1.end && bytes.1.start < range.end
+        };
         let is_store = |step: &Step<B>| {
-            self.program
-                .function
-                .definition(step.local)
-                .is_some_and(|i| matches!(i.operation, Operation::Store { .. }))
+            let instruction = self.program.function.definition(step.local);
+            instruction.is_some_and(|it| matches!(it.operation, Operation::Store { .. }))
+                && self.accessed(step).is_some_and(overlaps)
         };
         let is_padded = |step: &Step<B>| {
             step.lanes.iter().map(|lane| u64::from(lane.bits.width())).sum::<u64>() % 8 != 0

@@ -123,11 +123,14 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| format!("`{name}` is no object: write obj1, obj2, ... or @global"))
     }
 
-    /// `obj1+4`, `@g`, `null`: the object and the address.
+    /// `obj1+4`, `@g`, `null`, `null:obj1`: the object and the address.
     fn location(&mut self, text: &str) -> Result<(u32, BitVec), String> {
         let width = self.setup.env.shapes.pointer_bits();
         if text == "null" {
             return Ok((if self.setup.env.null_is_valid { WILDCARD } else { 0 }, BitVec::zero(width)));
+        }
+        if let Some(name) = text.strip_prefix("null:") {
+            return Ok((self.object(name)?, BitVec::zero(width)));
         }
         let sign = text.rfind(['+', '-']).filter(|at| read_number(&text[at + 1..], 65).is_ok());
         let (name, offset) = sign.map_or((text, "0"), |at| text.split_at(at));

@@ -64,13 +64,19 @@ impl Replay<'_> {
                 Some(Item::Lane(lane)) if goal.fault == Fault::MoreUndef && side == 1 => {
                     view.lane_text(lane, kind)
                 }
-                Some(Item::Lane(lane)) => {
-                    View { is_undef: &|_| false, ..*view }.lane_text(lane, kind)
-                }
+                Some(Item::Lane(lane)) => view.drawn().lane_text(lane, kind),
                 Some(Item::Cell(cell)) => namer.byte(&view.cell(cell)),
                 None => String::new(),
             }
         });
+        // Two lanes that read alike differ in their provenance.
+        let [expected, found] = match &goal.items {
+            Some([Item::Lane(a), Item::Lane(b)]) if expected == found => [a, b].map(|lane| {
+                let object = number(&value(&Pointer::of(lane).object));
+                format!("{found} with the provenance of {}", namer.object(object))
+            }),
+            _ => [expected, found],
+        };
         if let Some(pointer) = goal.spot.pointer().filter(|_| !namer.inputs.probes.is_empty()) {
             scenario.settings.push(format!("probe={}", tgt.location(pointer)));
         }
@@ -93,6 +99,7 @@ impl Replay<'_> {
             site,
             expected,
             found,
+            at_later_use: goal.is_later_use,
             origin,
             scenario,
             irrelevant,
@@ -199,8 +206,8 @@ impl Replay<'_> {
                 tgt.poison_origin(tgt.run.events.calls[*index].span, None)
             }
             (_, Fault::Poison) => {
-                let steps = tgt.steps();
-                let span = tgt.span(steps[tgt.poisonous_store(&steps)?].local);
+                let (steps, byte) = (tgt.steps(), tgt.stretch(goal.spot.pointer()?, 1));
+                let span = tgt.span(steps[tgt.poisonous_store(&steps, &byte)?].local);
                 tgt.poison_origin(span, None)
                     .or(Some((span, "the store writes poison in its padding".into())))
             }

@@ -139,13 +139,24 @@ impl Namer<'_> {
             let object = operands.first().map_or(0, number);
             let is_plain = *value == plain_value(*input, operands, value.width());
             if let Some((_, name)) = PROPERTIES.iter().find(|property| property.0 == *input) {
+                let global = self.setup.env.globals.get((object as usize).wrapping_sub(1));
+                // The module says all else of a global, and no object has nothing to say.
+                let is_open = global.is_none_or(|global| {
+                    let is_larger = value.to_u64().is_none_or(|size| size > global.least_size);
+                    *input == Input::Size && global.size.is_none() && is_larger
+                });
                 match input {
+                    _ if object == 0 => {}
                     Input::Base => settings.push(format!(
                         "{}.address={:#x}",
                         self.object(object),
                         self.base(object)
                     )),
-                    _ if *input == Input::Size || !is_plain => {
+                    Input::Size if global.is_some_and(|it| it.size.is_none()) && !is_open => {
+                        let least = global.map_or(0, |global| global.least_size);
+                        settings.push(format!("{}.size={least}", self.object(object)))
+                    }
+                    _ if is_open && (*input == Input::Size || !is_plain) => {
                         settings.push(format!("{}.{name}={value}", self.object(object)))
                     }
                     _ => {}

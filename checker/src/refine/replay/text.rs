@@ -120,6 +120,11 @@ impl<'a> Namer<'a> {
         format!("{}{:+}", self.object(object), address.sub(&base).to_big_signed())
     }
 
+    /// Whether null is no place in the object, so that an offset would only hide it.
+    fn is_far_from_null(&self, object: u32) -> bool {
+        object >= FIRST_LOCAL || !self.base(object).all_clear()
+    }
+
     pub fn lane(
         &self,
         lane: &Lane<BitVec>,
@@ -136,6 +141,9 @@ impl<'a> Namer<'a> {
                     && (object == 0 || (object == WILDCARD && self.setup.env.null_is_valid)) =>
             {
                 "null".into()
+            }
+            Kind::Pointer if lane.bits.all_clear() && self.is_far_from_null(object) => {
+                format!("null:{}", self.object(object))
             }
             Kind::Pointer => self.location(object, &lane.bits, local_base),
         }

@@ -125,6 +125,16 @@ pub fn shrink(question: &Question, model: &Model, conditions: &[Term]) -> Model 
     shrinker
         .clear(&keys(&shrinker.model, &|input| part(input).is_some_and(|part| part != Part::Bits)));
     shrinker.clear(&keys(&shrinker.model, &|input| part(input) == Some(Part::Bits)));
+    // A null pointer needs no object, as a rule.
+    let has_address = keys(&shrinker.model, &|_| true);
+    let has_address = |index, lane| {
+        let address = Input::Argument { index, lane, part: Part::Bits };
+        let is_it = |key: &Key| matches!(question.world.meaning(key.0), Meaning::Input(it) if it == address);
+        has_address.iter().any(is_it)
+    };
+    shrinker.clear(&keys(&shrinker.model, &|input| {
+        matches!(input, Input::Argument { index, lane, part: Part::Object } if !has_address(index, lane))
+    }));
     for (is_size, wanted) in [
         (true, &(|input| input == Input::Size) as &dyn Fn(Input) -> bool),
         (false, &|input| part(input) == Some(Part::Bits)),

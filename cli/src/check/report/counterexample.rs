@@ -5,7 +5,7 @@ use crate::check::Args;
 use crate::check::finding::Finding;
 use crate::execution::Detail;
 use crate::output::{STRONG, count, paint};
-use irlaw_checker::refine::{Counterexample, Execution, Fault, Side, Site};
+use irlaw_checker::refine::{Counterexample, End, Execution, Fault, Side, Site};
 use irlaw_ir::{Type, printable, quote};
 
 /// Of a longer list, the start and the end are shown.
@@ -70,8 +70,9 @@ fn difference(finding: &Finding, found: &Counterexample) -> Option<String> {
     if found.expected.is_empty() && found.found.is_empty() {
         return (found.site != Site::Run).then(|| format!("{what} differs"));
     }
+    let later = if found.at_later_use { ", when it is used again" } else { "" };
     let (expected, found) = (short(&found.expected), short(&found.found));
-    Some(format!("{what} is {expected} in the source, and {found} in the target"))
+    Some(format!("{what} is {expected} in the source, and {found} in the target{later}"))
 }
 
 fn inputs(finding: &Finding, found: &Counterexample, detail: Detail) -> Vec<String> {
@@ -95,7 +96,7 @@ fn run(finding: &Finding, side: Side, execution: &Execution, detail: Detail) -> 
     let source = finding.source(side);
     let steps = execution.steps.iter().filter(|step| step.instruction.is_some());
     let mut lines = shortened(steps.filter_map(|step| detail.step(source, step)).collect(), "step");
-    let writes = execution.writes.iter().map(|(location, cells)| detail.write(location, cells));
+    let writes = execution.writes.iter().map(|write| detail.write(write));
     lines.extend(shortened(writes.collect(), "write"));
     lines.push(detail.end(source, &execution.end));
     lines
@@ -112,7 +113,9 @@ fn shortened(mut lines: Vec<String>, noun: &str) -> Vec<String> {
 
 fn origin(finding: &Finding, found: &Counterexample) -> Vec<String> {
     let Some((place, how)) = &found.origin else { return Vec::new() };
+    let is_elsewhere = matches!(found.tgt.end, End::Undefined { span, .. } if span != place.span);
     let what = match found.fault {
+        Fault::Undefined if is_elsewhere => "the poison that leads to it begins here",
         Fault::Undefined => "the undefined behaviour is here",
         Fault::Poison => "the poison begins here",
         Fault::MoreUndef => "the undef begins here",
