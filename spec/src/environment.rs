@@ -89,7 +89,8 @@ impl<'a> Environment<'a> {
             while let Some(name) = open.pop() {
                 if !names.contains_key(name) {
                     let object = self.add_global(module, name, linker, &mut open);
-                    let object = object.map_err(|what| Unsupported { what, span: instruction.span });
+                    let object =
+                        object.map_err(|what| Unsupported { what, span: instruction.span });
                     names.insert(name.clone(), object?);
                 }
             }
@@ -115,15 +116,16 @@ impl<'a> Environment<'a> {
         if has_rule(&call.callee) {
             return;
         }
-        let (promises, declared) = (Promises::of_call(module, call), crate::call::declared(module, call));
+        let (promises, declared) =
+            (Promises::of_call(module, call), crate::call::declared(module, call));
         if let Value::Global(name) = &call.callee.value {
             *functional.entry(name.clone()).or_insert(true) &= promises.is_functional();
         }
         let parameters = declared.iter().flat_map(|it| &it.parameters).map(|it| &it.attributes);
         let mut attributes = call.arguments.iter().map(|argument| &argument.1).chain(parameters);
         let effects = [promises.memory.argument, promises.memory.other];
-        self.blind_calls |=
-            attributes.any(|it| it.has("writeonly")) || effects.iter().any(|it| it.write & !it.read);
+        self.blind_calls |= attributes.any(|it| it.has("writeonly"))
+            || effects.iter().any(|it| it.write & !it.read);
         self.scoped_calls |= instruction.attachments.iter().any(|it| is_about_aliasing(&it.kind));
     }
 
@@ -156,7 +158,8 @@ impl<'a> Environment<'a> {
         linker: Linker,
         open: &mut Vec<&'a Name>,
     ) -> Result<u32, String> {
-        let global = GlobalObject { name: linker(name)?, ..GlobalObject::new(module, name, self.shapes)? };
+        let global =
+            GlobalObject { name: linker(name)?, ..GlobalObject::new(module, name, self.shapes)? };
         let known = open.len();
         global.contents.into_iter().for_each(|contents| self.scan_operand(contents, open));
         let Some(&object) = self.objects.get(&global.name) else {
@@ -169,7 +172,8 @@ impl<'a> Environment<'a> {
             let object = linker(inner).ok().and_then(|name| self.objects.get(&name));
             self.spellings.get(index).is_some_and(|names| names.get(*inner) == object)
         };
-        let both = self.globals[index].with(&global).filter(|_| open[known..].iter().all(means_the_same));
+        let both =
+            self.globals[index].with(&global).filter(|_| open[known..].iter().all(means_the_same));
         self.globals[index] =
             both.ok_or_else(|| format!("a global that differs between the modules, @{name}"))?;
         Ok(object)

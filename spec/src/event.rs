@@ -120,7 +120,10 @@ pub struct Exit<B> {
 pub enum Way<B> {
     Return(Vec<Lane<B>>),
     /// A callee unwinds through the function, or never comes back. Each is a part of the path.
-    Abandon { unwinds: Bool<B>, diverges: Bool<B> },
+    Abandon {
+        unwinds: Bool<B>,
+        diverges: Bool<B>,
+    },
 }
 
 /// The run may break a promise here, and no rule can tell whether it does. The promise is taken on

@@ -96,13 +96,16 @@ impl<'a> GlobalObject<'a> {
 
     /// Whether the two are equal constants, and either is `unnamed_addr`.
     pub fn may_be_folded_with(&self, other: &Self) -> bool {
-        (self.may_merge || other.may_merge) && self.contents.is_some() && self.contents == other.contents
+        (self.may_merge || other.may_merge)
+            && self.contents.is_some()
+            && self.contents == other.contents
     }
 
     /// Whether the two may lie at one address: if they may be folded, for all that is known of
     /// them, or if the linker may replace either by an alias of the other.
     pub(crate) fn may_coincide_with(&self, other: &Self) -> bool {
-        let may_be_equal = self.constant && other.constant && self.contents.zip(other.contents).is_none();
+        let may_be_equal =
+            self.constant && other.constant && self.contents.zip(other.contents).is_none();
         self.is_function == other.is_function
             && (self.may_be_folded_with(other)
                 || ((self.may_merge || other.may_merge) && may_be_equal)
@@ -114,8 +117,10 @@ impl<'a> GlobalObject<'a> {
     /// raise the alignment of a final definition, which may have had that address anyway.
     pub fn with(&self, other: &Self) -> Option<Self> {
         let align = if self.is_final { self.align.max(other.align) } else { self.align };
-        let own = GlobalObject { align, may_merge: self.may_merge || other.may_merge, ..self.clone() };
-        let other = GlobalObject { name: own.name.clone(), may_merge: own.may_merge, ..other.clone() };
+        let own =
+            GlobalObject { align, may_merge: self.may_merge || other.may_merge, ..self.clone() };
+        let other =
+            GlobalObject { name: own.name.clone(), may_merge: own.may_merge, ..other.clone() };
         (own == other).then_some(own)
     }
 }

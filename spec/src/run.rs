@@ -77,7 +77,12 @@ impl<'a, B: Bits> Run<'a, B> {
     /// Behaviour is undefined if the run gets here and `condition` holds.
     pub(crate) fn undefined_if(&mut self, condition: Bool<B>, reason: Undefined) {
         if let Some(condition) = self.here_with(&condition) {
-            self.events.hazards.push(Hazard { condition, reason, span: self.span, time: self.time });
+            self.events.hazards.push(Hazard {
+                condition,
+                reason,
+                span: self.span,
+                time: self.time,
+            });
         }
     }
 

@@ -30,7 +30,9 @@ pub fn instance_of_cells<B: Bits>(world: &dyn World<B>, instance: Instance, cell
 
 pub(crate) fn varies<B: Bits>(world: &dyn World<B>, lane: &Lane<B>) -> bool {
     let varies = |bits: &B| world.varies(bits);
-    varies(&lane.bits) || varies(&lane.poison.bits()) || lane.provenance.as_ref().is_some_and(varies)
+    varies(&lane.bits)
+        || varies(&lane.poison.bits())
+        || lane.provenance.as_ref().is_some_and(varies)
 }
 
 /// `lanes` again and again, until there are `count`. Each repeat is a use of its own.
@@ -89,7 +91,11 @@ pub(crate) fn choose_for<B: Bits>(
         world.instance(Instance::Opposite, &mut [&mut opposite]);
         is_unsettled.or(&opposite.differs(&resting.bits))
     }));
-    if moved.is_surely(false) { chosen } else { moved.select(&world.undef(&chosen.like(0)), &chosen) }
+    if moved.is_surely(false) {
+        chosen
+    } else {
+        moved.select(&world.undef(&chosen.like(0)), &chosen)
+    }
 }
 
 /// A lane from the caller or a callee. `may_be` says whether it may be poison, and wholly undef.

@@ -18,7 +18,8 @@ struct Fixed;
 impl World<BitVec> for Fixed {
     fn input(&self, input: Input, _: &[BitVec], width: u32) -> BitVec {
         match input {
-            Input::Argument { part: Part::Object, .. } | Input::Result { part: Part::Object, .. } => BitVec::ones(width),
+            Input::Argument { part: Part::Object, .. }
+            | Input::Result { part: Part::Object, .. } => BitVec::ones(width),
             _ => BitVec::zero(width),
         }
     }
@@ -47,14 +48,22 @@ type Locals = Vec<Option<Value<BitVec>>>;
 fn with_machine(text: &str, test: impl FnOnce(&mut Machine<BitVec>, &mut Locals)) {
     let module = &Module::parse(Source::new("f.ll", text)).unwrap();
     let function = module.function("f").unwrap();
-    let target = Target { policy: Default::default(), vscale: 1, undef_input: true, poison_input: true };
+    let target =
+        Target { policy: Default::default(), vscale: 1, undef_input: true, poison_input: true };
     let mut env = Environment::new(module, function, target);
     let names = &env.admit(module, function, &|name| Ok(name.clone())).unwrap();
-    let (linked, store) = (Linked { module, function, names, allocations: &[] }, Rc::new(RefCell::new(Plain::default())));
+    let (linked, store) = (
+        Linked { module, function, names, allocations: &[] },
+        Rc::new(RefCell::new(Plain::default())),
+    );
     test(&mut Machine::new(&Fixed, &env, linked, store).unwrap(), &mut vec![None; 16]);
 }
 
-fn step(machine: &mut Machine<BitVec>, locals: &mut Locals, local: u32) -> Vec<(Bool<BitVec>, BlockId)> {
+fn step(
+    machine: &mut Machine<BitVec>,
+    locals: &mut Locals,
+    local: u32,
+) -> Vec<(Bool<BitVec>, BlockId)> {
     match machine.step(locals, LocalId(local)).unwrap() {
         Next::Value(value) => locals[local as usize] = Some(value),
         Next::Blocks(blocks) => return blocks,
@@ -105,11 +114,16 @@ fn undefined_behaviour_is_an_event() {
 
 #[test]
 fn no_input_can_name_a_local_that_has_not_escaped() {
-    with_machine("define void @f(ptr %p) {\n%a = alloca i8\n%q = call ptr @g()\nret void\n}", |machine, locals| {
-        locals[0] = machine.argument(LocalId(0)).ok();
-        (1..=2).for_each(|local| drop(step(machine, locals, local)));
-        let object = |local: usize| Pointer::of(&locals[local].as_ref().unwrap().lanes[0]).object.to_u64();
-        let local = u64::from(FIRST_LOCAL);
-        assert_eq!([0, 1, 2].map(object), [local - 1, local, local - 1].map(Some));
-    });
+    with_machine(
+        "define void @f(ptr %p) {\n%a = alloca i8\n%q = call ptr @g()\nret void\n}",
+        |machine, locals| {
+            locals[0] = machine.argument(LocalId(0)).ok();
+            (1..=2).for_each(|local| drop(step(machine, locals, local)));
+            let object = |local: usize| {
+                Pointer::of(&locals[local].as_ref().unwrap().lanes[0]).object.to_u64()
+            };
+            let local = u64::from(FIRST_LOCAL);
+            assert_eq!([0, 1, 2].map(object), [local - 1, local, local - 1].map(Some));
+        },
+    );
 }

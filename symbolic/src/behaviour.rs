@@ -56,7 +56,8 @@ impl<B: Bits> Ending<B> {
         let first = exits.first().map(|exit| (exit.memory, exit.effects.clone()));
         let (memory, effects) = first.unwrap_or((Version::INITIAL, B::zero(CALL_BITS)));
         let [returns, unwinds, diverges] = std::array::from_fn(|_| Bool::no());
-        let mut all = Ending { returns, unwinds, diverges, cut, result: Vec::new(), memory, effects };
+        let mut all =
+            Ending { returns, unwinds, diverges, cut, result: Vec::new(), memory, effects };
         for Exit { path, way, memory, effects, .. } in exits {
             all.memory = store.borrow_mut().merge(path, *memory, all.memory);
             all.effects = path.select(effects, &all.effects);

@@ -44,7 +44,9 @@ pub fn follow_all_paths<'a, B: Bits>(
     job: Job<'a>,
 ) -> Result<Followed<B>> {
     let function = job.linked.function;
-    let Some(body) = &function.body else { return unsupported("a function with no body", function.span) };
+    let Some(body) = &function.body else {
+        return unsupported("a function with no body", function.span);
+    };
     let order = Order::new(body);
     if order.cfg.is_irreducible() {
         return unsupported("a loop with more than one entry", function.span);
@@ -52,7 +54,8 @@ pub fn follow_all_paths<'a, B: Bits>(
     let slots = Slots::new(function.parameters.len(), body, &order.cfg);
     let entered = vec![Bool::yes(); order.cfg.loops().len()];
     let followed = Followed { cut: Bool::no(), steps: VecDeque::new() };
-    let mut flow = Flow { machine, job, body, order, slots, waiting: BTreeMap::new(), entered, followed };
+    let mut flow =
+        Flow { machine, job, body, order, slots, waiting: BTreeMap::new(), entered, followed };
     for local in (0..function.parameters.len() as u32).map(LocalId) {
         let value = flow.machine.argument(local)?;
         flow.define(local, value);
@@ -99,7 +102,8 @@ impl<B: Bits> Flow<'_, '_, B> {
         }
         (self.machine.run.state, self.machine.run.visit) = (edge.state, position.visit());
         self.slots.carried = edge.carried;
-        let (parameters, mut phis) = (self.job.linked.function.parameters.len(), edge.phis.into_iter());
+        let (parameters, mut phis) =
+            (self.job.linked.function.parameters.len(), edge.phis.into_iter());
         for index in self.body.blocks[self.order.block(position).index()].instructions.clone() {
             if self.machine.run.state.path.is_surely(false) {
                 break;
@@ -129,7 +133,13 @@ impl<B: Bits> Flow<'_, '_, B> {
         Ok(Vec::new())
     }
 
-    fn take_edge(&mut self, at: &Position, from: BlockId, to: BlockId, condition: Bool<B>) -> Result<()> {
+    fn take_edge(
+        &mut self,
+        at: &Position,
+        from: BlockId,
+        to: BlockId,
+        condition: Bool<B>,
+    ) -> Result<()> {
         let path = self.machine.run.state.path.and(&condition);
         if path.is_surely(false) {
             return Ok(());
@@ -157,7 +167,9 @@ impl<B: Bits> Flow<'_, '_, B> {
             self.machine.run.span = instruction.span;
             match incoming.iter().find(|entry| entry.1 == from) {
                 Some((operand, _)) => phis.push(self.machine.operand(&mut self.slots, operand)?),
-                None => return unsupported("a phi with no value for a predecessor", instruction.span),
+                None => {
+                    return unsupported("a phi with no value for a predecessor", instruction.span);
+                }
             }
         }
         Ok(phis)
@@ -169,13 +181,18 @@ fn join<B: Bits>(store: &Shared<B>, first: Edge<B>, second: Edge<B>) -> Edge<B> 
     let path = a.path.or(&b.path);
     let taken = a.path.given(&path);
     let merge = |a: &Value<B>, b: &Value<B>| merge_values(&taken, a, b);
-    let count = |state: &State<B>, scope| state.scopes.get(scope).cloned().unwrap_or(B::zero(CALL_BITS));
+    let count =
+        |state: &State<B>, scope| state.scopes.get(scope).cloned().unwrap_or(B::zero(CALL_BITS));
     let scopes = a.scopes.keys().chain(b.scopes.keys());
     let scopes = scopes.map(|scope| (*scope, taken.select(&count(a, scope), &count(b, scope))));
     let state = State {
         memory: store.borrow_mut().merge(&taken, a.memory, b.memory),
         effects: taken.select(&a.effects, &b.effects),
-        scopes: if Rc::ptr_eq(&a.scopes, &b.scopes) { a.scopes.clone() } else { Rc::new(scopes.collect()) },
+        scopes: if Rc::ptr_eq(&a.scopes, &b.scopes) {
+            a.scopes.clone()
+        } else {
+            Rc::new(scopes.collect())
+        },
         path,
     };
     let (a, b) = (&first.carried, &second.carried);

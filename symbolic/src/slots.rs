@@ -34,7 +34,8 @@ impl<B: Bits> Slots<B> {
             homes.extend(block.instructions.clone().map(|_| Some(BlockId(id))));
         }
         let slot = |_| Slot { value: None, used: Bool::no(), single_use: true, is_carried: false };
-        let (mut slots, mut seen) = (Vec::from_iter(homes.iter().map(slot)), vec![false; homes.len()]);
+        let (mut slots, mut seen) =
+            (Vec::from_iter(homes.iter().map(slot)), vec![false; homes.len()]);
         for (instruction, home) in body.instructions.iter().zip(&homes[parameters..]) {
             let mut note = |operand: &Operand, block: Option<BlockId>| {
                 let irlaw_ir::Value::Local(LocalId(local)) = operand.value else { return };
@@ -83,7 +84,8 @@ impl<B: Bits> Locals<B> for Slots<B> {
 
     fn note_use(&mut self, operand: &Operand, value: &Value<B>) {
         let Some(uses) = &mut self.uses else { return };
-        let local = if let irlaw_ir::Value::Local(local) = operand.value { Some(local) } else { None };
+        let local =
+            if let irlaw_ir::Value::Local(local) = operand.value { Some(local) } else { None };
         uses.push(Use { local, ty: operand.ty.clone(), value: value.clone() });
     }
 }

@@ -7,8 +7,8 @@ use irlaw_ir::{
     Attribute, Attributes, Call, Flags, Function, Instruction, Metadata, MetadataKind, Operation,
     Span, Value,
 };
-use irlaw_spec::vscale::vscale_range;
 use irlaw_spec::attribute::{ABI, stack_slot, without_rule};
+use irlaw_spec::vscale::vscale_range;
 use rustc_hash::FxHashSet;
 
 type Change = (String, Span);

@@ -2,9 +2,9 @@
 
 use super::kernel::{Cache, Case, Cases, Holds, Question, Tools};
 use super::numbering::has_second_numbering;
-use super::setup::Variant;
 use super::replay::{Inputs, Replay};
 use super::search::{self, Extent, Finding, Witness, trips};
+use super::setup::Variant;
 use super::{Options, Outcome, Pair, Reason, Verdict, unsupported};
 use irlaw_smt::solver::{Query, Solver};
 use std::cell::{Cell, RefCell};
@@ -69,7 +69,9 @@ impl Check<'_> {
             first if fails(&first) && has_second() => {
                 Some(attempt(true)).filter(|second| !fails(second)).unwrap_or(first)
             }
-            Err(first @ Verdict::Unsupported { .. }) if has_second() => attempt(true).or(Err(first)),
+            Err(first @ Verdict::Unsupported { .. }) if has_second() => {
+                attempt(true).or(Err(first))
+            }
             first => first,
         }
     }
@@ -82,9 +84,10 @@ impl Check<'_> {
             self.one_case(cases, &Case { vscale, argument: None, variant })
         };
         match attempt(false) {
-            Err(first @ Verdict::Unsupported { .. }) if self.repeats_calls.take() => {
-                attempt(true).map_err(|it| if matches!(it, Verdict::Unknown(Reason::Stopped(_))) { it } else { first })
-            }
+            Err(first @ Verdict::Unsupported { .. }) if self.repeats_calls.take() => attempt(true)
+                .map_err(|it| {
+                    if matches!(it, Verdict::Unknown(Reason::Stopped(_))) { it } else { first }
+                }),
             first => first,
         }
     }
@@ -100,7 +103,9 @@ impl Check<'_> {
             }
             match search::decide(question, &done) {
                 Finding::Holds(holds, extent) => Ok((holds, extent)),
-                Finding::Fails(_) if case.variant.tells_calls_apart => Err(Verdict::Unknown(Reason::NotConfirmed)),
+                Finding::Fails(_) if case.variant.tells_calls_apart => {
+                    Err(Verdict::Unknown(Reason::NotConfirmed))
+                }
                 Finding::Fails(witnesses) => Err(self.replay(question, &witnesses)),
                 Finding::Unmodelled(side, found) => Err(unsupported(side, found)),
                 Finding::Stuck(reason) => Err(Verdict::Unknown(reason)),

@@ -22,13 +22,18 @@ fn has(module: &Module, name: &str) -> bool {
 }
 
 /// The source's name for the global that the target calls `name`, or a name that the source lacks.
-pub fn name_in_source([old, new]: [&Module; 2], shapes: Shapes, name: &Name) -> Result<Name, String> {
+pub fn name_in_source(
+    [old, new]: [&Module; 2],
+    shapes: Shapes,
+    name: &Name,
+) -> Result<Name, String> {
     let numbered = |module| all_names(module).filter(|name| is_number(name)).count();
     if std::ptr::eq(old, new) || (has(old, name) && !is_number(name)) {
         return Ok(name.clone());
     }
     let is_renumbered = numbered(old) != numbered(new);
-    let keeps = |other: &Module, name: &Name| has(other, name) && !(is_renumbered && is_number(name));
+    let keeps =
+        |other: &Module, name: &Name| has(other, name) && !(is_renumbered && is_number(name));
     if keeps(old, name) {
         return Ok(name.clone());
     }
@@ -37,14 +42,18 @@ pub fn name_in_source([old, new]: [&Module; 2], shapes: Shapes, name: &Name) -> 
     let likes = |module: &Module, other: &Module| {
         let names = module.globals.iter().map(|it| &it.name).filter(|name| !keeps(other, name));
         let is_like = |name: &&Name| {
-            GlobalObject::new(module, name, shapes).is_ok_and(|it| it.is_private && it.with(&own).is_some())
+            GlobalObject::new(module, name, shapes)
+                .is_ok_and(|it| it.is_private && it.with(&own).is_some())
         };
         Vec::from_iter(names.filter(is_like).cloned())
     };
     let (before, after) = (likes(old, new), likes(new, old));
     match after.iter().position(|like| like == name) {
         Some(at) if before.len() == after.len() => Ok(before[at].clone()),
-        _ if has(old, name) && (own.may_merge || before.is_empty()) && new.global(name).is_some() => {
+        _ if has(old, name)
+            && (own.may_merge || before.is_empty())
+            && new.global(name).is_some() =>
+        {
             Ok(format!("{name}.new").into())
         }
         _ if has(old, name) || (!before.is_empty() && !own.may_merge) => {

@@ -18,9 +18,9 @@ mod verdict;
 mod world;
 
 use irlaw_smt::solver::Stop;
+use irlaw_spec::environment::Target;
 use irlaw_spec::fault::{self, Unsupported};
 use irlaw_spec::layout::{Endian, Policy};
-use irlaw_spec::environment::Target;
 use setup::{Setup, Variant};
 
 pub use check::check;
@@ -58,7 +58,13 @@ fn refusal((side, stop): (Side, fault::Stop)) -> Verdict {
     }
 }
 
-fn setup<'a>(pair: Pair<'a>, options: &Options, vscale: u32, variant: Variant) -> Result<Setup<'a>, Verdict> {
+fn setup<'a>(
+    pair: Pair<'a>,
+    options: &Options,
+    vscale: u32,
+    variant: Variant,
+) -> Result<Setup<'a>, Verdict> {
     signature::same_types(pair)?;
-    Setup::new(pair, target(pair.src, options, vscale), variant).map_err(|(side, found)| unsupported(side, found))
+    Setup::new(pair, target(pair.src, options, vscale), variant)
+        .map_err(|(side, found)| unsupported(side, found))
 }

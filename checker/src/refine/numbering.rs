@@ -20,9 +20,12 @@ fn ranked(function: &Function) -> (Vec<LocalId>, usize) {
     let allocating = instructions.iter().map(|it| {
         matches!(it.operation, Operation::Alloca { .. }) || allocates(callee(&it.operation))
     });
-    let mut roots = Vec::from_iter(by_value.chain(allocating).zip(0..).map(|it| it.0.then_some(LocalId(it.1))));
+    let mut roots =
+        Vec::from_iter(by_value.chain(allocating).zip(0..).map(|it| it.0.then_some(LocalId(it.1))));
     let (sites, mut order) = (Vec::from_iter(roots.iter().flatten().copied()), Vec::new());
-    for (instruction, id) in instructions.iter().zip(function.parameters.len()..).filter(|_| !sites.is_empty()) {
+    for (instruction, id) in
+        instructions.iter().zip(function.parameters.len()..).filter(|_| !sites.is_empty())
+    {
         let root = |operand: &Operand| {
             if let Value::Local(local) = operand.value { roots[local.0 as usize] } else { None }
         };
@@ -32,7 +35,9 @@ fn ranked(function: &Function) -> (Vec<LocalId>, usize) {
             Operation::GetElementPtr { .. } | Operation::Cast { op: CastOp::Bitcast, .. } => {
                 roots[id] = used.first().copied()
             }
-            Operation::Store { value, pointer, .. } if root(pointer).is_none() => order.extend(root(value)),
+            Operation::Store { value, pointer, .. } if root(pointer).is_none() => {
+                order.extend(root(value))
+            }
             Operation::Load { .. } | Operation::ICmp { .. } => {}
             Operation::Store { .. } | Operation::Phi { .. } | Operation::Select { .. } => {}
             _ if name.starts_with("llvm.") || name == "free" => {}
@@ -53,17 +58,18 @@ pub fn of(function: &Function) -> Vec<Option<LocalId>> {
 /// The sites in the order of the text, each with its rank and its two likenesses: the name that it
 /// was given, and what it allocates.
 fn described(function: &Function) -> Vec<(LocalId, usize, [Option<String>; 2])> {
-    let mut sites = Vec::from_iter(ranked(function).0.into_iter().enumerate().map(|(rank, site)| {
-        let Some(instruction) = function.definition(site) else {
-            return (site, rank, [Some(site.0.to_string()), None]);
-        };
-        let kind = match &instruction.operation {
-            Operation::Alloca { allocated, .. } => allocated.to_string(),
-            call => format!("@{}", callee(call)),
-        };
-        let name = Some(instruction.name.to_string()).filter(|it| it.parse::<u32>().is_err());
-        (site, rank, [name, Some(kind)])
-    }));
+    let mut sites =
+        Vec::from_iter(ranked(function).0.into_iter().enumerate().map(|(rank, site)| {
+            let Some(instruction) = function.definition(site) else {
+                return (site, rank, [Some(site.0.to_string()), None]);
+            };
+            let kind = match &instruction.operation {
+                Operation::Alloca { allocated, .. } => allocated.to_string(),
+                call => format!("@{}", callee(call)),
+            };
+            let name = Some(instruction.name.to_string()).filter(|it| it.parse::<u32>().is_err());
+            (site, rank, [name, Some(kind)])
+        }));
     sites.sort();
     sites
 }

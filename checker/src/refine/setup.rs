@@ -43,17 +43,23 @@ impl<'a> Setup<'a> {
         let mut pointer_arguments = Vec::new();
         for (parameter, index) in function.parameters.iter().zip(0..) {
             let lanes = env.shapes.lanes(&parameter.ty).into_iter().flatten().zip(0..);
-            pointer_arguments.extend(lanes.filter(|it| it.0.1 == Kind::Pointer).map(|it| (index, it.1)));
+            pointer_arguments
+                .extend(lanes.filter(|it| it.0.1 == Kind::Pointer).map(|it| (index, it.1)));
         }
         let sides = vec![Member { program, names, allocations: numbering::of(function) }];
         Ok(Setup { env, variant: Variant::default(), pointer_arguments, doubt: None, sides })
     }
 
-    pub fn new(pair: Pair<'a>, target: Target, variant: Variant) -> Result<Self, (Side, Unsupported)> {
+    pub fn new(
+        pair: Pair<'a>,
+        target: Target,
+        variant: Variant,
+    ) -> Result<Self, (Side, Unsupported)> {
         let mut setup = Setup::alone(pair.src, target).map_err(|found| (Side::Src, found))?;
         let (Program { module, function }, shapes) = (pair.tgt, setup.env.shapes);
         let linker = |name: &Name| linking::name_in_source([pair.src.module, module], shapes, name);
-        let names = setup.env.admit(module, function, &linker).map_err(|found| (Side::Tgt, found))?;
+        let names =
+            setup.env.admit(module, function, &linker).map_err(|found| (Side::Tgt, found))?;
         let allocations = match variant.follows_source {
             true => numbering::following(function, pair.src.function),
             false => numbering::of(function),

@@ -27,7 +27,9 @@ pub fn same_types(pair: Pair) -> Result<(), Verdict> {
 pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<Bound>) {
     let range = vscale_range(pair.src.function);
     let (least, greatest) = range.unwrap_or((1, None));
-    if !uses_vscale(pair.src.module, pair.src.function) && !uses_vscale(pair.tgt.module, pair.tgt.function) {
+    if !uses_vscale(pair.src.module, pair.src.function)
+        && !uses_vscale(pair.tgt.module, pair.tgt.function)
+    {
         return (vec![least], None);
     }
     let last = greatest.unwrap_or(u32::MAX).min(most).max(least);

@@ -331,7 +331,8 @@ impl World<Term> for Symbolic<'_> {
 impl Stage<Term> for Symbolic<'_> {
     fn prepare(&self, settled: Vec<bool>, tells_calls_apart: bool) {
         self.settled.replace(settled);
-        self.occurrences.replace((tells_calls_apart && self.given.is_none()).then(Occurrences::default));
+        self.occurrences
+            .replace((tells_calls_apart && self.given.is_none()).then(Occurrences::default));
     }
 
     fn has_given_inputs(&self) -> bool {

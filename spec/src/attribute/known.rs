@@ -168,62 +168,60 @@ pub fn without_rule(attribute: &Attribute) -> Option<&'static str> {
     }
 }
 
-    /// Refuses each attribute that no rule reads and that is not known to be a mere hint.
-    pub fn check_attributes(attributes: &Attributes, position: Position, span: Span) -> Result<()> {
-        let lists: &[&[&str]] = match position {
-            Position::Function => &[ON_FUNCTIONS, HINTS],
-            Position::Parameter => &[ON_VALUES, ON_PARAMETERS, ABI],
-            Position::Result => &[ON_VALUES, ABI],
+/// Refuses each attribute that no rule reads and that is not known to be a mere hint.
+pub fn check_attributes(attributes: &Attributes, position: Position, span: Span) -> Result<()> {
+    let lists: &[&[&str]] = match position {
+        Position::Function => &[ON_FUNCTIONS, HINTS],
+        Position::Parameter => &[ON_VALUES, ON_PARAMETERS, ABI],
+        Position::Result => &[ON_VALUES, ABI],
+    };
+    let listed = |word: &str| lists.iter().any(|list| list.contains(&word));
+    for attribute in attributes.iter() {
+        match attribute {
+            Attribute::Word(word) | Attribute::Typed(word, _) if !listed(word) => {
+                return unsupported(format!("the attribute {word}"), span);
+            }
+            Attribute::Other(word, text)
+                if !matches!(&**word, "uwtable" | "alignstack" | "allockind" | "allocsize") =>
+            {
+                return unsupported(format!("the attribute {word}({text})"), span);
+            }
+            Attribute::String(key, value) if changes_meaning(key, value) => {
+                return unsupported(format!("the attribute \"{key}\"=\"{value}\""), span);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub fn check_function_attachments(function: &Function) -> Result<()> {
+    let unknown =
+        function.attachments.iter().find(|attachment| !REMARKS.contains(&&*attachment.kind));
+    unknown.map_or(Ok(()), |attachment| {
+        unsupported(format!("the metadata !{}", attachment.kind), function.span)
+    })
+}
+
+pub fn check_attachments(instruction: &Instruction) -> Result<()> {
+    let (load, call) = (
+        matches!(instruction.operation, Operation::Load { .. }),
+        matches!(instruction.operation, Operation::Call(_)),
+    );
+    for kind in instruction.attachments.iter().map(|attachment| &*attachment.kind) {
+        let understood = match kind {
+            "range"
+            | "nonnull"
+            | "noundef"
+            | "align"
+            | "dereferenceable"
+            | "dereferenceable_or_null"
+            | "nofpclass" => load || call,
+            _ => REMARKS.contains(&kind) || crate::promise::is_about_aliasing(kind),
         };
-        let listed = |word: &str| lists.iter().any(|list| list.contains(&word));
-        for attribute in attributes.iter() {
-            match attribute {
-                Attribute::Word(word) | Attribute::Typed(word, _) if !listed(word) => {
-                    return unsupported(format!("the attribute {word}"), span);
-                }
-                Attribute::Other(word, text)
-                    if !matches!(&**word, "uwtable" | "alignstack" | "allockind" | "allocsize") =>
-                {
-                    return unsupported(format!("the attribute {word}({text})"), span);
-                }
-                Attribute::String(key, value) if changes_meaning(key, value) => {
-                    return unsupported(format!("the attribute \"{key}\"=\"{value}\""), span);
-                }
-                _ => {}
-            }
+        if !understood {
+            return unsupported(format!("the metadata !{kind}"), instruction.span);
         }
-        Ok(())
     }
-
-    pub fn check_function_attachments(function: &Function) -> Result<()> {
-        let unknown = function
-            .attachments
-            .iter()
-            .find(|attachment| !REMARKS.contains(&&*attachment.kind));
-        unknown.map_or(Ok(()), |attachment| {
-            unsupported(format!("the metadata !{}", attachment.kind), function.span)
-        })
-    }
-
-    pub fn check_attachments(instruction: &Instruction) -> Result<()> {
-        let (load, call) = (
-            matches!(instruction.operation, Operation::Load { .. }),
-            matches!(instruction.operation, Operation::Call(_)),
-        );
-        for kind in instruction.attachments.iter().map(|attachment| &*attachment.kind) {
-            let understood = match kind {
-                "range"
-                | "nonnull"
-                | "noundef"
-                | "align"
-                | "dereferenceable"
-                | "dereferenceable_or_null"
-                | "nofpclass" => load || call,
-                _ => REMARKS.contains(&kind) || crate::promise::is_about_aliasing(kind),
-            };
-            if !understood {
-                return unsupported(format!("the metadata !{kind}"), instruction.span);
-            }
-        }
-        Ok(())
-    }
+    Ok(())
+}

@@ -78,118 +78,114 @@ pub fn metadata_number(metadata: &Metadata) -> Option<u64> {
     metadata_words(metadata).map(|words| words.first().copied().unwrap_or(0))
 }
 
-    /// How many bytes the attributes say are dereferenceable, if the pointer is not null.
-    pub(crate) fn dereferenceable_bytes<B: Bits>(run: &Run<B>, attributes: &Attributes) -> Result<u64> {
-        attributes.iter().try_fold(0, |most, attribute| {
-            Ok(promised_bytes(run, attribute)?.unwrap_or(0).max(most))
-        })
-    }
+/// How many bytes the attributes say are dereferenceable, if the pointer is not null.
+pub(crate) fn dereferenceable_bytes<B: Bits>(run: &Run<B>, attributes: &Attributes) -> Result<u64> {
+    attributes
+        .iter()
+        .try_fold(0, |most, attribute| Ok(promised_bytes(run, attribute)?.unwrap_or(0).max(most)))
+}
 
-    fn promised_bytes<B: Bits>(run: &Run<B>, attribute: &Attribute) -> Result<Option<u64>> {
-        Ok(match attribute {
-            Attribute::Dereferenceable(bytes) | Attribute::DereferenceableOrNull(bytes) => {
-                Some(*bytes)
-            }
-            Attribute::Typed(_, ty) if forbids_undef(attribute) => {
-                Some(run.known(run.env.shapes.store_size(ty))?)
-            }
-            _ => None,
-        })
-    }
-
-    /// A lane that breaks `range`, `nonnull`, `align` or `nofpclass` becomes poison. Then `noundef`
-    /// makes poison and undef undefined behaviour, as `dereferenceable` does a pointer without room.
-    pub(crate) fn apply<'x, B: Bits>(run: &mut Run<B>, memory: &Memory<B>,
-        attributes: impl Iterator<Item = &'x Attribute> + Clone,
-        ty: &Type,
-        lanes: &mut [Lane<B>],
-    ) -> Result<()> {
-        if attributes.clone().next().is_none() {
-            return Ok(());
+fn promised_bytes<B: Bits>(run: &Run<B>, attribute: &Attribute) -> Result<Option<u64>> {
+    Ok(match attribute {
+        Attribute::Dereferenceable(bytes) | Attribute::DereferenceableOrNull(bytes) => Some(*bytes),
+        Attribute::Typed(_, ty) if forbids_undef(attribute) => {
+            Some(run.known(run.env.shapes.store_size(ty))?)
         }
-        let defined = attributes.clone().any(forbids_undef);
-        for (lane, (width, kind)) in lanes.iter_mut().zip(run.known(run.env.shapes.lanes(ty))?)
-        {
-            for attribute in attributes.clone() {
-                let holds = match (attribute, kind) {
-                    (Attribute::Range { bits, low, high }, Kind::Int) if *bits == width => {
-                        in_range(&lane.bits, low, high)
-                    }
-                    (Attribute::Word(word), Kind::Pointer) if word == "nonnull" => {
-                        memory.objects.is_nonnull(&Pointer::of(lane))
-                    }
-                    (Attribute::Align(bytes), Kind::Pointer) => is_aligned(&lane.bits, *bytes),
-                    (Attribute::NoFpClass(mask), Kind::Float(kind)) => {
-                        float::is_in_class(float::format(run, kind)?, &lane.bits, *mask).not()
-                    }
-                    (
-                        Attribute::Range { .. } | Attribute::Align(_) | Attribute::NoFpClass(_),
-                        _,
-                    ) => {
-                        return run
-                            .unsupported(format!("an attribute that does not fit the type {ty}"));
-                    }
-                    _ => continue,
-                };
-                lane.poison = lane.poison.or(&holds.not());
-            }
-            if defined {
-                *lane = require_defined(run, lane, "a `noundef` value");
-            }
-            for attribute in attributes.clone().filter(|_| kind == Kind::Pointer) {
-                if let Some(bytes) = promised_bytes(run, attribute)? {
-                    let may_be_null =
-                        Bool::constant(matches!(attribute, Attribute::DereferenceableOrNull(_)));
-                    let fine = memory
-                        .is_dereferenceable(&Pointer::of(lane), bytes)
-                        .or(&may_be_null.and(&lane.bits.is_zero()));
-                    run.undefined_if(fine.not(), Undefined::Broken("dereferenceable"));
+        _ => None,
+    })
+}
+
+/// A lane that breaks `range`, `nonnull`, `align` or `nofpclass` becomes poison. Then `noundef`
+/// makes poison and undef undefined behaviour, as `dereferenceable` does a pointer without room.
+pub(crate) fn apply<'x, B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    attributes: impl Iterator<Item = &'x Attribute> + Clone,
+    ty: &Type,
+    lanes: &mut [Lane<B>],
+) -> Result<()> {
+    if attributes.clone().next().is_none() {
+        return Ok(());
+    }
+    let defined = attributes.clone().any(forbids_undef);
+    for (lane, (width, kind)) in lanes.iter_mut().zip(run.known(run.env.shapes.lanes(ty))?) {
+        for attribute in attributes.clone() {
+            let holds = match (attribute, kind) {
+                (Attribute::Range { bits, low, high }, Kind::Int) if *bits == width => {
+                    in_range(&lane.bits, low, high)
                 }
-            }
-        }
-        Ok(())
-    }
-
-    /// Metadata on a load or a call means what the attribute of the same name does. `!range` may
-    /// list several ranges.
-    pub(crate) fn apply_metadata<B: Bits>(run: &mut Run<B>, memory: &Memory<B>,
-        instruction: &Instruction,
-        lanes: &mut [Lane<B>],
-    ) -> Result<()> {
-        let mut attributes = Vec::new();
-        for attachment in &instruction.attachments {
-            let operands = run.module.tuple(&attachment.node).unwrap_or_default();
-            let malformed = || {
-                run.unsupported(format!("!{} with a missing or malformed node", attachment.kind))
+                (Attribute::Word(word), Kind::Pointer) if word == "nonnull" => {
+                    memory.objects.is_nonnull(&Pointer::of(lane))
+                }
+                (Attribute::Align(bytes), Kind::Pointer) => is_aligned(&lane.bits, *bytes),
+                (Attribute::NoFpClass(mask), Kind::Float(kind)) => {
+                    float::is_in_class(float::format(run, kind)?, &lane.bits, *mask).not()
+                }
+                (Attribute::Range { .. } | Attribute::Align(_) | Attribute::NoFpClass(_), _) => {
+                    return run
+                        .unsupported(format!("an attribute that does not fit the type {ty}"));
+                }
+                _ => continue,
             };
-            let number = || operands.first().and_then(metadata_number).map_or_else(malformed, Ok);
-            match &*attachment.kind {
-                "nonnull" | "noundef" => attributes.push(Attribute::Word(attachment.kind.clone())),
-                "align" => attributes.push(Attribute::Align(number()?)),
-                "dereferenceable" => attributes.push(Attribute::Dereferenceable(number()?)),
-                "dereferenceable_or_null" => {
-                    attributes.push(Attribute::DereferenceableOrNull(number()?))
-                }
-                "nofpclass" => attributes.push(Attribute::NoFpClass(number()? as u32)),
-                "range" => {
-                    let bounds: Option<Vec<&[u64]>> = operands.iter().map(metadata_words).collect();
-                    let Some(bounds) =
-                        bounds.filter(|bounds| !bounds.is_empty() && bounds.len() % 2 == 0)
-                    else {
-                        return malformed().map(drop);
-                    };
-                    for lane in lanes.iter_mut() {
-                        // Equal bounds in metadata are the full range.
-                        let allows = |pair: &[&[u64]]| {
-                            Bool::constant(pair[0] == pair[1])
-                                .or(&in_range(&lane.bits, pair[0], pair[1]))
-                        };
-                        lane.poison =
-                            lane.poison.or(&Bool::any(bounds.chunks(2).map(allows)).not());
-                    }
-                }
-                _ => {}
+            lane.poison = lane.poison.or(&holds.not());
+        }
+        if defined {
+            *lane = require_defined(run, lane, "a `noundef` value");
+        }
+        for attribute in attributes.clone().filter(|_| kind == Kind::Pointer) {
+            if let Some(bytes) = promised_bytes(run, attribute)? {
+                let may_be_null =
+                    Bool::constant(matches!(attribute, Attribute::DereferenceableOrNull(_)));
+                let fine = memory
+                    .is_dereferenceable(&Pointer::of(lane), bytes)
+                    .or(&may_be_null.and(&lane.bits.is_zero()));
+                run.undefined_if(fine.not(), Undefined::Broken("dereferenceable"));
             }
         }
-        apply(run, memory, attributes.iter(), &instruction.ty, lanes)
     }
+    Ok(())
+}
+
+/// Metadata on a load or a call means what the attribute of the same name does. `!range` may
+/// list several ranges.
+pub(crate) fn apply_metadata<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    instruction: &Instruction,
+    lanes: &mut [Lane<B>],
+) -> Result<()> {
+    let mut attributes = Vec::new();
+    for attachment in &instruction.attachments {
+        let operands = run.module.tuple(&attachment.node).unwrap_or_default();
+        let malformed =
+            || run.unsupported(format!("!{} with a missing or malformed node", attachment.kind));
+        let number = || operands.first().and_then(metadata_number).map_or_else(malformed, Ok);
+        match &*attachment.kind {
+            "nonnull" | "noundef" => attributes.push(Attribute::Word(attachment.kind.clone())),
+            "align" => attributes.push(Attribute::Align(number()?)),
+            "dereferenceable" => attributes.push(Attribute::Dereferenceable(number()?)),
+            "dereferenceable_or_null" => {
+                attributes.push(Attribute::DereferenceableOrNull(number()?))
+            }
+            "nofpclass" => attributes.push(Attribute::NoFpClass(number()? as u32)),
+            "range" => {
+                let bounds: Option<Vec<&[u64]>> = operands.iter().map(metadata_words).collect();
+                let Some(bounds) =
+                    bounds.filter(|bounds| !bounds.is_empty() && bounds.len() % 2 == 0)
+                else {
+                    return malformed().map(drop);
+                };
+                for lane in lanes.iter_mut() {
+                    // Equal bounds in metadata are the full range.
+                    let allows = |pair: &[&[u64]]| {
+                        Bool::constant(pair[0] == pair[1])
+                            .or(&in_range(&lane.bits, pair[0], pair[1]))
+                    };
+                    lane.poison = lane.poison.or(&Bool::any(bounds.chunks(2).map(allows)).not());
+                }
+            }
+            _ => {}
+        }
+    }
+    apply(run, memory, attributes.iter(), &instruction.ty, lanes)
+}

@@ -55,13 +55,22 @@ pub fn pass<'s, B: Bits>(
         if !lanes.is_empty() {
             let kinds = lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?);
             let found = kinds.filter(|(_, shape)| matches!(shape.1, Kind::Pointer | Kind::Bit));
-            pointers.extend(found.map(|(lane, _)| Given { index, lane, attributes: attributes.clone() }));
+            pointers.extend(found.map(|(lane, _)| Given {
+                index,
+                lane,
+                attributes: attributes.clone(),
+            }));
         }
     }
     Ok((arguments, pointers))
 }
 
-fn copy<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, from: &Pointer<B>, ty: &Type) -> Result<Argument<B>> {
+fn copy<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    from: &Pointer<B>,
+    ty: &Type,
+) -> Result<Argument<B>> {
     match run.known(run.env.shapes.alloc_size(ty))? {
         size @ ..=MOST_LANES => {
             let request = Request::access(from, size as usize);
@@ -109,7 +118,8 @@ pub fn use_pointer<B: Bits>(
     // The caller's own `captures` lets a callee keep the pointer until the caller returns.
     let is_lent = objects.parameters.has(&pointer.tag, |it| !it.captures.otherwise.read_provenance);
     if !is_lent.and(&captures).is_surely(false) {
-        let retains = Bool::all([is_lent, captures.clone(), callee.tries(run, Deed::Retains(number))]);
+        let retains =
+            Bool::all([is_lent, captures.clone(), callee.tries(run, Deed::Retains(number))]);
         run.undefined_if(retains, Undefined::Broken("captures"));
     }
     let returns = usable.and(&Bool::constant(promised.by_return.read_provenance && !may_keep));

@@ -25,7 +25,8 @@ impl<B: Bits> Callee<B> {
     pub fn new(run: &mut Run<B>, site: &Site<B>, promises: Promises, identity: B) -> Self {
         let hides = |it: &(_, Attributes)| it.1.has("readnone") || it.1.has("writeonly");
         let declared = site.declaration.map(Promises::of_callee);
-        let is_harmless = declared.is_some_and(|it| it.speculatable && it.memory == promises.memory)
+        let is_harmless = declared
+            .is_some_and(|it| it.speculatable && it.memory == promises.memory)
             && !promises.never_returns
             && !site.call.arguments.iter().any(hides);
         run.rely_on(site.promise(AtCall::Harmless), &Bool::constant(is_harmless));
@@ -37,7 +38,13 @@ impl<B: Bits> Callee<B> {
     }
 
     /// Whether it does something. Where a promise forbids it, that is undefined behaviour.
-    pub fn does(&self, run: &mut Run<B>, deed: Deed, forbidden: bool, promise: &'static str) -> Bool<B> {
+    pub fn does(
+        &self,
+        run: &mut Run<B>,
+        deed: Deed,
+        forbidden: bool,
+        promise: &'static str,
+    ) -> Bool<B> {
         let tries = self.tries(run, deed);
         if !forbidden {
             return tries;
@@ -47,7 +54,12 @@ impl<B: Bits> Callee<B> {
     }
 
     /// Whether it reads, and whether it writes.
-    pub fn accesses(&self, run: &mut Run<B>, deed: impl Fn(bool) -> Deed, allowed: ModRef) -> [Bool<B>; 2] {
+    pub fn accesses(
+        &self,
+        run: &mut Run<B>,
+        deed: impl Fn(bool) -> Deed,
+        allowed: ModRef,
+    ) -> [Bool<B>; 2] {
         let ways = [(false, allowed.read), (true, allowed.write)];
         ways.map(|(write, allowed)| self.does(run, deed(write), !allowed, "memory(...)"))
     }
@@ -92,7 +104,8 @@ pub fn identify<B: Bits>(
     let reads = effects.other.read || (effects.argument.read && has_pointers);
     let writes = effects.other.write || (effects.argument.write && has_pointers);
     let is_changed = run.state.memory != Version::INITIAL;
-    let state = match (reads && is_changed) || ((reads || writes) && may_find_dead(memory, &cells)) {
+    let state = match (reads && is_changed) || ((reads || writes) && may_find_dead(memory, &cells))
+    {
         true => run.world.input(Input::State(run.visit ^ u64::from(run.here.0)), &[], CALL_BITS),
         false => B::zero(CALL_BITS),
     };

@@ -26,7 +26,8 @@ impl<B: Bits> Footprint<B> {
 
     /// Whether the callee gets a pointer to the object.
     pub fn knows(&self, object: &B) -> Bool<B> {
-        Bool::any(self.arguments.iter().map(|it| it.1.object.equals(object))).or(&self.reach.has(object))
+        Bool::any(self.arguments.iter().map(|it| it.1.object.equals(object)))
+            .or(&self.reach.has(object))
     }
 
     /// Whether it may include any part of an object.
@@ -48,7 +49,8 @@ impl<B: Bits> Footprint<B> {
     /// Whether the callee may get at the caller's object behind `pointer` with a pointer that is
     /// not based on the same parameter.
     pub(crate) fn covers_without_tag(&self, pointer: &Pointer<B>) -> Bool<B> {
-        let is_rival = |it: &Pointer<B>| it.tag.differs(&pointer.tag).and(&it.object.equals(&pointer.object));
+        let is_rival =
+            |it: &Pointer<B>| it.tag.differs(&pointer.tag).and(&it.object.equals(&pointer.object));
         self.by_argument(is_rival).or(&self.other)
     }
 
@@ -72,9 +74,14 @@ impl<B: Bits> Conduct<B> {
     /// Whether the call may write the memory behind `pointer`. Nobody writes a read-only object, or
     /// what is read through a parameter that is both `noalias` and `readonly`.
     pub fn may_change(&self, objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> {
-        let frozen = objects.parameters.has(&pointer.tag, |rules| rules.noalias && !rules.may_write);
+        let frozen =
+            objects.parameters.has(&pointer.tag, |rules| rules.noalias && !rules.may_write);
         let can = self.writes.covers(objects, pointer).and(&frozen.not());
-        if can.is_surely(false) { can } else { can.and(&objects.is_read_only(&pointer.object).not()) }
+        if can.is_surely(false) {
+            can
+        } else {
+            can.and(&objects.is_read_only(&pointer.object).not())
+        }
     }
 
     /// Freeing counts as writing, to the object or to the allocator's own state.

@@ -36,15 +36,21 @@ pub fn rely_on_argument<B: Bits>(
 ) {
     for attribute in given.attributes.iter() {
         let word = if let Attribute::Word(word) = attribute { word.as_str() } else { "" };
-        let moves_stores = word.starts_with("dead_on") || matches!(attribute, Attribute::Initializes(_));
+        let moves_stores =
+            word.starts_with("dead_on") || matches!(attribute, Attribute::Initializes(_));
         if moves_stores {
-            run.approximate("a rewrite that may rest on `initializes` or `dead_on_return` at a call");
+            run.approximate(
+                "a rewrite that may rest on `initializes` or `dead_on_return` at a call",
+            );
         }
         if moves_stores
             || matches!(word, "noalias" | "writable" | "nofree" | "nocapture")
             || matches!(attribute, Attribute::Captures { .. })
         {
-            run.rely_on(site.promise(AtCall::Argument(given.index, attribute.clone())), &Bool::yes());
+            run.rely_on(
+                site.promise(AtCall::Argument(given.index, attribute.clone())),
+                &Bool::yes(),
+            );
         }
     }
     let (tag, promised) = (&used.pointer.tag, Captures::of(&given.attributes));
@@ -66,7 +72,12 @@ pub fn rely_on_argument<B: Bits>(
 }
 
 /// All that a parameter promises binds a callee that finds the pointer by itself.
-fn rely_on_found<B: Bits>(run: &mut Run<B>, rules: &ParameterRules<B>, found: &Bool<B>, conduct: &Conduct<B>) {
+fn rely_on_found<B: Bits>(
+    run: &mut Run<B>,
+    rules: &ParameterRules<B>,
+    found: &Bool<B>,
+    conduct: &Conduct<B>,
+) {
     let [reads, writes] = [&conduct.reads, &conduct.writes].map(|it| it.other.and(found));
     let (own, of) = (run.promises.memory.argument, |it| Promise::Parameter(rules.index, it));
     let promises = [
@@ -78,7 +89,10 @@ fn rely_on_found<B: Bits>(run: &mut Run<B>, rules: &ParameterRules<B>, found: &B
         (Promise::ArgumentMemory(false), !own.read, &reads),
         (Promise::ArgumentMemory(true), !own.write, &writes),
     ];
-    promises.into_iter().filter(|it| it.1).for_each(|(promise, _, when)| run.rely_on(promise, when));
+    promises
+        .into_iter()
+        .filter(|it| it.1)
+        .for_each(|(promise, _, when)| run.rely_on(promise, when));
 }
 
 /// Holds the call against all that its caller promises, but for `nofree`. `inaccessible` is whether
@@ -92,11 +106,14 @@ pub fn keep_promises<B: Bits>(
 ) {
     let (objects, known) = (&memory.objects, &conduct.reads.reach);
     if site.is_tail() {
-        let stack = objects.locals.iter().zip(&known.locals).filter(|it| it.0.storage == Storage::Stack);
+        let stack =
+            objects.locals.iter().zip(&known.locals).filter(|it| it.0.storage == Storage::Stack);
         let leaked = Bool::any(stack.map(|(_, known)| known.1.clone()));
         let found = leaked.and(&conduct.reads.other.or(&conduct.writes.other));
         run.rely_on(site.promise(AtCall::Tail), &found);
-        run.only_if(&found, |run| run.approximate("a `tail` call after a stack object has escaped"));
+        run.only_if(&found, |run| {
+            run.approximate("a `tail` call after a stack object has escaped")
+        });
     }
     let accesses = Bool::constant(!conduct.reads.is_empty() || !conduct.writes.is_empty());
     for ((_, rules), found) in objects.parameters.iter().zip(&known.tags) {
@@ -112,7 +129,12 @@ pub fn keep_promises<B: Bits>(
 
 /// What a callee finds by itself may be the caller's own object or its argument's, if it knows one.
 /// Where the caller may only write, the callee may read what was written.
-fn check_memory<B: Bits>(run: &mut Run<B>, callee: &Callee<B>, conduct: &Conduct<B>, inaccessible: &[Bool<B>; 2]) {
+fn check_memory<B: Bits>(
+    run: &mut Run<B>,
+    callee: &Callee<B>,
+    conduct: &Conduct<B>,
+    inaccessible: &[Bool<B>; 2],
+) {
     let (own, known) = (run.promises.memory, &conduct.reads.reach);
     let knows_any = Bool::any(known.locals.iter().map(|it| &it.1).chain(&known.tags).cloned());
     let other = [conduct.reads.other.clone(), conduct.writes.other.clone()];
@@ -129,7 +151,12 @@ fn check_memory<B: Bits>(run: &mut Run<B>, callee: &Callee<B>, conduct: &Conduct
 }
 
 /// Threads synchronize through memory, and no other thread knows a local that has not escaped.
-fn check_nosync<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, callee: &Callee<B>, conduct: &Conduct<B>) {
+fn check_nosync<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    callee: &Callee<B>,
+    conduct: &Conduct<B>,
+) {
     if run.promises.never_synchronizes || callee.promises.never_synchronizes {
         let known = memory.exposed();
         let arguments = conduct.reads.arguments.iter().chain(&conduct.writes.arguments);
@@ -163,9 +190,14 @@ pub fn frees<B: Bits>(run: &mut Run<B>, objects: &Objects<B>, callee: &Callee<B>
     let forbidden = callee.promises.never_frees || (is_promised && !may_be_new);
     let frees = callee.does(run, Deed::Frees, forbidden, "nofree");
     if is_promised && !forbidden {
-        run.undefined_if(frees.and(&callee.tries(run, Deed::FreesOld)), Undefined::Broken("nofree"));
+        run.undefined_if(
+            frees.and(&callee.tries(run, Deed::FreesOld)),
+            Undefined::Broken("nofree"),
+        );
         let unseen = frees.and(&callee.tries(run, Deed::FreesOld).not());
-        run.only_if(&unseen, |run| run.approximate("a rewrite that may rest on what a callee frees under `nofree`"));
+        run.only_if(&unseen, |run| {
+            run.approximate("a rewrite that may rest on what a callee frees under `nofree`")
+        });
     }
     frees
 }

@@ -24,8 +24,19 @@ const NAMES: &str = "abort abs access acos acosh aligned_alloc asin asinh atan a
 
 /// How the names of the rest begin: `new` and `delete`, vector variants, and all that begins with
 /// two underscores, which belongs to the compiler and its libraries.
-const FAMILIES: [&str; 11] =
-    ["__", "_Zn", "_Zd", "??2@", "??3@", "??_U@", "??_V@", "_ZGV", "vec_", "memset_pattern", "armpl_"];
+const FAMILIES: [&str; 11] = [
+    "__",
+    "_Zn",
+    "_Zd",
+    "??2@",
+    "??3@",
+    "??_U@",
+    "??_V@",
+    "_ZGV",
+    "vec_",
+    "memset_pattern",
+    "armpl_",
+];
 
 pub fn is_known_to_llvm(name: &str) -> bool {
     let is_variant = |plain: &str| {

@@ -22,13 +22,22 @@ fn succeeds<B: Bits>(run: &Run<B>, size: &B) -> Bool<B> {
 }
 
 /// A heap object is aligned to two pointers.
-fn new_object<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, size: &B, succeeds: &Bool<B>) -> Result<Pointer<B>> {
+fn new_object<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    size: &B,
+    succeeds: &Bool<B>,
+) -> Result<Pointer<B>> {
     let align = u64::from(size.width() / 4).next_power_of_two();
     allocate(run, memory, Storage::Heap, size, align, succeeds)
 }
 
 /// `malloc`, and `calloc`, whose bytes are zero. Each gives null if it fails.
-pub fn malloc<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, sizes: &[&Lane<B>]) -> Result<Lane<B>> {
+pub fn malloc<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    sizes: &[&Lane<B>],
+) -> Result<Lane<B>> {
     let sizes = Vec::from_iter(sizes.iter().map(|it| require_defined(run, it, "the size").bits));
     let (size, too_large) = match &sizes[..] {
         [count, each] => (count.mul(each), overflows(BinaryOp::Mul, false, count, each)),
@@ -44,10 +53,17 @@ pub fn malloc<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, sizes: &[&Lane<
 
 /// `realloc` copies what fits into a new object, and frees the old one unless it fails. With a size
 /// of zero it frees the old one in any case. The new object may lie where the old one did.
-pub fn realloc<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, old: &Lane<B>, size: &Lane<B>) -> Result<Lane<B>> {
+pub fn realloc<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    old: &Lane<B>,
+    size: &Lane<B>,
+) -> Result<Lane<B>> {
     let old = memory.resolve(&Pointer::of(&require_defined(run, old, "the pointer")));
-    let (size, old_size) = (require_defined(run, size, "the size").bits, memory.objects.bounds(&old.object).1);
-    let kept = old.address.is_zero().select(&size.like(0), &old_size.ult(&size).select(&old_size, &size));
+    let (size, old_size) =
+        (require_defined(run, size, "the size").bits, memory.objects.bounds(&old.object).1);
+    let kept =
+        old.address.is_zero().select(&size.like(0), &old_size.ult(&size).select(&old_size, &size));
     let succeeds = succeeds(run, &size);
     free(run, memory, &old, &succeeds.or(&size.is_zero()));
     let new = new_object(run, memory, &size, &succeeds)?;

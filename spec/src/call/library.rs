@@ -59,47 +59,44 @@ fn as_intrinsic(name: &str) -> Option<(&str, usize)> {
     Some((name, if name == "copysign" { 2 } else { 1 }))
 }
 
-    /// Whether the call has the name and the type of a function with a rule, and may be taken for it.
-    pub fn has_rule<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
-        let opts_out = |attributes: &Attributes| {
-            attributes.iter().any(|a| matches!(a, Attribute::String(key, _) if key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(site.name)))
-        };
-        let declared = site.declaration.is_some_and(|callee| {
-            callee.body.is_none() && !callee.variadic && !callee.attributes.has("nobuiltin")
-        });
-        if !declared {
-            return false;
-        }
-        let types: Vec<&Type> = site.types();
-        let (result, size) = (&site.instruction.ty, Type::Int(run.env.shapes.pointer_bits()));
-        let short = || matches!(&site.call.arguments[2].0.value, irlaw_ir::Value::Bits(words) if words.iter().all(|word| *word <= LONGEST_COMPARISON));
-        let fits = match (site.name, &types[..], result) {
-            ("malloc", [n], Type::Ptr(0)) | ("realloc", [Type::Ptr(0), n], Type::Ptr(0)) => {
-                **n == size
-            }
-            ("calloc", [n, m], Type::Ptr(0)) => **n == size && **m == size,
-            ("free", [Type::Ptr(0)], Type::Void) => true,
-            ("memcpy" | "memmove", [Type::Ptr(0), Type::Ptr(0), n], Type::Ptr(0))
-            | ("memset", [Type::Ptr(0), Type::Int(8..), n], Type::Ptr(0)) => **n == size,
-            ("memcmp" | "bcmp", [Type::Ptr(0), Type::Ptr(0), n], Type::Int(16..)) => {
-                **n == size && short()
-            }
-            ("ffs" | "ffsl" | "ffsll", [Type::Int(_)], Type::Int(16..)) => true,
-            (name, types, Type::Float(kind)) => as_intrinsic(name).is_some_and(|(plain, count)| {
-                let suits = match &name[plain.len()..] {
-                    "" => *kind == FloatKind::Double,
-                    "f" => *kind == FloatKind::Float,
-                    _ => !matches!(kind, FloatKind::Half | FloatKind::BFloat | FloatKind::Float),
-                };
-                suits && types.len() == count && types.iter().all(|ty| *ty == result)
-            }),
-            _ => false,
-        };
-        fits
-            && !site.call.function_attributes.has("nobuiltin")
-            && !opts_out(&site.call.function_attributes)
-            && !opts_out(&run.function.attributes)
+/// Whether the call has the name and the type of a function with a rule, and may be taken for it.
+pub fn has_rule<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
+    let opts_out = |attributes: &Attributes| {
+        attributes.iter().any(|a| matches!(a, Attribute::String(key, _) if key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(site.name)))
+    };
+    let declared = site.declaration.is_some_and(|callee| {
+        callee.body.is_none() && !callee.variadic && !callee.attributes.has("nobuiltin")
+    });
+    if !declared {
+        return false;
     }
+    let types: Vec<&Type> = site.types();
+    let (result, size) = (&site.instruction.ty, Type::Int(run.env.shapes.pointer_bits()));
+    let short = || matches!(&site.call.arguments[2].0.value, irlaw_ir::Value::Bits(words) if words.iter().all(|word| *word <= LONGEST_COMPARISON));
+    let fits = match (site.name, &types[..], result) {
+        ("malloc", [n], Type::Ptr(0)) | ("realloc", [Type::Ptr(0), n], Type::Ptr(0)) => **n == size,
+        ("calloc", [n, m], Type::Ptr(0)) => **n == size && **m == size,
+        ("free", [Type::Ptr(0)], Type::Void) => true,
+        ("memcpy" | "memmove", [Type::Ptr(0), Type::Ptr(0), n], Type::Ptr(0))
+        | ("memset", [Type::Ptr(0), Type::Int(8..), n], Type::Ptr(0)) => **n == size,
+        ("memcmp" | "bcmp", [Type::Ptr(0), Type::Ptr(0), n], Type::Int(16..)) => {
+            **n == size && short()
+        }
+        ("ffs" | "ffsl" | "ffsll", [Type::Int(_)], Type::Int(16..)) => true,
+        (name, types, Type::Float(kind)) => as_intrinsic(name).is_some_and(|(plain, count)| {
+            let suits = match &name[plain.len()..] {
+                "" => *kind == FloatKind::Double,
+                "f" => *kind == FloatKind::Float,
+                _ => !matches!(kind, FloatKind::Half | FloatKind::BFloat | FloatKind::Float),
+            };
+            suits && types.len() == count && types.iter().all(|ty| *ty == result)
+        }),
+        _ => false,
+    };
+    fits && !site.call.function_attributes.has("nobuiltin")
+        && !opts_out(&site.call.function_attributes)
+        && !opts_out(&run.function.attributes)
+}
 
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>>> {
     if let Some(row) = as_intrinsic(site.name).and_then(|(name, _)| intrinsic::named(name).next()) {
@@ -126,21 +123,33 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>
             to.clone()
         }
         ("memcpy" | "memmove", &[to, from, length]) => {
-            memory::copy_memory(run, memory, instruction, [to, from, length], site.name == "memmove")?;
+            memory::copy_memory(
+                run,
+                memory,
+                instruction,
+                [to, from, length],
+                site.name == "memmove",
+            )?;
             to.clone()
         }
         ("memcmp" | "bcmp", _) => compare_memory(run, memory, site, width)?,
         // `ffs`: one more than the index of the lowest bit that is set, or zero.
         (_, lanes) => {
             let index = intrinsic::trailing_zeros(&lanes[0].bits).zext(width);
-            lanes[0].with(lanes[0].bits.is_zero().select(&index.like(0), &index.add(&index.like(1))))
+            lanes[0]
+                .with(lanes[0].bits.is_zero().select(&index.like(0), &index.add(&index.like(1))))
         }
     }])
 }
 
 /// `memcmp` gives any number with the sign of the first difference, and `bcmp` any but zero. It is
 /// poison if a byte up to there is.
-fn compare_memory<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, site: &Site<B>, width: u32) -> Result<Lane<B>> {
+fn compare_memory<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    site: &Site<B>,
+    width: u32,
+) -> Result<Lane<B>> {
     let (mut result, label) = (Lane::new(B::zero(width)), Label::of(run, site.instruction)?);
     let Some(len @ 1..) = site.immediate(2) else { return Ok(result) };
     let mut bytes = |index| {

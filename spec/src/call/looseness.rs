@@ -9,12 +9,15 @@ use irlaw_smt::Bits;
 
 pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
     let (name, hidden) = (site.name, promises.memory.inaccessible);
-    let is_intrinsic = name.starts_with("llvm.") && !promises.never_returns && name != "llvm.sideeffect";
+    let is_intrinsic =
+        name.starts_with("llvm.") && !promises.never_returns && name != "llvm.sideeffect";
     let ground = if site.declaration.is_some_and(|callee| callee.body.is_some()) {
         Some(format!("the body of @{name}"))
     } else if name.is_empty() && run.env.globals.iter().any(|global| global.is_function) {
         Some("which function an indirect call reaches".into())
-    } else if !promises.never_returns && (promises.may_free_unseen() || (hidden.write && !hidden.read)) {
+    } else if !promises.never_returns
+        && (promises.may_free_unseen() || (hidden.write && !hidden.read))
+    {
         Some(format!("how @{name} uses inaccessible memory"))
     } else {
         (is_intrinsic || is_known_to_llvm(name)).then(|| format!("what @{name} does"))
@@ -31,10 +34,13 @@ fn unused_fact<B: Bits>(run: &Run<B>, site: &Site<B>, promises: &Promises) -> Op
     let mut attributes = site.call.function_attributes.iter().chain(declared);
     let has_private_state = || run.env.globals.iter().any(|it| it.is_private && !it.constant);
     let of_callee = attributes.find_map(|attribute| match attribute {
-        Attribute::Word(word) if word == "nocallback" => has_private_state().then_some("nocallback"),
+        Attribute::Word(word) if word == "nocallback" => {
+            has_private_state().then_some("nocallback")
+        }
         Attribute::Word(word) if word == "norecurse" || word == "speculatable" => None,
         _ => without_rule(attribute),
     });
     let spares = |index: usize| site.attributes(index).has("nofree");
-    of_callee.or((!promises.never_frees && (0..site.arguments.len()).any(spares)).then_some("nofree"))
+    of_callee
+        .or((!promises.never_frees && (0..site.arguments.len()).any(spares)).then_some("nofree"))
 }

@@ -26,7 +26,11 @@ pub use library::allocates;
 pub(crate) use site::Site;
 pub use site::{callee_name, declared};
 
-pub(crate) fn call<B: Bits>(at: &mut Operands<B>, instruction: &Instruction, call: &Call) -> Result<Vec<Lane<B>>> {
+pub(crate) fn call<B: Bits>(
+    at: &mut Operands<B>,
+    instruction: &Instruction,
+    call: &Call,
+) -> Result<Vec<Lane<B>>> {
     let mut site = Site::new(at.run.module, instruction, call);
     if site.name.starts_with("llvm.dbg.") && instruction.ty == Type::Void {
         return Ok(Vec::new());
@@ -64,7 +68,9 @@ fn check_call<B: Bits>(run: &Run<B>, site: &Site<B>, is_library: bool) -> Result
     lists.try_for_each(|list| check_attributes(list, Position::Function, span))?;
     // The allocators' rules say more than `noalias` on their result does.
     let is_granted = |it: &&Attribute| {
-        is_library && allocates(site.name) && matches!(it, Attribute::Word(word) if word == "noalias")
+        is_library
+            && allocates(site.name)
+            && matches!(it, Attribute::Word(word) if word == "noalias")
     };
     let on_result = site.return_attributes().filter(|it| !is_granted(it)).cloned().collect();
     check_attributes(&Attributes::new(on_result), Position::Result, span)?;

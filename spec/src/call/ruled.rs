@@ -11,7 +11,12 @@ use irlaw_ir::{Attribute, Type};
 use irlaw_smt::{Bits, Bool};
 
 /// Holds the call's attributes against what the callee does.
-pub fn check<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, site: &Site<B>, needs: Accesses) -> Result<()> {
+pub fn check<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    site: &Site<B>,
+    needs: Accesses,
+) -> Result<()> {
     let promises = Promises::of_call(run.module, site.call);
     let uses_heap = library::allocates(site.name) || library::frees(site.name);
     if (uses_heap && !promises.memory.inaccessible.write)
@@ -50,13 +55,15 @@ fn forbids(attribute: &Attribute, callee: &str, write: Option<bool>) -> bool {
 }
 
 fn is_misdescribed<B>(site: &Site<B>, index: usize, promises: &Promises, needs: Accesses) -> bool {
-    let (attributes, is_returned) = (site.attributes(index), index == 0 && library::returns_first(site.name));
+    let (attributes, is_returned) =
+        (site.attributes(index), index == 0 && library::returns_first(site.name));
     if attributes.has("returned") && !is_returned {
         return true;
     } else if !matches!(site.ty(index).scalar(), Type::Ptr(_)) {
         return false;
     }
-    let (write, allowed) = (needs.iter().find(|it| it.0 == index).map(|it| it.1), promises.memory.argument);
+    let (write, allowed) =
+        (needs.iter().find(|it| it.0 == index).map(|it| it.1), promises.memory.argument);
     attributes.iter().any(|attribute| forbids(attribute, site.name, write))
         || (attributes.has("noalias") && needs.len() > 1 && !site.name.contains("memcpy"))
         || (is_returned && !Captures::of(&attributes).by_return.provenance)

@@ -90,16 +90,24 @@ impl<'s, B> Site<'s, B> {
     pub fn signature(&self) -> String {
         let abi = |attributes: &mut dyn Iterator<Item = &Attribute>| {
             let words = attributes.filter_map(|attribute| match attribute {
-                Attribute::Word(word) | Attribute::Typed(word, _) => ABI.iter().position(|it| it == word),
+                Attribute::Word(word) | Attribute::Typed(word, _) => {
+                    ABI.iter().position(|it| it == word)
+                }
                 _ => None,
             });
             words.fold(0u32, |set, word| set | 1 << word)
         };
         let arguments = Vec::from_iter((0..self.arguments.len()).map(|index| {
             let attributes = self.attributes(index);
-            format!("{} {} {:?}", self.ty(index), abi(&mut attributes.iter()), stack_slot(&attributes))
+            format!(
+                "{} {} {:?}",
+                self.ty(index),
+                abi(&mut attributes.iter()),
+                stack_slot(&attributes)
+            )
         }));
-        let (call, ty, result) = (self.call, &self.instruction.ty, abi(&mut self.return_attributes()));
+        let (call, ty, result) =
+            (self.call, &self.instruction.ty, abi(&mut self.return_attributes()));
         format!("{} {ty} {result} {:?} {arguments:?}", call.convention, call.fixed_arguments)
     }
 }

@@ -80,12 +80,18 @@ pub fn call<B: Bits>(
 type Passed<'p, B> = (&'p [Argument<B>], &'p [Use<B>]);
 
 /// The provenances that the callee has in hand, if `keeps` says which arguments count.
-fn in_hand<B: Bits>((arguments, uses): Passed<B>, keeps: impl Fn(&Use<B>) -> Bool<B>) -> Vec<(Bool<B>, B)> {
+fn in_hand<B: Bits>(
+    (arguments, uses): Passed<B>,
+    keeps: impl Fn(&Use<B>) -> Bool<B>,
+) -> Vec<(Bool<B>, B)> {
     let copied = pointers_in_copies(arguments).map(|provenance| (Bool::yes(), provenance));
     uses.iter().map(|it| (keeps(it), it.pointer.provenance())).chain(copied).collect()
 }
 
-fn through<B: Bits>(uses: &[Use<B>], does: impl Fn(&Use<B>) -> Bool<B>) -> Vec<(Bool<B>, Pointer<B>)> {
+fn through<B: Bits>(
+    uses: &[Use<B>],
+    does: impl Fn(&Use<B>) -> Bool<B>,
+) -> Vec<(Bool<B>, Pointer<B>)> {
     uses.iter().map(|it| (does(it), it.resolved.clone())).collect()
 }
 
@@ -99,7 +105,8 @@ fn conduct<B: Bits>(
     writes_inaccessible: &Bool<B>,
 ) -> Conduct<B> {
     let [reads, writes] = callee.accesses(run, Deed::Other, callee.promises.memory.other);
-    let reach = |given: &[_], readable: &[_]| memory.escapes.reach(&memory.objects, given, readable);
+    let reach =
+        |given: &[_], readable: &[_]| memory.escapes.reach(&memory.objects, given, readable);
     let (uses, read) = (passed.1, through(passed.1, |it| it.reads.clone()));
     let known = reach(&in_hand(passed, |it| it.captures.clone()), &read);
     let opened = through(uses, |it| it.reads.or(&it.captures));
@@ -107,7 +114,11 @@ fn conduct<B: Bits>(
     Conduct {
         identity: callee.identity.clone(),
         reads: Footprint { arguments: read, other: reads, reach: known },
-        writes: Footprint { arguments: through(uses, |it| it.writes.clone()), other: writes, reach: found },
+        writes: Footprint {
+            arguments: through(uses, |it| it.writes.clone()),
+            other: writes,
+            reach: found,
+        },
         hidden: writes_inaccessible.and(&Bool::constant(callee.promises.may_free_unseen())),
     }
 }
@@ -126,10 +137,12 @@ fn result<B: Bits>(
     }
     let given = in_hand(passed, |it| it.captures.or(&it.returns));
     let reach = memory.escapes.reach(objects, &given, &conduct.reads.arguments);
-    let (shape, identity) = (run.known(run.env.shapes.lanes(ty))?, std::slice::from_ref(&conduct.identity));
+    let (shape, identity) =
+        (run.known(run.env.shapes.lanes(ty))?, std::slice::from_ref(&conduct.identity));
     let mut lanes = Vec::from_iter(shape.zip(0..).map(|((width, kind), lane)| {
         let input = |part: Part, width| world.input(Input::Result { lane, part }, identity, width);
-        let provenance = matches!(kind, Kind::Pointer | Kind::Bit).then(|| reach.any_provenance(objects, input));
+        let provenance =
+            matches!(kind, Kind::Pointer | Kind::Bit).then(|| reach.any_provenance(objects, input));
         outside_lane(world, width, provenance, [true, run.env.target.undef_input], input)
     }));
     if let Some(index) = (0..site.arguments.len()).find(|it| site.attributes(*it).has("returned")) {

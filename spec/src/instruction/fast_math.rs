@@ -1,13 +1,13 @@
 //! The fast-math flags.
 
 use super::float::{format, ieee, is_infinite, is_nan, negate, test};
-use crate::fault::Result;
 use crate::call::Site;
+use crate::fault::Result;
 use crate::machine::Value;
 use crate::promise::AtCall;
 use crate::run::Run;
-use crate::undef::choose_for;
 use crate::shape::Kind;
+use crate::undef::choose_for;
 use crate::value::Lane;
 use crate::world::{Choice, Input};
 use irlaw_ir::{Flags, Type};
@@ -31,50 +31,62 @@ pub fn forbid<B: Bits>(flags: Flags, format: Format, lane: &Lane<B>) -> Lane<B> 
         .poison_if(flags.has(Flags::NINF), || is_infinite(format, bits))
 }
 
-    /// The flags that apply to each operand. With `nsz`, a zero may take either sign.
-    pub fn relax<B: Bits>(run: &Run<B>, flags: Flags, format: Format, lane: &Lane<B>) -> Lane<B> {
-        relax_if_picked(run, flags, format, lane, None)
-    }
+/// The flags that apply to each operand. With `nsz`, a zero may take either sign.
+pub fn relax<B: Bits>(run: &Run<B>, flags: Flags, format: Format, lane: &Lane<B>) -> Lane<B> {
+    relax_if_picked(run, flags, format, lane, None)
+}
 
-    /// A use that finds another `condition`, through undef, may find the other sign too.
-    fn relax_if_picked<B: Bits>(run: &Run<B>,
-        flags: Flags,
-        format: Format,
-        lane: &Lane<B>,
-        condition: Option<&Lane<B>>,
-    ) -> Lane<B> {
-        let mut lane = forbid(flags, format, lane);
-        let zero = if flags.has(Flags::NSZ) {
-            test(FloatOp::Equal, format, &[&lane.bits, &lane.bits.like(0)])
-        } else {
-            Bool::no()
-        };
-        if !zero.is_surely(false) {
-            let operands =
-                Vec::from_iter([&lane].into_iter().chain(condition).map(|it| it.bits.clone()));
-            let flip = zero.and(&choose_for(run.world, Choice::ZeroSign, 1, &operands).bit(0));
-            lane.bits = flip.select(&negate(&lane.bits), &lane.bits);
-        }
-        lane
+/// A use that finds another `condition`, through undef, may find the other sign too.
+fn relax_if_picked<B: Bits>(
+    run: &Run<B>,
+    flags: Flags,
+    format: Format,
+    lane: &Lane<B>,
+    condition: Option<&Lane<B>>,
+) -> Lane<B> {
+    let mut lane = forbid(flags, format, lane);
+    let zero = if flags.has(Flags::NSZ) {
+        test(FloatOp::Equal, format, &[&lane.bits, &lane.bits.like(0)])
+    } else {
+        Bool::no()
+    };
+    if !zero.is_surely(false) {
+        let operands =
+            Vec::from_iter([&lane].into_iter().chain(condition).map(|it| it.bits.clone()));
+        let flip = zero.and(&choose_for(run.world, Choice::ZeroSign, 1, &operands).bit(0));
+        lane.bits = flip.select(&negate(&lane.bits), &lane.bits);
     }
+    lane
+}
 
 /// Fast-math flags on a `select`, a `phi` or a call apply to the result alone. `conditions` are
 /// those of a `select`.
-pub fn on_result<B: Bits>(run: &Run<B>, flags: Flags, ty: &Type, value: Value<B>, conditions: &[Lane<B>]) -> Result<Value<B>> {
+pub fn on_result<B: Bits>(
+    run: &Run<B>,
+    flags: Flags,
+    ty: &Type,
+    value: Value<B>,
+    conditions: &[Lane<B>],
+) -> Result<Value<B>> {
     if !flags.has(ON_VALUES) {
         return Ok(value);
     }
     let mut conditions = conditions.iter().cycle();
-    let lanes = value.lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?).map(|(lane, shape)| {
-        let Kind::Float(kind) = shape.1 else { return Ok(lane.clone()) };
-        Ok(relax_if_picked(run, flags, format(run, kind)?, lane, conditions.next()))
-    });
+    let lanes =
+        value.lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?).map(|(lane, shape)| {
+            let Kind::Float(kind) = shape.1 else { return Ok(lane.clone()) };
+            Ok(relax_if_picked(run, flags, format(run, kind)?, lane, conditions.next()))
+        });
     Ok(Value::of(run.world, lanes.collect::<Result<_>>()?))
 }
 
 /// Fast-math flags on a call that does no arithmetic. The Reference does not say which lanes of the
 /// result a forbidden argument spoils, so there the flags are relied on.
-pub fn on_call<B: Bits>(run: &mut Run<B>, site: &Site<B>, result: Vec<Lane<B>>) -> Result<Vec<Lane<B>>> {
+pub fn on_call<B: Bits>(
+    run: &mut Run<B>,
+    site: &Site<B>,
+    result: Vec<Lane<B>>,
+) -> Result<Vec<Lane<B>>> {
     let flags = site.call.flags;
     if !flags.has(ON_VALUES) {
         return Ok(result);
@@ -82,39 +94,46 @@ pub fn on_call<B: Bits>(run: &mut Run<B>, site: &Site<B>, result: Vec<Lane<B>>) 
     for (index, lanes) in site.arguments.iter().enumerate() {
         let forbidden = is_forbidden(run, flags, site.ty(index), lanes)?;
         run.rely_on(site.promise(AtCall::Flags(flags)), &forbidden);
-        run.only_if(&forbidden, |run| run.approximate("a fast-math flag against an argument of a call"));
+        run.only_if(&forbidden, |run| {
+            run.approximate("a fast-math flag against an argument of a call")
+        });
     }
     let value = on_result(run, flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
     Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
 }
 
-    /// Whether `nnan` or `ninf` forbids a lane of a value that is not poison already.
-    fn is_forbidden<B: Bits>(run: &Run<B>, flags: Flags, ty: &Type, lanes: &[Lane<B>]) -> Result<Bool<B>> {
-        let mut forbidden = Vec::new();
-        for (lane, shape) in lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?) {
-            if let Kind::Float(kind) = shape.1 {
-                forbidden
-                    .push(forbid(flags, format(run, kind)?, lane).poison.and(&lane.poison.not()));
-            }
+/// Whether `nnan` or `ninf` forbids a lane of a value that is not poison already.
+fn is_forbidden<B: Bits>(
+    run: &Run<B>,
+    flags: Flags,
+    ty: &Type,
+    lanes: &[Lane<B>],
+) -> Result<Bool<B>> {
+    let mut forbidden = Vec::new();
+    for (lane, shape) in lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?) {
+        if let Kind::Float(kind) = shape.1 {
+            forbidden.push(forbid(flags, format(run, kind)?, lane).poison.and(&lane.poison.not()));
         }
-        Ok(Bool::any(forbidden))
     }
+    Ok(Bool::any(forbidden))
+}
 
-    /// Under a flag that allows rewrites, the result is the exact one or some other, which is the
-    /// same wherever the flags, the exact result and the operands are, but for their signs and order.
-    pub fn rewritten<B: Bits>(run: &mut Run<B>,
-        flags: Flags,
-        [from, to]: [Format; 2],
-        operands: &[B],
-        exact: B,
-    ) -> B {
-        let allowed: Vec<_> = REWRITES.iter().filter(|rewrite| flags.has(rewrite.0)).collect();
-        let Some((_, name)) = allowed.first() else { return exact };
-        run.approximate(format!("a rewrite that may rest on the fast-math flag {name}"));
-        let mask = allowed.iter().fold(0, |mask, rewrite| mask | rewrite.0.0);
-        let size = |bits: &B| ieee(FloatOp::Abs, from, std::slice::from_ref(bits));
-        let sizes = operands.iter().fold(B::zero(from.width()), |sum, bits| sum.add(&size(bits)));
-        let key = [exact.clone(), sizes];
-        let other = run.world.input(Input::Opaque("fast-math", mask), &key, to.width());
-        run.world.choose(Choice::Either, 1).bit(0).select(&other, &exact)
-    }
+/// Under a flag that allows rewrites, the result is the exact one or some other, which is the
+/// same wherever the flags, the exact result and the operands are, but for their signs and order.
+pub fn rewritten<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    [from, to]: [Format; 2],
+    operands: &[B],
+    exact: B,
+) -> B {
+    let allowed: Vec<_> = REWRITES.iter().filter(|rewrite| flags.has(rewrite.0)).collect();
+    let Some((_, name)) = allowed.first() else { return exact };
+    run.approximate(format!("a rewrite that may rest on the fast-math flag {name}"));
+    let mask = allowed.iter().fold(0, |mask, rewrite| mask | rewrite.0.0);
+    let size = |bits: &B| ieee(FloatOp::Abs, from, std::slice::from_ref(bits));
+    let sizes = operands.iter().fold(B::zero(from.width()), |sum, bits| sum.add(&size(bits)));
+    let key = [exact.clone(), sizes];
+    let other = run.world.input(Input::Opaque("fast-math", mask), &key, to.width());
+    run.world.choose(Choice::Either, 1).bit(0).select(&other, &exact)
+}

@@ -74,86 +74,80 @@ fn fraction_as<B: Bits>(bits: &B, from: Format, to: Format) -> B {
     }
 }
 
-    pub fn format<B: Bits>(run: &Run<B>, kind: FloatKind) -> Result<Format> {
-        Ok(match kind {
-            FloatKind::Half => Format::Half,
-            FloatKind::BFloat => Format::BFloat,
-            FloatKind::Float => Format::Single,
-            FloatKind::Double => Format::Double,
-            FloatKind::Fp128 => Format::Quad,
-            _ => return run.unsupported(format!("arithmetic on {}", kind.keyword())),
-        })
-    }
+pub fn format<B: Bits>(run: &Run<B>, kind: FloatKind) -> Result<Format> {
+    Ok(match kind {
+        FloatKind::Half => Format::Half,
+        FloatKind::BFloat => Format::BFloat,
+        FloatKind::Float => Format::Single,
+        FloatKind::Double => Format::Double,
+        FloatKind::Fp128 => Format::Quad,
+        _ => return run.unsupported(format!("arithmetic on {}", kind.keyword())),
+    })
+}
 
-    pub fn format_of<B: Bits>(run: &Run<B>, ty: &Type) -> Result<Format> {
-        match ty.scalar() {
-            Type::Float(kind) => format(run, *kind),
-            _ => run.unsupported(format!("a floating-point operation on {ty}")),
-        }
+pub fn format_of<B: Bits>(run: &Run<B>, ty: &Type) -> Result<Format> {
+    match ty.scalar() {
+        Type::Float(kind) => format(run, *kind),
+        _ => run.unsupported(format!("a floating-point operation on {ty}")),
     }
+}
 
-    /// `fneg`, `fabs` and `copysign` work on bits, in any format, and keep a NaN's payload.
-    pub fn on_sign<B: Bits>(run: &Run<B>,
-        flags: Flags,
-        ty: &Type,
-        operands: &[&Lane<B>],
-        rule: impl Fn(&[B]) -> B,
-    ) -> Result<Lane<B>> {
-        let format = flags.has(ON_VALUES).then(|| format_of(run, ty)).transpose()?;
-        let relax =
-            |lane: &&Lane<B>| format.map_or((*lane).clone(), |it| relax(run, flags, it, lane));
-        let operands: Vec<Lane<B>> = operands.iter().map(relax).collect();
-        let bits: Vec<B> = operands.iter().map(|lane| lane.bits.clone()).collect();
-        Ok(Lane::from(&operands.iter().collect::<Vec<_>>(), rule(&bits)))
-    }
+/// `fneg`, `fabs` and `copysign` work on bits, in any format, and keep a NaN's payload.
+pub fn on_sign<B: Bits>(
+    run: &Run<B>,
+    flags: Flags,
+    ty: &Type,
+    operands: &[&Lane<B>],
+    rule: impl Fn(&[B]) -> B,
+) -> Result<Lane<B>> {
+    let format = flags.has(ON_VALUES).then(|| format_of(run, ty)).transpose()?;
+    let relax = |lane: &&Lane<B>| format.map_or((*lane).clone(), |it| relax(run, flags, it, lane));
+    let operands: Vec<Lane<B>> = operands.iter().map(relax).collect();
+    let bits: Vec<B> = operands.iter().map(|lane| lane.bits.clone()).collect();
+    Ok(Lane::from(&operands.iter().collect::<Vec<_>>(), rule(&bits)))
+}
 
-    /// An arithmetic operation. `rule` gives the number, from operands in the first of `formats`
-    /// to a result in the second.
-    pub fn arithmetic<B: Bits>(run: &mut Run<B>,
-        flags: Flags,
-        formats: [Format; 2],
-        operands: &[&Lane<B>],
-        rule: impl FnOnce(&mut Run<B>, &[B]) -> B,
-    ) -> Lane<B> {
-        let operands: SmallVec<[Lane<B>; 3]> =
-            operands.iter().map(|lane| relax(run, flags, formats[0], lane)).collect();
-        let bits: SmallVec<[B; 3]> = operands.iter().map(|lane| lane.bits.clone()).collect();
-        let exact = rule(run, &bits);
-        let number = rewritten(run, flags, formats, &bits, exact);
-        let result = if flags.has(Flags::NNAN) {
-            number
-        } else {
-            any_allowed_nan(run, formats, number, &bits)
-        };
-        forbid(
-            flags,
-            formats[1],
-            &Lane::from(&operands.iter().collect::<SmallVec<[_; 3]>>(), result),
-        )
-    }
+/// An arithmetic operation. `rule` gives the number, from operands in the first of `formats`
+/// to a result in the second.
+pub fn arithmetic<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    formats: [Format; 2],
+    operands: &[&Lane<B>],
+    rule: impl FnOnce(&mut Run<B>, &[B]) -> B,
+) -> Lane<B> {
+    let operands: SmallVec<[Lane<B>; 3]> =
+        operands.iter().map(|lane| relax(run, flags, formats[0], lane)).collect();
+    let bits: SmallVec<[B; 3]> = operands.iter().map(|lane| lane.bits.clone()).collect();
+    let exact = rule(run, &bits);
+    let number = rewritten(run, flags, formats, &bits, exact);
+    let result =
+        if flags.has(Flags::NNAN) { number } else { any_allowed_nan(run, formats, number, &bits) };
+    forbid(flags, formats[1], &Lane::from(&operands.iter().collect::<SmallVec<[_; 3]>>(), result))
+}
 
-    /// A NaN result has either sign. Its payload is empty and it is quiet, or it is that of an
-    /// operand that is a NaN, made quiet or left as it was.
-    fn any_allowed_nan<B: Bits>(run: &Run<B>, [from, to]: [Format; 2], number: B, operands: &[B]) -> B {
-        if is_nan(to, &number).is_surely(false) {
-            return number;
-        }
-        let (wish, quiet) =
-            (choose_for(run.world, Choice::Nan, to.width(), operands), B::signed_min(to.fraction()));
-        let fraction = wish.extract(0, to.fraction());
-        let from_operand = |operand: &B| {
-            let payload = fraction_as(operand, from, to);
-            is_nan(from, operand)
-                .and(&fraction.equals(&payload).or(&fraction.equals(&payload.or(&quiet))))
-        };
-        let allowed = Bool::any(operands.iter().map(from_operand)).and(&fraction.is_nonzero());
-        let nan = B::concat(&[
-            allowed.select(&fraction, &quiet),
-            B::ones(to.exponent()),
-            wish.is_negative().bits(),
-        ]);
-        ieee(FloatOp::WithNan, to, &[number, nan])
+/// A NaN result has either sign. Its payload is empty and it is quiet, or it is that of an
+/// operand that is a NaN, made quiet or left as it was.
+fn any_allowed_nan<B: Bits>(run: &Run<B>, [from, to]: [Format; 2], number: B, operands: &[B]) -> B {
+    if is_nan(to, &number).is_surely(false) {
+        return number;
     }
+    let (wish, quiet) =
+        (choose_for(run.world, Choice::Nan, to.width(), operands), B::signed_min(to.fraction()));
+    let fraction = wish.extract(0, to.fraction());
+    let from_operand = |operand: &B| {
+        let payload = fraction_as(operand, from, to);
+        is_nan(from, operand)
+            .and(&fraction.equals(&payload).or(&fraction.equals(&payload.or(&quiet))))
+    };
+    let allowed = Bool::any(operands.iter().map(from_operand)).and(&fraction.is_nonzero());
+    let nan = B::concat(&[
+        allowed.select(&fraction, &quiet),
+        B::ones(to.exponent()),
+        wish.is_negative().bits(),
+    ]);
+    ieee(FloatOp::WithNan, to, &[number, nan])
+}
 
 pub fn binary<B: Bits>(
     run: &mut Run<B>,
@@ -217,7 +211,8 @@ pub fn from_int<B: Bits>(
 ) -> Lane<B> {
     let converted =
         lane.with(ieee(FloatOp::FromInt { signed }, format, std::slice::from_ref(&lane.bits)));
-    relax(run, 
+    relax(
+        run,
         flags,
         format,
         &converted.poison_if(flags.has(Flags::NNEG), || lane.bits.is_negative()),

@@ -35,7 +35,13 @@ impl Extreme {
     }
 
     /// With `nsz`, either of two zeros may be taken.
-    pub fn of<B: Bits>(self, run: &mut Run<B>, flags: Flags, format: Format, operands: &[&Lane<B>]) -> Lane<B> {
+    pub fn of<B: Bits>(
+        self,
+        run: &mut Run<B>,
+        flags: Flags,
+        format: Format,
+        operands: &[&Lane<B>],
+    ) -> Lane<B> {
         arithmetic(run, Flags(flags.0 & !Flags::NSZ.0), [format; 2], operands, |run, bits| {
             let [a, b] = [&bits[0], &bits[1]].map(|bits| number(format, bits));
             let (a_nan, b_nan) = (is_nan(format, &a), is_nan(format, &b));
@@ -45,7 +51,8 @@ impl Extreme {
                 false => a.is_negative().and(&b.is_negative().not()),
             };
             let a_is_less = test(FloatOp::Less, format, &[&a, &b]).or(&if_equal);
-            let extreme = if self.least { a_is_less.select(&a, &b) } else { a_is_less.select(&b, &a) };
+            let extreme =
+                if self.least { a_is_less.select(&a, &b) } else { a_is_less.select(&b, &a) };
             let keeps_nan = match self.nans {
                 Nans::MaySignal => heeds_signal(run, format, bits),
                 nans => Bool::constant(nans == Nans::Spread),
@@ -103,6 +110,7 @@ pub fn is_fpclass<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
 
 /// A value out of range gives the nearest bound, and a NaN gives zero.
 pub fn to_int_saturating<B: Bits>(signed: bool, run: &Run<B>, site: &Site<B>) -> Lanes<B> {
-    let (format, op) = (format_of(run, site.ty(0))?, FloatOp::ToInt { signed, width: result_width(site) });
+    let (format, op) =
+        (format_of(run, site.ty(0))?, FloatOp::ToInt { signed, width: result_width(site) });
     Ok(each_lane(site, |x| x[0].with(ieee(op, format, std::slice::from_ref(&x[0].bits)))))
 }

@@ -35,7 +35,8 @@ pub fn copy<B: Bits>(may_overlap: bool, at: &mut Operands<B>, site: &Site<B>) ->
 }
 
 pub fn lifetime<B: Bits>(starts: bool, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
-    mark_lifetime(at.run, at.memory, site.scalar(site.arguments.len() - 1), starts).map(|()| Vec::new())
+    mark_lifetime(at.run, at.memory, site.scalar(site.arguments.len() - 1), starts)
+        .map(|()| Vec::new())
 }
 
 /// `ptrmask` masks the address, and keeps the provenance.
@@ -53,7 +54,8 @@ pub fn declare_scope<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
 pub fn assume<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     let condition = require_defined(at.run, site.scalar(0), "the assumption").is_true();
     at.run.undefined_if(condition.not(), Undefined::FalseAssumption);
-    for (name, operands) in site.call.bundles.iter().filter(|it| it.0 != "ignore" && it.0 != "cold") {
+    for (name, operands) in site.call.bundles.iter().filter(|it| it.0 != "ignore" && it.0 != "cold")
+    {
         let holds = bundle_holds(at, name, operands)?;
         at.run.undefined_if(holds.not(), Undefined::FalseAssumption);
     }
@@ -61,11 +63,17 @@ pub fn assume<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
 }
 
 /// An operand bundle on `llvm.assume` states what the attribute of its name does.
-fn bundle_holds<B: Bits>(at: &mut Operands<B>, name: &str, operands: &[Operand]) -> Result<Bool<B>> {
+fn bundle_holds<B: Bits>(
+    at: &mut Operands<B>,
+    name: &str,
+    operands: &[Operand],
+) -> Result<Bool<B>> {
     let mut values = Vec::new();
     for operand in operands {
         let lanes = at.lanes(operand)?;
-        values.extend(lanes.iter().map(|it| require_defined(at.run, it, "an operand of the assumption")));
+        values.extend(
+            lanes.iter().map(|it| require_defined(at.run, it, "an operand of the assumption")),
+        );
     }
     let types: Vec<&Type> = operands.iter().map(|operand| &operand.ty).collect();
     Ok(match (name, &types[..]) {
@@ -73,7 +81,9 @@ fn bundle_holds<B: Bits>(at: &mut Operands<B>, name: &str, operands: &[Operand])
         ("nonnull", [Type::Ptr(0)]) => values[0].bits.is_nonzero(),
         ("dereferenceable", [Type::Ptr(0), Type::Int(_)]) => {
             let Some(bytes) = values[1].bits.known().and_then(|bytes| bytes.to_u64()) else {
-                return at.run.unsupported("an assumption of a variable number of dereferenceable bytes");
+                return at
+                    .run
+                    .unsupported("an assumption of a variable number of dereferenceable bytes");
             };
             at.memory.is_dereferenceable(&Pointer::of(&values[0]), bytes)
         }
@@ -83,7 +93,8 @@ fn bundle_holds<B: Bits>(at: &mut Operands<B>, name: &str, operands: &[Operand])
             let offset = values.get(2).map_or(pointer.like(0), |it| it.bits.zext(pointer.width()));
             let address = pointer.sub(&offset);
             let powers = (0..align.width().min(64)).map(|power| 1 << power);
-            Bool::any(powers.map(|it| align.is(it).and(&is_aligned(&address, it)))).or(&address.is_zero())
+            Bool::any(powers.map(|it| align.is(it).and(&is_aligned(&address, it))))
+                .or(&address.is_zero())
         }
         _ => return at.run.unsupported(format!("the operand bundle \"{name}\"")),
     })

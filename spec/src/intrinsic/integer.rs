@@ -92,7 +92,9 @@ pub fn count_zeros<B: Bits>(leading: bool, lanes: &[&Lane<B>]) -> Lane<B> {
 pub fn abs<B: Bits>(lanes: &[&Lane<B>]) -> Lane<B> {
     let value = &lanes[0].bits;
     let is_least = value.equals(&B::signed_min(value.width()));
-    lanes[0].with(value.is_negative().select(&value.neg(), value)).or_poison(&lanes[1].is_true().and(&is_least))
+    lanes[0]
+        .with(value.is_negative().select(&value.neg(), value))
+        .or_poison(&lanes[1].is_true().and(&is_least))
 }
 
 /// `scmp` and `ucmp`: -1, 0 or 1, as the first operand is less, equal or greater.
@@ -100,13 +102,17 @@ pub fn three_way<B: Bits>(signed: bool, site: &Site<B>) -> Vec<Lane<B>> {
     let width = super::result_width(site);
     each_lane(site, |lanes| {
         let (a, b) = (&lanes[0].bits, &lanes[1].bits);
-        Lane::from(lanes, less(signed, a, b).select(&B::ones(width), &a.differs(b).bits().zext(width)))
+        Lane::from(
+            lanes,
+            less(signed, a, b).select(&B::ones(width), &a.differs(b).bits().zext(width)),
+        )
     })
 }
 
 /// The wrapped result, and whether it wrapped.
 pub fn with_overflow<B: Bits>(op: BinaryOp, signed: bool, site: &Site<B>) -> Vec<Lane<B>> {
     let values = each_lane(site, |x| Lane::from(x, wrapping(op, &x[0].bits, &x[1].bits)));
-    let flags = each_lane(site, |x| Lane::from(x, overflows(op, signed, &x[0].bits, &x[1].bits).bits()));
+    let flags =
+        each_lane(site, |x| Lane::from(x, overflows(op, signed, &x[0].bits, &x[1].bits).bits()));
     [values, flags].concat()
 }

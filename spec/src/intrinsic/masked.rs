@@ -38,16 +38,22 @@ fn places<B: Bits>(
     if addressing != Addressing::Scattered && shapes.layout.bits(element, 1) != Some(8 * size) {
         return run.unsupported("a masked access to lanes that are not whole bytes");
     }
-    let align = match if states_alignment { site.immediate(first + 1) } else { alignment(&site.attributes(first)) } {
+    let align = match if states_alignment {
+        site.immediate(first + 1)
+    } else {
+        alignment(&site.attributes(first))
+    } {
         Some(0) => shapes.layout.abi_align(element),
         align => align.unwrap_or(1),
     };
-    let (pointers, mask) = (&site.arguments[first], &site.arguments[first + 1 + usize::from(states_alignment)]);
+    let (pointers, mask) =
+        (&site.arguments[first], &site.arguments[first + 1 + usize::from(states_alignment)]);
     let (mut offset, mut places) = (B::zero(shapes.pointer_bits()), Vec::new());
     for (on, pointer) in mask.iter().zip(pointers.iter().cycle()) {
         run.go_on()?;
         let on = require_defined(run, on, "the mask").is_true();
-        let start = Pointer::of(&run.only_if(&on, |run| require_defined(run, pointer, "the pointer")));
+        let start =
+            Pointer::of(&run.only_if(&on, |run| require_defined(run, pointer, "the pointer")));
         run.undefined_if(on.and(&is_aligned(&start.address, align).not()), Undefined::Misaligned);
         let pointer = Pointer { address: start.address.add(&offset), ..start };
         offset = offset.add(&match addressing {
@@ -62,22 +68,33 @@ fn places<B: Bits>(
 
 /// A lane that is off is that of the last argument.
 pub fn load<B: Bits>(addressing: Addressing, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
-    let (element, mut result) = (site.instruction.ty.scalar(), site.arguments[site.arguments.len() - 1].clone());
-    let (places, label) = (places(at.run, site, addressing, 0, element)?, Label::of(at.run, site.instruction)?);
+    let (element, mut result) =
+        (site.instruction.ty.scalar(), site.arguments[site.arguments.len() - 1].clone());
+    let (places, label) =
+        (places(at.run, site, addressing, 0, element)?, Label::of(at.run, site.instruction)?);
     let stride = result.len() / places.len();
-    for ((on, pointer), lanes) in places.iter().zip(result.chunks_mut(stride)).filter(|it| !it.0.0.is_surely(false)) {
+    for ((on, pointer), lanes) in
+        places.iter().zip(result.chunks_mut(stride)).filter(|it| !it.0.0.is_surely(false))
+    {
         at.run.go_on()?;
-        let loaded = at.run.only_if(on, |run| read_value(run, at.memory, pointer, element, 1, &label))?;
-        lanes.iter_mut().zip(loaded).for_each(|(lane, loaded)| *lane = Lane::select(on, &loaded, lane));
+        let loaded =
+            at.run.only_if(on, |run| read_value(run, at.memory, pointer, element, 1, &label))?;
+        lanes
+            .iter_mut()
+            .zip(loaded)
+            .for_each(|(lane, loaded)| *lane = Lane::select(on, &loaded, lane));
     }
     fast_math::on_call(at.run, site, result)
 }
 
 pub fn store<B: Bits>(addressing: Addressing, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     let (element, values) = (site.ty(0).scalar(), &site.arguments[0]);
-    let (places, label) = (places(at.run, site, addressing, 1, element)?, Label::of(at.run, site.instruction)?);
+    let (places, label) =
+        (places(at.run, site, addressing, 1, element)?, Label::of(at.run, site.instruction)?);
     let stride = values.len() / places.len();
-    for ((on, pointer), lanes) in places.iter().zip(values.chunks(stride)).filter(|it| !it.0.0.is_surely(false)) {
+    for ((on, pointer), lanes) in
+        places.iter().zip(values.chunks(stride)).filter(|it| !it.0.0.is_surely(false))
+    {
         at.run.go_on()?;
         let bytes = encode(at.run, element, lanes)?;
         write_bytes(at.run, at.memory, (pointer, bytes), on, 1, &label);

@@ -128,7 +128,9 @@ fn each_number<B: Bits>(
     rule: impl Fn(&mut Run<B>, Format, &[B]) -> B,
 ) -> Lanes<B> {
     let (flags, format) = (site.call.flags, format_of(run, &site.instruction.ty)?);
-    Ok(each_lane(site, |lanes| arithmetic(run, flags, [format; 2], lanes, |run, x| rule(run, format, x))))
+    Ok(each_lane(site, |lanes| {
+        arithmetic(run, flags, [format; 2], lanes, |run, x| rule(run, format, x))
+    }))
 }
 
 /// The width of a result that its signature says is made of integers.

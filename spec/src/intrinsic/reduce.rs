@@ -15,7 +15,10 @@ fn bits_of<B: Bits>(lanes: &[Lane<B>]) -> Vec<B> {
 }
 
 /// `step` on the result so far and the next lane, from the start value if there is one.
-fn in_order<B: Bits>(site: &Site<B>, mut step: impl FnMut(&Lane<B>, &Lane<B>) -> Lane<B>) -> Lane<B> {
+fn in_order<B: Bits>(
+    site: &Site<B>,
+    mut step: impl FnMut(&Lane<B>, &Lane<B>) -> Lane<B>,
+) -> Lane<B> {
     let rest = site.arguments.iter().flatten().skip(1);
     rest.fold(site.scalar(0).clone(), |so_far, lane| step(&so_far, lane))
 }
@@ -38,7 +41,10 @@ pub fn floats<B: Bits>(op: BinaryOp, run: &mut Run<B>, site: &Site<B>) -> Lanes<
 /// The order is free, so a signalling NaN may wipe out all lanes but the last, which may be any.
 pub fn extreme<B: Bits>(extreme: Extreme, run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
     let (flags, format) = (site.call.flags, float::format_of(run, &site.instruction.ty)?);
-    let (reduced, bits) = (in_order(site, |a, b| extreme.of(run, flags, format, &[a, b])), bits_of(&site.arguments[0]));
+    let (reduced, bits) = (
+        in_order(site, |a, b| extreme.of(run, flags, format, &[a, b])),
+        bits_of(&site.arguments[0]),
+    );
     if bits.len() < 3 || extreme.nans != Nans::MaySignal || flags.has(Flags::NNAN) {
         return Ok(vec![fast_math::forbid(flags, format, &reduced)]);
     }

@@ -87,7 +87,8 @@ pub fn floats<const N: usize>(t: &Types) -> bool {
 }
 
 pub fn float_test(t: &Types) -> bool {
-    matches!(t.arguments[..], [a, _] if are_floats(a) && is_mask_of(t.result, a)) && t.ends_in_constant()
+    matches!(t.arguments[..], [a, _] if are_floats(a) && is_mask_of(t.result, a))
+        && t.ends_in_constant()
 }
 
 pub fn float_to_int(t: &Types) -> bool {
@@ -126,7 +127,8 @@ pub fn one_vector(t: &Types) -> bool {
 }
 
 pub fn takes_part(t: &Types) -> bool {
-    matches!(t.arguments[..], [whole, _] if are_vectors_alike(&[whole, t.result])) && t.ends_in_constant()
+    matches!(t.arguments[..], [whole, _] if are_vectors_alike(&[whole, t.result]))
+        && t.ends_in_constant()
 }
 
 pub fn puts_part(t: &Types) -> bool {
@@ -134,7 +136,10 @@ pub fn puts_part(t: &Types) -> bool {
 }
 
 pub fn window(t: &Types) -> bool {
-    t.uniform(2, 3) && are_vectors_alike(&[t.result]) && *t.arguments[2] == Int(32) && t.ends_in_constant()
+    t.uniform(2, 3)
+        && are_vectors_alike(&[t.result])
+        && *t.arguments[2] == Int(32)
+        && t.ends_in_constant()
 }
 
 /// Whether `whole` has as many lanes as `N` equal `parts`.

@@ -32,7 +32,12 @@ const fn row<B>(name: &'static str, signature: Signature, rule: Rule<B>) -> Row<
     Row { name, signature, accesses: &[], rule }
 }
 
-const fn access<B>(name: &'static str, signature: Signature, accesses: Accesses, rule: Rule<B>) -> Row<B> {
+const fn access<B>(
+    name: &'static str,
+    signature: Signature,
+    accesses: Accesses,
+    rule: Rule<B>,
+) -> Row<B> {
     Row { name, signature, accesses, rule }
 }
 

@@ -31,7 +31,9 @@ pub fn steps<B: Bits>(run: &Run<B>, site: &Site<B>) -> Vec<Lane<B>> {
 pub fn active_lanes<B: Bits>(run: &Run<B>, site: &Site<B>) -> Vec<Lane<B>> {
     let (base, n) = (site.scalar(0), site.scalar(1));
     let wide = base.bits.width().max(32) + 1;
-    let is_on = |index| -> Bool<B> { base.bits.zext(wide).add(&B::int(wide, index)).ult(&n.bits.zext(wide)) };
+    let is_on = |index| -> Bool<B> {
+        base.bits.zext(wide).add(&B::int(wide, index)).ult(&n.bits.zext(wide))
+    };
     (0..count(run, site) as u64).map(|index| Lane::from(&[base, n], is_on(index).bits())).collect()
 }
 
@@ -65,7 +67,9 @@ pub fn insert<B: Bits>(run: &Run<B>, site: &Site<B>) -> Vec<Lane<B>> {
 pub fn window<B: Bits>(site: &Site<B>, start: fn(i64, i64) -> Option<i64>) -> Vec<Lane<B>> {
     let (offset, count) = (site.immediate(2).unwrap_or(0) as i32, site.arguments[0].len());
     match start(offset.into(), count as i64).filter(|start| (0..=count as i64).contains(start)) {
-        Some(start) => site.arguments[..2].iter().flatten().skip(start as usize).take(count).cloned().collect(),
+        Some(start) => {
+            site.arguments[..2].iter().flatten().skip(start as usize).take(count).cloned().collect()
+        }
         None => poison(site, count),
     }
 }
@@ -81,5 +85,7 @@ pub fn interleave<B: Bits>(run: &Run<B>, site: &Site<B>) -> Vec<Lane<B>> {
 }
 
 pub fn deinterleave<B: Bits>(parts: usize, site: &Site<B>) -> Vec<Lane<B>> {
-    (0..parts).flat_map(|part| site.arguments[0].iter().skip(part).step_by(parts).cloned()).collect()
+    (0..parts)
+        .flat_map(|part| site.arguments[0].iter().skip(part).step_by(parts).cloned())
+        .collect()
 }

@@ -21,7 +21,10 @@ pub fn check_header<B: Bits>(run: &mut Run<B>) -> Result<()> {
     attribute::check_function_attachments(function)?;
     run.known(run.env.shapes.pieces(&function.result))?;
     if crate::call::is_known_to_llvm(&function.name) {
-        run.approximate(format!("a rewrite that may rest on what LLVM knows of @{}", function.name));
+        run.approximate(format!(
+            "a rewrite that may rest on what LLVM knows of @{}",
+            function.name
+        ));
     }
     Ok(())
 }
@@ -39,7 +42,8 @@ pub fn argument<B: Bits>(
     };
     let shape = run.known(run.env.shapes.lanes(&parameter.ty))?;
     let mut lanes = Vec::from_iter(shape.zip(0..).map(|((width, kind), lane)| {
-        let input = |part: Part, width| world.input(Input::Argument { index, lane, part }, &[], width);
+        let input =
+            |part: Part, width| world.input(Input::Argument { index, lane, part }, &[], width);
         let provenance =
             matches!(kind, Kind::Pointer | Kind::Bit).then(|| Pointer::from_outside(input, tag));
         outside_lane(world, width, provenance, [target.poison_input, target.undef_input], input)
@@ -91,7 +95,8 @@ fn take_over<B: Bits>(
 pub fn leave<B: Bits>(at: &mut Operands<B>, operand: Option<&Operand>) -> Result<()> {
     let function = at.run.function;
     let mut result = operand.map_or(Ok(Vec::new()), |operand| at.lanes(operand))?;
-    at.run.undefined_if(Bool::constant(at.run.promises.never_returns), Undefined::Broken("noreturn"));
+    at.run
+        .undefined_if(Bool::constant(at.run.promises.never_returns), Undefined::Broken("noreturn"));
     for (parameter, index) in function.parameters.iter().zip(0..) {
         if parameter.attributes.has("returned") {
             let value = Value::Local(LocalId(index));

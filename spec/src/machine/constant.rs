@@ -87,7 +87,11 @@ pub fn load_constants<'a, B: Bits>(run: &mut Run<'a, B>, memory: &mut Memory<'a,
 }
 
 /// Writes a global's initializer into `bytes`, which start out as undef.
-fn initialize<B: Bits>(at: &mut Operands<B>, operand: &Operand, bytes: &mut [Cell<B>]) -> Result<()> {
+fn initialize<B: Bits>(
+    at: &mut Operands<B>,
+    operand: &Operand,
+    bytes: &mut [Cell<B>],
+) -> Result<()> {
     let shapes = at.run.env.shapes;
     match (&operand.value, &operand.ty) {
         (Value::Undef, _) => {}

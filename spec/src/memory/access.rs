@@ -41,7 +41,8 @@ pub fn access<B: Bits>(
 /// A pointer made from an integer no longer says which parameter it is based on.
 fn refuse_lost_parameters<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, pointer: &Pointer<B>) {
     let parameters = &memory.objects.parameters;
-    let is_limited = || parameters.any(|rules| rules.noalias || !rules.may_read || !rules.may_write);
+    let is_limited =
+        || parameters.any(|rules| rules.noalias || !rules.may_read || !rules.may_write);
     if run.env.wild_pointers && (is_limited() || !run.promises.allows_any_memory()) {
         run.unmodelled_if(
             pointer.object.is(WILDCARD.into()).and(&Bool::any(memory.exposed().tags)),
@@ -66,7 +67,12 @@ pub fn log_access<B: Bits>(
 }
 
 /// `writable`: the bytes are loaded and stored back on entry.
-pub fn claim_writable<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, pointer: &Pointer<B>, bytes: u64) {
+pub fn claim_writable<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    pointer: &Pointer<B>,
+    bytes: u64,
+) {
     let (pointer, objects) = (memory.resolve(pointer), &memory.objects);
     run.undefined_if(objects.is_read_only(&pointer.object), Undefined::Broken("writable"));
     log_access(run, memory, &pointer, &objects.length(bytes), true, &Label::default());
@@ -101,7 +107,8 @@ pub fn write_bytes<B: Bits>(
     label: &Label<B>,
 ) {
     let length = memory.objects.length(cells.len() as u64);
-    let pointer = run.only_if(guard, |run| access(run, memory, (pointer, &length), align, true, label));
+    let pointer =
+        run.only_if(guard, |run| access(run, memory, (pointer, &length), align, true, label));
     for (cell, at) in cells.iter().zip(0..) {
         if let Some(provenance) = &cell.provenance {
             note_stored(memory, run.state.path.and(guard), provenance, &pointer, at);
@@ -112,14 +119,24 @@ pub fn write_bytes<B: Bits>(
 
 /// Whoever reaches an object has the pointers in it. Where pointers can be made from integers,
 /// anyone may have a stored one, since its bytes can be loaded as an integer.
-fn note_stored<B: Bits>(memory: &mut Memory<B>, when: Bool<B>, provenance: &B, start: &Pointer<B>, at: i64) {
+fn note_stored<B: Bits>(
+    memory: &mut Memory<B>,
+    when: Bool<B>,
+    provenance: &B,
+    start: &Pointer<B>,
+    at: i64,
+) {
     let (objects, holder) = (&memory.objects, &start.object);
     let is_off_stack = is_local(holder).implies(&objects.is_on_heap(holder));
     let leaves = is_off_stack.and(&parts(provenance).1.is_nonzero());
     if !leaves.is_surely(false) {
         memory.stored_parameters.push((when.and(&leaves), start.plus(at)));
     }
-    memory.escapes.add(when, provenance, Some(holder.clone()).filter(|_| !objects.env.wild_pointers));
+    memory.escapes.add(
+        when,
+        provenance,
+        Some(holder.clone()).filter(|_| !objects.env.wild_pointers),
+    );
 }
 
 /// The pointer and the alignment of a `load` or `store` of `ty`.
@@ -130,7 +147,11 @@ fn plain_access<B: Bits>(
     ty: &Type,
 ) -> Result<(Pointer<B>, u64)> {
     if access.volatile || access.atomic {
-        return run.unsupported(if access.atomic { "an atomic access" } else { "a volatile access" });
+        return run.unsupported(if access.atomic {
+            "an atomic access"
+        } else {
+            "a volatile access"
+        });
     }
     let pointer = Pointer::of(&require_defined(run, pointer, "the pointer"));
     Ok((pointer, access.align.unwrap_or_else(|| run.env.shapes.layout.abi_align(ty))))
@@ -156,8 +177,10 @@ pub fn read_value<B: Bits>(
         }
     };
     let numbers = pieces.iter().filter(|piece| !has_provenance(piece.kind));
-    let provenances = numbers.flat_map(|it| &bytes[it.bytes()]).filter_map(|it| it.provenance.as_ref());
-    let (mut provenances, may_expose) = (Vec::from_iter(provenances), memory.escapes.holds_secrets());
+    let provenances =
+        numbers.flat_map(|it| &bytes[it.bytes()]).filter_map(|it| it.provenance.as_ref());
+    let (mut provenances, may_expose) =
+        (Vec::from_iter(provenances), memory.escapes.holds_secrets());
     provenances.dedup();
     for provenance in provenances {
         capture::note_address_read(run, memory, provenance);

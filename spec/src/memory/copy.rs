@@ -33,7 +33,8 @@ pub fn set_memory<B: Bits>(
     (to, byte, length): (&Lane<B>, Cell<B>, &Lane<B>),
 ) -> Result<()> {
     let (([to], length), label) = (range_operands(run, [to], length), Label::of(run, instruction)?);
-    let to = run.only_if(&length.is_nonzero(), |run| access(run, memory, (&to, &length), 1, true, &label));
+    let to = run
+        .only_if(&length.is_nonzero(), |run| access(run, memory, (&to, &length), 1, true, &label));
     memory.change(&mut run.state, Change::Fill(to, length, byte));
     Ok(())
 }
@@ -101,7 +102,8 @@ fn copy_unlisted<B: Bits>(
         let from = access(run, memory, (from, length), 1, false, label);
         let to = access(run, memory, (to, length), 1, true, label);
         let objects = &memory.objects;
-        let hidden = permission::may_hide(run, objects, &from).or(&objects.is_dormant(&from.object));
+        let hidden =
+            permission::may_hide(run, objects, &from).or(&objects.is_dormant(&from.object));
         run.unmodelled_if(hidden, "a copy of unknown length from memory that attributes restrict");
         capture::note_untracked_copy(run, memory, &is_local(&from.object));
         (from, to)

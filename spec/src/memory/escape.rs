@@ -24,7 +24,8 @@ impl<B: Bits> Reach<B> {
     pub fn has(&self, object: &B) -> Bool<B> {
         let local = is_local(object);
         let known = self.known_locals().filter(|_| !local.is_surely(false));
-        Bool::any(known.map(|(number, known)| known.and(&object.is((*number).into())))).or(&local.not())
+        Bool::any(known.map(|(number, known)| known.and(&object.is((*number).into()))))
+            .or(&local.not())
     }
 
     pub(crate) fn has_tag(&self, tag: &B) -> Bool<B> {
@@ -105,7 +106,10 @@ impl<B: Bits> Escapes<B> {
     pub(crate) fn note_copied(&mut self, when: &Bool<B>, from: &B, to: &B) {
         let copied = Vec::from_iter(self.0.iter().filter_map(|escape| {
             let is_there = escape.holder.as_ref()?.equals(from);
-            Some((Bool::all([when.clone(), escape.when.clone(), is_there]), escape.provenance.clone()))
+            Some((
+                Bool::all([when.clone(), escape.when.clone(), is_there]),
+                escape.provenance.clone(),
+            ))
         }));
         copied.into_iter().for_each(|(when, it)| self.add(when, &it, Some(to.clone())));
     }
@@ -124,7 +128,10 @@ impl<B: Bits> Escapes<B> {
             };
             let local = |number: u32| (number, any(&|pointer| pointer.0.is(number.into())));
             let tags = objects.parameters.iter().map(|(tag, _)| any(&|it| it.1.equals(&tag)));
-            Reach { locals: objects.locals.iter().map(|it| local(it.number)).collect(), tags: tags.collect() }
+            Reach {
+                locals: objects.locals.iter().map(|it| local(it.number)).collect(),
+                tags: tags.collect(),
+            }
         };
         let mut reach = reach_of(&[]);
         // Each round follows one more pointer that is stored in a local.

@@ -2,7 +2,9 @@
 
 use super::access::log_access;
 use super::object::{Local, Storage};
-use super::{Change, FIRST_LOCAL, Memory, OBJECT_BITS, Pointer, align_down, is_local, known_number};
+use super::{
+    Change, FIRST_LOCAL, Memory, OBJECT_BITS, Pointer, align_down, is_local, known_number,
+};
 use crate::fault::{Result, Undefined};
 use crate::instruction::integer::loses_bits;
 use crate::promise::{Label, permission};
@@ -38,7 +40,8 @@ impl Sites {
             (self.ranks - 1, 0)
         });
         *made += 1;
-        (*rank < SITES && *made <= FIRST_LOCAL / SITES).then(|| FIRST_LOCAL + (*made - 1) * SITES + *rank)
+        (*rank < SITES && *made <= FIRST_LOCAL / SITES)
+            .then(|| FIRST_LOCAL + (*made - 1) * SITES + *rank)
     }
 }
 
@@ -52,9 +55,13 @@ fn sites_with_start(function: &Function) -> FxHashSet<LocalId> {
     };
     let instructions = function.body.as_ref().map_or(&[][..], |body| &body.instructions);
     let marked = instructions.iter().filter_map(|instruction| match &instruction.operation {
-        Operation::Call(call) if crate::call::callee_name(call).starts_with("llvm.lifetime.start") => {
+        Operation::Call(call)
+            if crate::call::callee_name(call).starts_with("llvm.lifetime.start") =>
+        {
             // In a block that cannot run, a pointer may be derived from itself.
-            std::iter::successors(local(&call.arguments.last()?.0), base).take(instructions.len()).last()
+            std::iter::successors(local(&call.arguments.last()?.0), base)
+                .take(instructions.len())
+                .last()
         }
         _ => None,
     });
@@ -100,7 +107,8 @@ pub fn alloca<B: Bits>(
     ty: &Type,
 ) -> Result<Lane<B>> {
     let (shapes, count) = (run.env.shapes, count.map_or(B::int(1, 1), |lane| lane.bits));
-    let (width, each) = (run.known(shapes.piece(ty))?.width, run.known(shapes.alloc_size(allocated))?);
+    let (width, each) =
+        (run.known(shapes.piece(ty))?.width, run.known(shapes.alloc_size(allocated))?);
     let wide = count.width() + 64;
     let size = count.zext(wide).mul(&B::int(wide, each));
     run.undefined_if(loses_bits(&size, false, width - 1), Undefined::ObjectTooLarge);
@@ -121,9 +129,12 @@ pub fn mark_lifetime<B: Bits>(
     }
     let pointer = Pointer::of(lane);
     let is_start = |local: &Local<B>| {
-        local.storage == Storage::Stack && local.base == pointer.address && lane.poison.is_surely(false)
+        local.storage == Storage::Stack
+            && local.base == pointer.address
+            && lane.poison.is_surely(false)
     };
-    let number = known_number(&pointer.object).filter(|it| memory.objects.local(*it).is_some_and(is_start));
+    let number =
+        known_number(&pointer.object).filter(|it| memory.objects.local(*it).is_some_and(is_start));
     let Some(number) = number else {
         return run.unsupported("a lifetime marker on anything but an alloca");
     };
@@ -135,11 +146,17 @@ pub fn mark_lifetime<B: Bits>(
 }
 
 /// `free` ends the life of a heap object, given its start, where `when` holds. On null it does nothing.
-pub fn free<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, pointer: &Pointer<B>, when: &Bool<B>) {
+pub fn free<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    pointer: &Pointer<B>,
+    when: &Bool<B>,
+) {
     let (pointer, objects) = (memory.resolve(pointer), &memory.objects);
     let (base, size) = objects.bounds(&pointer.object);
     let is_alive = objects.is_gone(&pointer).not();
-    let valid = Bool::all([objects.is_on_heap(&pointer.object), base.equals(&pointer.address), is_alive]);
+    let valid =
+        Bool::all([objects.is_on_heap(&pointer.object), base.equals(&pointer.address), is_alive]);
     run.undefined_if(pointer.address.is_nonzero().and(&valid.not()), Undefined::BadFree);
     let is_old = is_local(&pointer.object).not().and(&Bool::constant(run.promises.never_frees));
     let forbidden = objects.parameters.has(&pointer.tag, |rules| rules.nofree).or(&is_old);

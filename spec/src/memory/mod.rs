@@ -69,11 +69,18 @@ impl<'a, B: Bits> Memory<'a, B> {
     }
 
     pub(crate) fn change(&self, state: &mut State<B>, change: Change<B>) {
-        state.memory = self.store.borrow_mut().apply(&self.objects, state.memory, &state.path, change);
+        state.memory =
+            self.store.borrow_mut().apply(&self.objects, state.memory, &state.path, change);
     }
 
     /// Copies bytes as they are: poison, undef and provenance go with them, bit by bit.
-    pub(crate) fn copy(&self, state: &mut State<B>, to: &Pointer<B>, from: &Pointer<B>, length: &B) {
+    pub(crate) fn copy(
+        &self,
+        state: &mut State<B>,
+        to: &Pointer<B>,
+        from: &Pointer<B>,
+        length: &B,
+    ) {
         self.change(state, Change::Copy(to.clone(), length.clone(), from.clone()));
     }
 

@@ -129,11 +129,7 @@ impl<'a, B: Bits> Outside<'a, B> {
         };
         Cell {
             bits: input(Part::Bits, 8),
-            poison: if self.env.target.poison_input {
-                input(Part::Poison, 8)
-            } else {
-                B::zero(8)
-            },
+            poison: if self.env.target.poison_input { input(Part::Poison, 8) } else { B::zero(8) },
             undef: None,
             provenance: with_provenance.then(|| super::Pointer::from_outside(input, 0)),
         }

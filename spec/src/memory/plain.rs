@@ -44,7 +44,8 @@ impl<B: Bits> Plain<B> {
         version: Version,
         at: &Pointer<B>,
     ) -> Option<(&Change<B>, Version, Bool<B>)> {
-        let last = |list: &Vec<usize>| list[..list.partition_point(|it| *it < version.0)].last().copied();
+        let last =
+            |list: &Vec<usize>| list[..list.partition_point(|it| *it < version.0)].last().copied();
         let index = match place(at) {
             Some(place) => last(&self.others).max(self.writes.get(&place).and_then(last)),
             None => version.0.checked_sub(1),
@@ -53,7 +54,13 @@ impl<B: Bits> Plain<B> {
         Some((change, before, path.and(&change.hits(objects, (self, before), at))))
     }
 
-    fn byte(&self, objects: &Objects<B>, version: Version, at: &Pointer<B>, with_provenance: bool) -> Cell<B> {
+    fn byte(
+        &self,
+        objects: &Objects<B>,
+        version: Version,
+        at: &Pointer<B>,
+        with_provenance: bool,
+    ) -> Cell<B> {
         let Some((change, before, hits)) = self.last_change(objects, version, at) else {
             return initial(objects, at, with_provenance);
         };
@@ -66,7 +73,13 @@ impl<B: Bits> Plain<B> {
         }
     }
 
-    fn is_written(&self, objects: &Objects<B>, version: Version, at: &Pointer<B>, writer: Writer<B>) -> Bool<B> {
+    fn is_written(
+        &self,
+        objects: &Objects<B>,
+        version: Version,
+        at: &Pointer<B>,
+        writer: Writer<B>,
+    ) -> Bool<B> {
         let Some((change, before, hits)) = self.last_change(objects, version, at) else {
             return Bool::no();
         };

@@ -105,7 +105,9 @@ impl<B: Bits> Change<B> {
                 let request = Request { accessed: false, ..Request::access(at, 1) };
                 before.0.written(objects, before.1, &request, Writer::Through(tag)).remove(0)
             }
-            Change::Call(call) => call.may_change(objects, at).and(&call.touches(objects, at, true)),
+            Change::Call(call) => {
+                call.may_change(objects, at).and(&call.touches(objects, at, true))
+            }
         }
     }
 

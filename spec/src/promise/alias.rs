@@ -9,12 +9,21 @@ use crate::world::Input;
 use irlaw_ir::Span;
 use irlaw_smt::{Bits, Bool};
 
-fn broken<B: Bits>(condition: Bool<B>, promise: &'static str, (span, time): (Span, usize)) -> Option<Hazard<B>> {
+fn broken<B: Bits>(
+    condition: Bool<B>,
+    promise: &'static str,
+    (span, time): (Span, usize),
+) -> Option<Hazard<B>> {
     let reason = Undefined::Broken(promise);
     (!condition.is_surely(false)).then_some(Hazard { condition, reason, span, time })
 }
 
-fn meet<B: Bits>(a: &Access<B>, b: &Access<B>, promised: Bool<B>, promise: &'static str) -> Option<Hazard<B>> {
+fn meet<B: Bits>(
+    a: &Access<B>,
+    b: &Access<B>,
+    promised: Bool<B>,
+    promise: &'static str,
+) -> Option<Hazard<B>> {
     let both = Bool::all([promised, a.path.clone(), b.path.clone()]);
     let both = Some(both).filter(|both| !both.is_surely(false))?;
     let later = if a.time > b.time { a } else { b };
@@ -23,7 +32,11 @@ fn meet<B: Bits>(a: &Access<B>, b: &Access<B>, promised: Bool<B>, promise: &'sta
 }
 
 /// `noalias` keeps an access through its parameter apart from all others.
-pub fn by_parameter<B: Bits>(objects: &Objects<B>, a: &Access<B>, b: &Access<B>) -> Option<Hazard<B>> {
+pub fn by_parameter<B: Bits>(
+    objects: &Objects<B>,
+    a: &Access<B>,
+    b: &Access<B>,
+) -> Option<Hazard<B>> {
     let exclusive = || objects.parameters.are_exclusive(&a.pointer.tag, &b.pointer.tag);
     meet(a, b, (a.write || b.write).then(exclusive)?, "noalias")
 }
@@ -42,7 +55,8 @@ pub fn by_parameter_against_calls<B: Bits>(
     calls: &[CallEvent<B>],
 ) -> Option<Hazard<B>> {
     let own = &access.pointer;
-    let promised = objects.parameters.has(&own.tag, |it| it.noalias).and(&is_local(&own.object).not());
+    let promised =
+        objects.parameters.has(&own.tag, |it| it.noalias).and(&is_local(&own.object).not());
     if promised.is_surely(false) {
         return None;
     }
@@ -70,7 +84,9 @@ pub fn by_label_against_call<B: Bits>(
     access: &Access<B>,
     call: &CallEvent<B>,
 ) -> Result<Vec<Hazard<B>>> {
-    let Some((promised, promise)) = call.label.excludes(&access.label) else { return Ok(Vec::new()) };
+    let Some((promised, promise)) = call.label.excludes(&access.label) else {
+        return Ok(Vec::new());
+    };
     let both = Bool::all([promised, call.path.clone(), access.path.clone()]);
     let mut hazards = Vec::new();
     for (write, footprint) in [(true, &call.conduct.writes), (false, &call.conduct.reads)] {

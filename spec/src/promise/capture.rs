@@ -98,13 +98,20 @@ pub fn note_comparison<B: Bits>(
 /// The address of a pointer with this provenance is read as a number.
 pub fn note_address_read<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, provenance: &B) {
     if memory.objects.parameters.any(|rules| rules.captures.is_limited()) {
-        rely(run, memory, &parts(provenance).1, |it| Bool::constant(!is_whole(it.captures.otherwise)));
+        rely(run, memory, &parts(provenance).1, |it| {
+            Bool::constant(!is_whole(it.captures.otherwise))
+        });
     }
 }
 
 /// The running instruction makes a number of a pointer with this provenance. Unless nothing can use
 /// the number, that `exposes` the object to `inttoptr` and to callees.
-pub fn note_number_made<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, provenance: &B, exposes: bool) {
+pub fn note_number_made<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    provenance: &B,
+    exposes: bool,
+) {
     if run.env.wild_pointers || !run.result_is_dead() {
         run.events.shows_an_address |= !is_local(&parts(provenance).0).is_surely(false);
         memory.escapes.add(run.state.path.and(&Bool::constant(exposes)), provenance, None);

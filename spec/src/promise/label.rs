@@ -79,7 +79,8 @@ impl<B: Bits> Label<B> {
             let (offset, size) = (metadata_number(offset)?, metadata_number(size)?);
             Some(Field { offset, size, label: Label(Some(Rc::new(parts))) })
         };
-        let fields = run.module.tuple(&attachment.node).and_then(|it| it.chunks(3).map(field).collect());
+        let fields =
+            run.module.tuple(&attachment.node).and_then(|it| it.chunks(3).map(field).collect());
         fields.map_or_else(|| run.unsupported("this form of !tbaa.struct"), |it| Ok(Some(it)))
     }
 

@@ -30,7 +30,8 @@ fn allowed<B: Bits>(run: &Run<B>, objects: &Objects<B>, pointer: &Pointer<B>) ->
 /// allow neither.
 pub fn check<B: Bits>(run: &mut Run<B>, objects: &Objects<B>, pointer: &Pointer<B>, write: bool) {
     let [may_read, may_write] = allowed(run, objects, pointer);
-    let by_parameter = objects.parameters.has(&pointer.tag, |it| !it.may_write && (write || !it.may_read));
+    let by_parameter =
+        objects.parameters.has(&pointer.tag, |it| !it.may_write && (write || !it.may_read));
     run.undefined_if(by_parameter, Undefined::Broken(if write { "readonly" } else { "readnone" }));
     let is_allowed = may_write.or(&Bool::constant(!write).and(&may_read));
     run.undefined_if(is_allowed.not(), Undefined::Broken("memory(...)"));
@@ -38,7 +39,10 @@ pub fn check<B: Bits>(run: &mut Run<B>, objects: &Objects<B>, pointer: &Pointer<
 
 /// Whether the function may read through `pointer` only what it has written.
 fn is_write_only<B: Bits>(run: &Run<B>, objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> {
-    objects.parameters.has(&pointer.tag, |it| !it.may_read).or(&allowed(run, objects, pointer)[0].not())
+    objects
+        .parameters
+        .has(&pointer.tag, |it| !it.may_read)
+        .or(&allowed(run, objects, pointer)[0].not())
 }
 
 fn must_initialize<B: Bits>(objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> {
@@ -54,8 +58,11 @@ pub fn may_hide<B: Bits>(run: &Run<B>, objects: &Objects<B>, pointer: &Pointer<B
 fn awaits_write<B: Bits>(objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> {
     let mut inside = Vec::new();
     for (tag, rules) in objects.parameters.iter() {
-        for (passed, (low, high)) in rules.passed.iter().flat_map(|it| std::iter::repeat(it).zip(&rules.initializes)) {
-            let size = BitVec::from_signed(pointer.address.width(), i128::from(*high) - i128::from(*low));
+        for (passed, (low, high)) in
+            rules.passed.iter().flat_map(|it| std::iter::repeat(it).zip(&rules.initializes))
+        {
+            let size =
+                BitVec::from_signed(pointer.address.width(), i128::from(*high) - i128::from(*low));
             let offset = pointer.address.sub(&passed.pointer.plus(*low).address);
             inside.push(pointer.tag.equals(&tag).and(&offset.ult(&B::constant(size))));
         }
@@ -64,7 +71,12 @@ fn awaits_write<B: Bits>(objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> 
 }
 
 /// Under `writeonly` and `initializes`, a byte that the function has not written reads as poison.
-pub fn hide_unwritten<B: Bits>(run: &Run<B>, memory: &Memory<B>, pointer: &Pointer<B>, cells: &mut [Cell<B>]) {
+pub fn hide_unwritten<B: Bits>(
+    run: &Run<B>,
+    memory: &Memory<B>,
+    pointer: &Pointer<B>,
+    cells: &mut [Cell<B>],
+) {
     let (objects, count) = (&memory.objects, cells.len());
     let mut hide = |hidden: Vec<Bool<B>>, writer: Writer<B>| {
         if hidden.iter().any(|byte| !byte.is_surely(false)) {
@@ -104,11 +116,14 @@ pub fn finish_initializing<B: Bits>(run: &mut Run<B>, memory: &Memory<B>) -> Res
 
 /// `dead_on_return` and `dead_on_unwind`: what was written through the pointer becomes poison.
 pub fn discard_dead<B: Bits>(state: &mut State<B>, memory: &Memory<B>, unwinding: bool) {
-    let is_dead = |it: &super::ParameterRules<B>| if unwinding { it.dead_on_unwind } else { it.dead_on_return };
+    let is_dead = |it: &super::ParameterRules<B>| {
+        if unwinding { it.dead_on_unwind } else { it.dead_on_return }
+    };
     for (tag, rules) in memory.objects.parameters.iter().filter(|it| is_dead(it.1)) {
         // Under `dereferenceable_or_null`, a null pointer leads to no object that anyone sees.
         if let Some(passed) = rules.passed.as_ref().filter(|passed| passed.claimed > 0) {
-            let (to, length) = (memory.resolve(&passed.pointer), memory.objects.length(passed.claimed));
+            let (to, length) =
+                (memory.resolve(&passed.pointer), memory.objects.length(passed.claimed));
             memory.change(state, Change::Fill(to, length, Cell::poison(8)));
         }
         memory.change(state, Change::Discard(tag));

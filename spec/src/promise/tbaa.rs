@@ -67,4 +67,3 @@ fn identity(module: &Module, node: &Metadata) -> Option<u64> {
 pub fn reference(metadata: &Metadata) -> Option<u32> {
     if let MetadataKind::Reference(id) = metadata.kind { Some(id) } else { None }
 }
-

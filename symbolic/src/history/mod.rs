@@ -46,7 +46,12 @@ fn wrap<B: Bits>(address: &B, offset: i64, index: usize) -> i64 {
 }
 
 /// Whether no defined run reaches one byte through both pointers, and writes it through `a`.
-fn never_meet<B: Bits>(objects: &Objects<B>, a: &Pointer<B>, b: &Pointer<B>, accessed: bool) -> bool {
+fn never_meet<B: Bits>(
+    objects: &Objects<B>,
+    a: &Pointer<B>,
+    b: &Pointer<B>,
+    accessed: bool,
+) -> bool {
     (accessed && objects.parameters.are_exclusive(&a.tag, &b.tag).is_surely(true))
         || a.object.equals(&b.object).is_surely(false)
 }
@@ -108,19 +113,30 @@ impl<B: Bits> History<B> {
 
     fn is_untouched(&self, object: &B) -> bool {
         self.layers.iter().all(|layer| match layer {
-            Layer::Bytes(_, to, _) | Layer::Other(_, Change::Fill(to, ..) | Change::Copy(to, ..)) => {
+            Layer::Bytes(_, to, _)
+            | Layer::Other(_, Change::Fill(to, ..) | Change::Copy(to, ..)) => {
                 to.object.equals(object).is_surely(false)
             }
-            Layer::Other(_, Change::Call(call)) => call.writes.covers_object(object).is_surely(false),
+            Layer::Other(_, Change::Call(call)) => {
+                call.writes.covers_object(object).is_surely(false)
+            }
             _ => true,
         })
     }
 }
 
 impl<B: Bits> Store<B> for History<B> {
-    fn apply(&mut self, objects: &Objects<B>, top: Version, _: &Bool<B>, change: Change<B>) -> Version {
+    fn apply(
+        &mut self,
+        objects: &Objects<B>,
+        top: Version,
+        _: &Bool<B>,
+        change: Change<B>,
+    ) -> Version {
         let count = match &change {
-            Change::Fill(_, length, _) => spelled_out(length).filter(|count| *count <= LONGEST_FILL),
+            Change::Fill(_, length, _) => {
+                spelled_out(length).filter(|count| *count <= LONGEST_FILL)
+            }
             Change::Copy(_, length, _) => spelled_out(length),
             _ => None,
         };
@@ -147,14 +163,24 @@ impl<B: Bits> Store<B> for History<B> {
         Reader { history: self, objects, request }.bytes(version, &mut Default::default())
     }
 
-    fn written(&self, objects: &Objects<B>, version: Version, request: &Request<B>, writer: Writer<B>) -> Vec<Bool<B>> {
+    fn written(
+        &self,
+        objects: &Objects<B>,
+        version: Version,
+        request: &Request<B>,
+        writer: Writer<B>,
+    ) -> Vec<Bool<B>> {
         Reader { history: self, objects, request }.written(version, writer, &mut Default::default())
     }
 }
 
 impl<B: Bits> Branching<B> for History<B> {
     fn merge(&mut self, condition: &Bool<B>, then: Version, otherwise: Version) -> Version {
-        if then == otherwise { then } else { self.push(Layer::Merge(condition.clone(), then, otherwise)) }
+        if then == otherwise {
+            then
+        } else {
+            self.push(Layer::Merge(condition.clone(), then, otherwise))
+        }
     }
 
     fn writes(&self, version: Version) -> Vec<Written<B>> {

@@ -25,7 +25,8 @@ impl<B: Bits> Reader<'_, '_, B> {
 
     /// Whether there is one sure hit for each byte.
     fn is_whole<'h>(&self, hits: impl ExactSizeIterator<Item = (usize, &'h Bool<B>)>) -> bool {
-        hits.len() == self.request.count && hits.enumerate().all(|(at, it)| it.0 == at && it.1.is_surely(true))
+        hits.len() == self.request.count
+            && hits.enumerate().all(|(at, it)| it.0 == at && it.1.is_surely(true))
     }
 
     pub fn bytes(&self, version: Version, memo: &mut Memo<Cell<B>>) -> Vec<Cell<B>> {
@@ -34,9 +35,10 @@ impl<B: Bits> Reader<'_, '_, B> {
         }
         let cells = match &self.history.layers[version.0] {
             _ if self.objects.world.is_interrupted() => vec![Cell::poison(8); self.request.count],
-            Layer::Initial => {
-                self.places().map(|at| initial(self.objects, &at, self.request.with_provenance)).collect()
-            }
+            Layer::Initial => self
+                .places()
+                .map(|at| initial(self.objects, &at, self.request.with_provenance))
+                .collect(),
             Layer::Merge(condition, then, otherwise) => {
                 let (then, otherwise) = (self.bytes(*then, memo), self.bytes(*otherwise, memo));
                 then.iter().zip(&otherwise).map(|(a, b)| Cell::select(condition, a, b)).collect()
@@ -49,7 +51,8 @@ impl<B: Bits> Reader<'_, '_, B> {
                     return hits.into_iter().map(|hit| hit.2).collect();
                 }
                 let mut cells = self.bytes(*below, memo);
-                hits.iter().for_each(|(at, when, new)| cells[*at] = Cell::select(when, new, &cells[*at]));
+                hits.iter()
+                    .for_each(|(at, when, new)| cells[*at] = Cell::select(when, new, &cells[*at]));
                 cells
             }
         };
@@ -59,7 +62,12 @@ impl<B: Bits> Reader<'_, '_, B> {
         cells
     }
 
-    pub fn written(&self, version: Version, writer: Writer<B>, memo: &mut Memo<Bool<B>>) -> Vec<Bool<B>> {
+    pub fn written(
+        &self,
+        version: Version,
+        writer: Writer<B>,
+        memo: &mut Memo<Bool<B>>,
+    ) -> Vec<Bool<B>> {
         if let Some(written) = memo.get(&version) {
             return written.clone();
         }
@@ -67,7 +75,8 @@ impl<B: Bits> Reader<'_, '_, B> {
             _ if self.objects.world.is_interrupted() => vec![Bool::no(); self.request.count],
             Layer::Initial => vec![Bool::no(); self.request.count],
             Layer::Merge(condition, then, otherwise) => {
-                let (then, otherwise) = (self.written(*then, writer, memo), self.written(*otherwise, writer, memo));
+                let (then, otherwise) =
+                    (self.written(*then, writer, memo), self.written(*otherwise, writer, memo));
                 then.iter().zip(&otherwise).map(|(a, b)| condition.choose(a, b)).collect()
             }
             layer @ Layer::Bytes(below, to, _) => {
@@ -77,7 +86,11 @@ impl<B: Bits> Reader<'_, '_, B> {
             }
             Layer::Other(below, change) => {
                 let hits = || self.places_hit(*below, change);
-                self.credit(|old| change.credits(writer, old), hits, || self.written(*below, writer, memo))
+                self.credit(
+                    |old| change.credits(writer, old),
+                    hits,
+                    || self.written(*below, writer, memo),
+                )
             }
         };
         memo.insert(version, written.clone());
@@ -92,19 +105,24 @@ impl<B: Bits> Reader<'_, '_, B> {
         below: impl FnOnce() -> Vec<Bool<B>>,
     ) -> Vec<Bool<B>> {
         let [if_not, if_so] = [Bool::no(), Bool::yes()].map(|old| credits(&old));
-        let hits = if if_not.is_surely(false) && if_so.is_surely(true) { Vec::new() } else { hits() };
+        let hits =
+            if if_not.is_surely(false) && if_so.is_surely(true) { Vec::new() } else { hits() };
         if if_not == if_so && self.is_whole(hits.iter().map(|hit| (hit.0, &hit.1))) {
             return vec![if_so; self.request.count];
         }
         let mut written = below();
-        hits.iter().for_each(|(at, when)| written[*at] = when.choose(&credits(&written[*at]), &written[*at]));
+        hits.iter().for_each(|(at, when)| {
+            written[*at] = when.choose(&credits(&written[*at]), &written[*at])
+        });
         written
     }
 
     fn places_hit(&self, below: Version, change: &Change<B>) -> Vec<(usize, Bool<B>)> {
         let (objects, request) = (self.objects, self.request);
         let is_far = match change {
-            Change::Fill(to, ..) | Change::Copy(to, ..) => never_meet(objects, to, request.pointer, request.accessed),
+            Change::Fill(to, ..) | Change::Copy(to, ..) => {
+                never_meet(objects, to, request.pointer, request.accessed)
+            }
             Change::Call(call) => call.may_change(objects, request.pointer).is_surely(false),
             _ => false,
         };
@@ -116,7 +134,9 @@ impl<B: Bits> Reader<'_, '_, B> {
     fn hits(&self, layer: &Layer<B>) -> Vec<Hit<B>> {
         let (objects, request) = (self.objects, self.request);
         match layer {
-            Layer::Bytes(_, to, bytes) if !never_meet(objects, to, request.pointer, request.accessed) => {
+            Layer::Bytes(_, to, bytes)
+                if !never_meet(objects, to, request.pointer, request.accessed) =>
+            {
                 let mut hits = hits_in_bytes(objects, to, bytes, request);
                 hits.retain(|hit| !hit.1.is_surely(false));
                 hits
@@ -127,13 +147,20 @@ impl<B: Bits> Reader<'_, '_, B> {
                     Change::Copy(to, _, from) if !hits.is_empty() => {
                         let address = from.address.add(&request.pointer.address.sub(&to.address));
                         let pointer = &Pointer { address, ..from.clone() };
-                        self.history.read(objects, *below, &Request { pointer, accessed: true, ..*request })
+                        self.history.read(
+                            objects,
+                            *below,
+                            &Request { pointer, accessed: true, ..*request },
+                        )
                     }
                     _ => Vec::new(),
                 };
                 let byte = |at: usize| {
                     let place = || request.pointer.plus(at as i64);
-                    copied.get(at).cloned().unwrap_or_else(|| change.byte(objects, (self.history, *below), &place()))
+                    copied
+                        .get(at)
+                        .cloned()
+                        .unwrap_or_else(|| change.byte(objects, (self.history, *below), &place()))
                 };
                 hits.into_iter().map(|(at, when)| (at, when, byte(at))).collect()
             }

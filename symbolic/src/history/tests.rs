@@ -46,10 +46,12 @@ impl World<Term> for Open {
 
 /// The objects of a function with two pointer parameters, the first of them `noalias`.
 fn with_objects(big_endian: bool, test: impl FnOnce(&Objects<Term>)) {
-    let text = "target datalayout = \"p:8:8\"\ndefine void @f(ptr noalias %p, ptr %q) {\nret void\n}";
+    let text =
+        "target datalayout = \"p:8:8\"\ndefine void @f(ptr noalias %p, ptr %q) {\nret void\n}";
     let module = &Module::parse(Source::new("f.ll", text)).unwrap();
     let function = module.function("f").unwrap();
-    let mut target = Target { policy: Default::default(), vscale: 1, undef_input: false, poison_input: true };
+    let mut target =
+        Target { policy: Default::default(), vscale: 1, undef_input: false, poison_input: true };
     if big_endian {
         target.policy.endian = irlaw_spec::layout::Endian::Big;
     }
@@ -106,7 +108,9 @@ impl Both<'_> {
         match self.rng.u8(..8) {
             0 => Cell::poison(8),
             1 => Cell::undef(8),
-            2 => Cell { provenance: Some(self.pointer().provenance()), ..Cell::new(self.unknown(8)) },
+            2 => {
+                Cell { provenance: Some(self.pointer().provenance()), ..Cell::new(self.unknown(8)) }
+            }
             _ => Cell::new(Term::int(8, self.rng.u64(..256))),
         }
     }
@@ -122,7 +126,8 @@ impl Both<'_> {
             3 => Change::Reset(self.pointer().object),
             4 => Change::Discard(self.pointer().tag),
             5 => {
-                let reach = Reach { locals: Vec::new(), tags: vec![self.condition(), self.condition()] };
+                let reach =
+                    Reach { locals: Vec::new(), tags: vec![self.condition(), self.condition()] };
                 let arguments = vec![(self.condition(), self.pointer())];
                 let writes = Footprint { arguments, other: self.unknown(1).bit(0), reach };
                 let (identity, reads) = (Term::int(32, self.rng.u64(..9)), writes.clone());
@@ -136,14 +141,21 @@ impl Both<'_> {
     }
 
     /// Some changes on `path`, among them branches that join again.
-    fn run(&mut self, path: Bool<Term>, [mut fast, mut plain]: [Version; 2], depth: u8) -> [Version; 2] {
+    fn run(
+        &mut self,
+        path: Bool<Term>,
+        [mut fast, mut plain]: [Version; 2],
+        depth: u8,
+    ) -> [Version; 2] {
         for _ in 0..self.rng.u8(1..5) {
             if depth > 0 && self.rng.u8(..4) == 0 {
                 let taken = self.unknown(1).bit(0);
                 self.fast.keep();
                 self.snapshots.push((path, [fast, plain]));
-                let [a, b] = [taken, taken.not()].map(|it| self.run(path.and(&it), [fast, plain], depth - 1));
-                (fast, plain) = (self.fast.merge(&taken, a[0], b[0]), self.plain.merge(&taken, a[1], b[1]));
+                let [a, b] = [taken, taken.not()]
+                    .map(|it| self.run(path.and(&it), [fast, plain], depth - 1));
+                (fast, plain) =
+                    (self.fast.merge(&taken, a[0], b[0]), self.plain.merge(&taken, a[1], b[1]));
                 continue;
             }
             // A `Reset` is of a local, whose bytes are undef from the start.
@@ -166,7 +178,8 @@ impl Both<'_> {
             let cells = stores[at].read(self.objects, versions[at], &request).into_iter();
             let parts = cells.flat_map(|it| [it.bits, it.poison, it.undef_mask(), it.provenance()]);
             let writers = [Writer::Anyone, Writer::Through(&pointer.tag), Writer::FunctionLast];
-            let written = writers.map(|it| stores[at].written(self.objects, versions[at], &request, it));
+            let written =
+                writers.map(|it| stores[at].written(self.objects, versions[at], &request, it));
             parts.chain(written.iter().flatten().map(Bool::bits)).collect()
         })
     }
@@ -180,14 +193,16 @@ fn the_fast_store_agrees_with_the_plain_one() {
             let (fast, plain, snapshots) = Default::default();
             let mut both = Both { objects, rng: Rng::with_seed(seed), fast, plain, snapshots };
             let last = both.run(Bool::yes(), [Version::INITIAL; 2], 2);
-            for (path, versions) in [both.snapshots.clone(), vec![(Bool::yes(), last); 6]].concat() {
+            for (path, versions) in [both.snapshots.clone(), vec![(Bool::yes(), last); 6]].concat()
+            {
                 let [fast, plain] = both.answers(versions);
                 for input in 0..8 {
                     let mut values = Evaluator::new(|symbol, operands: &[BitVec], width| {
                         BitVec::int(width, hash((seed, input, symbol, operands)))
                     });
                     if values.holds(path.bits()) {
-                        let [fast, plain] = [&fast, &plain].map(|it| Vec::from_iter(it.iter().map(|it| values.value(*it))));
+                        let [fast, plain] = [&fast, &plain]
+                            .map(|it| Vec::from_iter(it.iter().map(|it| values.value(*it))));
                         assert_eq!(fast, plain, "seed {seed}, input {input}");
                         compared += 1;
                     }
@@ -209,7 +224,9 @@ fn rows(stores: &[(u64, i64)]) -> Vec<(u64, i64, usize)> {
             history.apply(objects, top, &Bool::yes(), change)
         });
         rows.extend(history.writes(top).iter().map(|written| match written {
-            Written::Range(to, length) => (to.object.known().unwrap().to_u64().unwrap(), split(to).1, *length),
+            Written::Range(to, length) => {
+                (to.object.known().unwrap().to_u64().unwrap(), split(to).1, *length)
+            }
             _ => panic!("bytes can be listed"),
         }));
     });

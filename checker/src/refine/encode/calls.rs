@@ -26,7 +26,8 @@ fn items<B: Bits>(argument: &Argument<B>) -> Vec<Item<B>> {
 /// Whether two calls have different callees or ways of calling.
 pub fn are_unlike<B: Bits>(a: &CallEvent<B>, b: &CallEvent<B>) -> Bool<B> {
     let (x, y) = (Pointer::of(&a.callee), Pointer::of(&b.callee));
-    let sizes = |call: &CallEvent<B>| Vec::from_iter(call.arguments.iter().map(|it| items(it).len()));
+    let sizes =
+        |call: &CallEvent<B>| Vec::from_iter(call.arguments.iter().map(|it| items(it).len()));
     match x.object.known().zip(y.object.known()) {
         Some((x, y)) if x != y => Bool::yes(),
         _ if a.signature != b.signature || sizes(a) != sizes(b) => Bool::yes(),
@@ -37,9 +38,7 @@ pub fn are_unlike<B: Bits>(a: &CallEvent<B>, b: &CallEvent<B>) -> Bool<B> {
 /// Whether two calls that are alike have different constants as an argument.
 pub fn surely_differ<B: Bits>(a: &CallEvent<B>, b: &CallEvent<B>) -> bool {
     let [a, b] = [a, b].map(|call| call.arguments.iter().flat_map(items));
-    let is_constant = |item: &Item<B>| {
-        matches!(item, Item::Lane(lane) if lane.poison.is_surely(false) && lane.bits.known().is_some())
-    };
+    let is_constant = |item: &Item<B>| matches!(item, Item::Lane(lane) if lane.poison.is_surely(false) && lane.bits.known().is_some());
     a.zip(b).any(|(a, b)| is_constant(&a) && is_constant(&b) && a.bits() != b.bits())
 }
 
@@ -52,9 +51,11 @@ pub fn is_dead<B: Bits>((run, call): Made<B>, at: &Pointer<B>) -> Bool<B> {
 /// Metadata that keeps two calls apart has no rule, so the target may only repeat the source's.
 pub fn note_exclusive_calls<B: Bits>(src: &mut Events<B>, tgt: &mut Events<B>) {
     let pairs = |calls: &[CallEvent<B>]| {
-        let all = calls.iter().enumerate().flat_map(|(at, b)| calls[..at].iter().map(move |a| (a, b)));
+        let all =
+            calls.iter().enumerate().flat_map(|(at, b)| calls[..at].iter().map(move |a| (a, b)));
         let pair = |(a, b): (&CallEvent<B>, &CallEvent<B>)| {
-            let what = Unsupported { what: "metadata that keeps two calls apart".into(), span: b.span };
+            let what =
+                Unsupported { what: "metadata that keeps two calls apart".into(), span: b.span };
             let both = Bool::all([a.label.excludes(&b.label)?.0, a.path.clone(), b.path.clone()]);
             Some(([a.identity().clone(), b.identity().clone()], (both, what)))
         };
@@ -72,7 +73,12 @@ pub fn note_exclusive_calls<B: Bits>(src: &mut Events<B>, tgt: &mut Events<B>) {
 impl<'a, B: Bits> Encoder<'_, 'a, B> {
     /// The ways in which the second call is given something that does not refine what the first is:
     /// its arguments, the memory that the callee can read, and the objects that it can access.
-    pub fn input_goals(&self, first: Made<'_, 'a, B>, second: Made<'_, 'a, B>, index: usize) -> Vec<Goal<B>> {
+    pub fn input_goals(
+        &self,
+        first: Made<'_, 'a, B>,
+        second: Made<'_, 'a, B>,
+        index: usize,
+    ) -> Vec<Goal<B>> {
         let ((run, call), across) = (first, !std::ptr::eq(first.0, second.0));
         let spot = |part: CallPart<B>| Spot::Call(index, Some(Box::new(part)));
         let (mut goals, mut observations, mut bytes) = (Vec::new(), Vec::new(), Vec::new());
@@ -101,7 +107,11 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
         let is_seen = |pointer: &Pointer<B>, exactly: bool| {
             let readable = reads.covers(objects, pointer);
             let touches = || call.conduct.touches(objects, pointer, false);
-            if exactly { Bool::all([readable, touches(), is_dead(first, pointer).not()]) } else { readable }
+            if exactly {
+                Bool::all([readable, touches(), is_dead(first, pointer).not()])
+            } else {
+                readable
+            }
         };
         if !reads.is_empty() {
             // Calls without effects do not pass the same calls on their way, so all bytes count.
@@ -119,12 +129,19 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
         };
         // What the first callee may access is alive for the second too.
         let (others, dormant) = (&second.0.memory.objects, second.1.dormant.iter());
-        let ended = others.freed_objects().cloned().chain(dormant.map(|it| B::int(OBJECT_BITS, it.0.into())));
+        let ended = others
+            .freed_objects()
+            .cloned()
+            .chain(dormant.map(|it| B::int(OBJECT_BITS, it.0.into())));
         let ended = ended.map(|object| others.pointer_to(&object));
-        let mut lives = Vec::from_iter(ended.map(|at| early_end(&at, is_used(&at.object).and(&is_dead(second, &at)))));
+        let mut lives = Vec::from_iter(
+            ended.map(|at| early_end(&at, is_used(&at.object).and(&is_dead(second, &at)))),
+        );
         if across {
             lives.extend(self.twins(&|object| reads.knows(object)));
-            goals.extend(self.strangers(&|it| is_used(it).and(&second.1.conduct.reads.knows(it).not())));
+            goals.extend(
+                self.strangers(&|it| is_used(it).and(&second.1.conduct.reads.knows(it).not())),
+            );
         }
         let lives = lives.into_iter().map(|it| Goal { spot: spot(CallPart::Other(it.spot)), ..it });
         self.compare(observations).into_iter().chain(goals).chain(lives).collect()
@@ -137,12 +154,18 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
         for (index, tgt) in calls.take_while(|_| !self.world.is_interrupted()) {
             let mut matches = Vec::new();
             for src in self.src.events.calls.iter().filter(|src| src.functional == tgt.functional) {
-                let same = Bool::all([src.path.clone(), tgt.path.clone(), src.identity().equals(tgt.identity())]);
+                let same = Bool::all([
+                    src.path.clone(),
+                    tgt.path.clone(),
+                    src.identity().equals(tgt.identity()),
+                ]);
                 let unlike = if same.is_surely(false) { continue } else { are_unlike(src, tgt) };
                 matches.push(same.and(&unlike.not()));
                 if !tgt.functional && !unlike.is_surely(true) {
                     let inputs = self.input_goals((self.src, src), (self.tgt, tgt), index);
-                    goals.extend(inputs.into_iter().map(|it| Goal { fails: it.fails.and(&same), ..it }));
+                    goals.extend(
+                        inputs.into_iter().map(|it| Goal { fails: it.fails.and(&same), ..it }),
+                    );
                 }
             }
             if !(tgt.functional && tgt.speculatable) {

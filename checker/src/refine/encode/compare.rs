@@ -127,7 +127,8 @@ impl<B: Bits> Encoder<'_, '_, B> {
         let Some((src, tgt)) = src.as_ref().zip(tgt.as_ref()).filter(|(a, b)| a != b) else {
             return Bool::no();
         };
-        let [old, new] = [src, tgt].map(|provenance| self.tgt.memory.objects.parameters.binding_tag(provenance));
+        let [old, new] =
+            [src, tgt].map(|provenance| self.tgt.memory.objects.parameters.binding_tag(provenance));
         let has_object = src.extract(0, OBJECT_BITS).is_nonzero();
         Bool::all([new.is_nonzero(), new.differs(&old), has_object, is_poison.not()])
     }

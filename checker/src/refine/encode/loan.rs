@@ -11,7 +11,8 @@ use irlaw_spec::attribute::is_aligned;
 use irlaw_spec::memory::{Pointer, is_local, spelled_out};
 use irlaw_spec::value::Lane;
 
-const UNLIKE: &str = "a local that a callee borrows on one side, where it borrows other memory on the other";
+const UNLIKE: &str =
+    "a local that a callee borrows on one side, where it borrows other memory on the other";
 
 /// Whether the two pointers are surely to different objects, one of them a local.
 pub fn is_replaced<B: Bits>([own, other]: [&Lane<B>; 2]) -> bool {
@@ -31,11 +32,13 @@ pub fn compare<B: Bits>(
     let [(reads, own), (_, other)] = [src, tgt].map(|it| &it.1.conduct.reads.arguments[place]);
     let (old, new) = (&src.0.memory.objects, &tgt.0.memory.objects);
     let local = own.object.known().and_then(|object| old.local(object.to_u64()? as u32));
-    let Some((local, size)) = local.and_then(|local| Some((local, spelled_out(&local.size)?))) else {
+    let Some((local, size)) = local.and_then(|local| Some((local, spelled_out(&local.size)?)))
+    else {
         return (unless(Bool::no()), Vec::new());
     };
     let first = Pointer { address: local.base.clone(), ..own.clone() };
-    let second = Pointer { address: other.address.sub(&own.address.sub(&local.base)), ..other.clone() };
+    let second =
+        Pointer { address: other.address.sub(&own.address.sub(&local.base)), ..other.clone() };
     let fits = Bool::all([
         is_unsettled.not(),
         new.holds(&second, &local.size),
@@ -44,10 +47,11 @@ pub fn compare<B: Bits>(
         src.1.conduct.writes.covers_object(&first.object).not(),
         tgt.1.conduct.may_change(new, &second).not(),
     ]);
-    let [before, after] = [(src, &first), (tgt, &second)].map(|((run, call), start)| {
-        inspect(run, call.memory, start, size, None)
-    });
+    let [before, after] = [(src, &first), (tgt, &second)]
+        .map(|((run, call), start)| inspect(run, call.memory, start, size, None));
     let bytes = before.into_iter().zip(after).zip(0..).filter(|it| it.0.0 != it.0.1);
-    let seen = |((a, b), at)| (reads.and(&fits), Spot::Memory(first.plus(at)), [Item::Cell(a), Item::Cell(b)]);
+    let seen = |((a, b), at)| {
+        (reads.and(&fits), Spot::Memory(first.plus(at)), [Item::Cell(a), Item::Cell(b)])
+    };
     (unless(fits.clone()), bytes.map(seen).collect())
 }

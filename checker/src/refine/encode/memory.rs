@@ -70,11 +70,7 @@ pub fn renew<B: Bits>(world: &dyn World<B>, observations: &mut [Observation<B>])
 impl<'a, B: Bits> Encoder<'_, 'a, B> {
     /// The rows of bytes that may differ. Calls with effects are matched one to one, and write the
     /// same on both sides. Any other write that cannot be listed calls for a probe.
-    pub fn places(
-        &self,
-        snapshots: [Snapshot<'_, 'a, B>; 2],
-        always_probe: bool,
-    ) -> Vec<Place<B>> {
+    pub fn places(&self, snapshots: [Snapshot<'_, 'a, B>; 2], always_probe: bool) -> Vec<Place<B>> {
         let (mut places, mut probe) = (Vec::new(), always_probe);
         let mut seen = rustc_hash::FxHashSet::default();
         for (run, version) in snapshots {
@@ -131,7 +127,8 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
                         )
                     };
                     let pointer = start.plus(at as i64);
-                    let exists = snapshots[0].0.memory.objects.holds(&pointer, &pointer.address.like(1));
+                    let exists =
+                        snapshots[0].0.memory.objects.holds(&pointer, &pointer.address.like(1));
                     let wanted = if count == 1 {
                         exists.and(&is_seen(&pointer, true))
                     } else {

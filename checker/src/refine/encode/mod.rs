@@ -103,7 +103,12 @@ pub fn job<'a>(setup: &'a Setup<'a>, side: Side, options: &Options, trace: usize
 }
 
 /// What the two runs leave to the pair: which inputs count, and what the target may not rely on.
-fn relate<B: Bits>(world: &dyn Stage<B>, setup: &Setup, pair: Pair, [src, tgt]: [&mut Behaviour<B>; 2]) {
+fn relate<B: Bits>(
+    world: &dyn Stage<B>,
+    setup: &Setup,
+    pair: Pair,
+    [src, tgt]: [&mut Behaviour<B>; 2],
+) {
     let (span, env) = (pair.src.function.span, &setup.env);
     promises::refuse_added(pair, &mut tgt.events);
     if env.scoped_calls {
@@ -112,15 +117,22 @@ fn relate<B: Bits>(world: &dyn Stage<B>, setup: &Setup, pair: Pair, [src, tgt]: 
     let [old, new] = [&*src, &*tgt].map(|run| run.memory.objects.parameters.iter());
     let drops_noalias = old.zip(new).any(|(old, new)| old.1.noalias && !new.1.noalias);
     let calls = src.events.calls.iter().filter(|it| drops_noalias && !it.conduct.writes.is_empty());
-    let dropped = calls.map(|it| (it.path.clone(), "a `noalias` that the target drops from a function with calls".into()));
+    let dropped = calls.map(|it| {
+        (it.path.clone(), "a `noalias` that the target drops from a function with calls".into())
+    });
     let doubts = Vec::from_iter(dropped.chain(setup.doubt.clone().map(|what| (Bool::yes(), what))));
-    src.events.approximate.extend(doubts.into_iter().map(|(when, what)| (when, Unsupported { what, span })));
+    src.events
+        .approximate
+        .extend(doubts.into_iter().map(|(when, what)| (when, Unsupported { what, span })));
     if world.has_given_inputs() {
         return;
     }
     // As in a function with no `inttoptr`, a pointer from the caller is taken to have one object.
-    for &(index, lane) in setup.pointer_arguments.iter().filter(|_| env.wild_pointers && !env.null_is_valid) {
-        let object = world.input(Input::Argument { index, lane, part: Part::Object }, &[], OBJECT_BITS - 1);
+    for &(index, lane) in
+        setup.pointer_arguments.iter().filter(|_| env.wild_pointers && !env.null_is_valid)
+    {
+        let object =
+            world.input(Input::Argument { index, lane, part: Part::Object }, &[], OBJECT_BITS - 1);
         let (condition, reason) = (object.is(WILDCARD.into()), Undefined::OutOfBounds);
         src.events.hazards.push(Hazard { condition, reason, span, time: 0 });
     }
@@ -171,7 +183,8 @@ pub fn encode<'a, B: Bits>(
         _ => 0,
     });
     let trivial = encoder.trivial.get();
-    let mut given = if setup.variant.tells_calls_apart { Vec::new() } else { encoder.repeated_calls() };
+    let mut given =
+        if setup.variant.tells_calls_apart { Vec::new() } else { encoder.repeated_calls() };
     given.extend(encoder.followed_calls());
     given.retain(|fact| !fact.is_surely(true));
     let (compared, doubts) = (encoder.compared.take(), encoder.doubts.take());

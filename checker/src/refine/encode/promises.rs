@@ -15,7 +15,8 @@ pub fn refuse_added<B: Bits>(pair: Pair, tgt: &mut Events<B>) {
     for Reliance { condition, promise, span } in std::mem::take(&mut tgt.reliances) {
         let known = last.take().filter(|last| last.0 == promise);
         let what = known.map_or_else(|| added(pair, &promise), |known| known.1);
-        tgt.unmodelled.extend(what.map(|what| (condition, Unsupported { what: what.into(), span })));
+        tgt.unmodelled
+            .extend(what.map(|what| (condition, Unsupported { what: what.into(), span })));
         last = Some((promise, what));
     }
 }
@@ -24,9 +25,13 @@ pub fn refuse_added<B: Bits>(pair: Pair, tgt: &mut Events<B>) {
 fn added(pair: Pair, promise: &Promise) -> Option<&'static str> {
     let [old, new] = [pair.src, pair.tgt].map(|it| Promises::of_function(it.function).memory);
     let (is_added, what) = match promise {
-        Promise::Parameter(index, restriction) => return added_to_parameter(pair, *index, *restriction),
+        Promise::Parameter(index, restriction) => {
+            return added_to_parameter(pair, *index, *restriction);
+        }
         Promise::Call(callee, promise) => return added_to_call(pair, callee, promise),
-        Promise::Memory => (old != new, "a `memory(...)` that the target adds to a function with calls"),
+        Promise::Memory => {
+            (old != new, "a `memory(...)` that the target adds to a function with calls")
+        }
         Promise::ArgumentMemory(write) => (
             if *write { old.argument.write } else { old.argument.read },
             "a promise that the target adds about a pointer that a callee can find",
@@ -36,13 +41,15 @@ fn added(pair: Pair, promise: &Promise) -> Option<&'static str> {
 }
 
 fn added_to_parameter(pair: Pair, index: u32, restriction: Restriction) -> Option<&'static str> {
-    let rules = |it: Program| ParameterRules::<()>::of(index, &it.function.parameters[index as usize]);
+    let rules =
+        |it: Program| ParameterRules::<()>::of(index, &it.function.parameters[index as usize]);
     let [old, new] = [pair.src, pair.tgt].map(rules);
     let is_added = match restriction {
         Restriction::NoAlias => !old.noalias,
         Restriction::Captures => new.captures.is_stricter_than(old.captures),
         Restriction::WriteFirst => {
-            !new.may_read & old.may_read || new.initializes.iter().any(|it| !old.initializes.contains(it))
+            !new.may_read & old.may_read
+                || new.initializes.iter().any(|it| !old.initializes.contains(it))
         }
         Restriction::NoWrites => old.may_write,
         Restriction::NoFree => !old.nofree,
@@ -50,7 +57,9 @@ fn added_to_parameter(pair: Pair, index: u32, restriction: Restriction) -> Optio
     };
     is_added.then_some(match restriction {
         Restriction::NoAlias => "a `noalias` that the target adds to a function with calls",
-        Restriction::Captures => "a `captures` that the target adds to a pointer that is used or passed on",
+        Restriction::Captures => {
+            "a `captures` that the target adds to a pointer that is used or passed on"
+        }
         _ => "a promise that the target adds about a pointer that a callee gets",
     })
 }
@@ -67,7 +76,8 @@ fn added_to_call(pair: Pair, callee: &str, promise: &AtCall) -> Option<&'static 
         AtCall::Argument(index, attribute) => {
             let has = |list: &Attributes| list.iter().any(|it| it == attribute);
             let makes = |call: &Call| {
-                let parameter = declared(pair.src.module, call).and_then(|it| it.parameters.get(*index));
+                let parameter =
+                    declared(pair.src.module, call).and_then(|it| it.parameters.get(*index));
                 parameter.is_some_and(|it| has(&it.attributes))
                     || call.arguments.get(*index).is_some_and(|it| has(&it.1))
             };
@@ -84,10 +94,14 @@ fn added_to_call(pair: Pair, callee: &str, promise: &AtCall) -> Option<&'static 
         AtCall::Harmless => {
             let header = |it: Program| {
                 let callee = it.module.function(callee)?;
-                let parameters = Vec::from_iter(callee.parameters.iter().map(|it| it.attributes.clone()));
+                let parameters =
+                    Vec::from_iter(callee.parameters.iter().map(|it| it.attributes.clone()));
                 Some((Promises::of_callee(callee), parameters))
             };
-            (header(pair.src) == header(pair.tgt), "a promise that the target adds to a `speculatable` callee")
+            (
+                header(pair.src) == header(pair.tgt),
+                "a promise that the target adds to a `speculatable` callee",
+            )
         }
     };
     (!is_made).then_some(what)

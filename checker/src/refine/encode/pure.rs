@@ -61,10 +61,13 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
     pub fn repeated_calls(&self) -> Vec<Bool<B>> {
         let mut facts = Vec::new();
         for calls in [self.src, self.tgt].map(without_effects) {
-            for (index, a) in calls.iter().enumerate().take_while(|_| !self.world.is_interrupted()) {
+            for (index, a) in calls.iter().enumerate().take_while(|_| !self.world.is_interrupted())
+            {
                 let others = calls[..index].iter().filter(|b| b.1.identity() != a.1.identity());
                 for b in others.filter(|_| !a.1.conduct.reads.is_empty()) {
-                    facts.push(self.are_equal(*a, *b).implies(&a.1.identity().equals(b.1.identity())));
+                    facts.push(
+                        self.are_equal(*a, *b).implies(&a.1.identity().equals(b.1.identity())),
+                    );
                 }
             }
         }
@@ -85,7 +88,8 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
             }
             others.sort_by_key(|it| it.0.abs_diff(rank));
             for (_, tgt) in others {
-                let (refines, follows) = (self.refines_call(*src, *tgt), identity.equals(tgt.1.identity()));
+                let (refines, follows) =
+                    (self.refines_call(*src, *tgt), identity.equals(tgt.1.identity()));
                 facts.push(refines.and(&taken.not()).implies(&follows));
                 let what = "a call without effects that several calls of the target refine";
                 self.doubt(Bool::all([refines.clone(), taken.clone(), follows.not()]), what, src.1);
@@ -93,7 +97,9 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
             }
             for earlier in own[..rank].iter().filter(|_| self.setup.variant.tells_calls_apart) {
                 let are_equal = self.are_equal(*src, *earlier);
-                facts.push(are_equal.and(&taken.not()).implies(&identity.equals(earlier.1.identity())));
+                facts.push(
+                    are_equal.and(&taken.not()).implies(&identity.equals(earlier.1.identity())),
+                );
                 taken = taken.or(&are_equal);
             }
         }

@@ -42,7 +42,9 @@ pub fn introduced_stores<B: Bits>(
         if is_shared.and(&is_seen(start, false)).is_surely(false) {
             continue;
         }
-        let stored = |(run, version): Snapshot<B>| run.memory.written(version, start, *count, Writer::FunctionLast);
+        let stored = |(run, version): Snapshot<B>| {
+            run.memory.written(version, start, *count, Writer::FunctionLast)
+        };
         let old = stored(snapshots[0]);
         if old.iter().all(|byte| byte.is_surely(true)) {
             continue;

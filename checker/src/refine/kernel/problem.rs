@@ -71,7 +71,8 @@ impl<'q> Problem<'q> {
         let defined = encoding.defined().chain([src.ending.cut.not()]);
         let mut defined = Vec::from_iter(defined.map(|holds| holds.bits()));
         let mut given = Vec::from_iter(encoding.given.iter().map(Bool::bits));
-        let mut unmodelled = Vec::from_iter(tgt.events.unmodelled.iter().map(|entry| entry.0.bits()));
+        let mut unmodelled =
+            Vec::from_iter(tgt.events.unmodelled.iter().map(|entry| entry.0.bits()));
         let mut cut = src.ending.cut.or(&tgt.ending.cut).bits();
         let roots = [&goals[..], &defined, &given, &unmodelled].concat();
 

@@ -116,9 +116,11 @@ impl<'q> Proof<'q> {
     /// that the target's is made, and is another call. Nothing depends on a call that is not made.
     pub fn call_lemma(&mut self, src: usize, tgt: usize) -> Option<Term> {
         let encoding = self.problem.question.encoding;
-        let [old, new] = [&encoding.src.events.calls[src], &encoding.tgt.events.calls[tgt]].map(|it| it.conduct.identity);
+        let [old, new] = [&encoding.src.events.calls[src], &encoding.tgt.events.calls[tgt]]
+            .map(|it| it.conduct.identity);
         let calls = encoding.src.events.calls.iter().chain(&encoding.tgt.events.calls);
-        let made = Bool::any(calls.filter(|call| call.conduct.identity == new).map(|call| call.path));
+        let made =
+            Bool::any(calls.filter(|call| call.conduct.identity == new).map(|call| call.path));
         let is_input = number(new).symbol().is_some();
         let [old, new, made] = [old, new, made.bits()].map(|term| self.guessed(term));
         is_input.then(|| all([made, old.differs(&new).bits()]))

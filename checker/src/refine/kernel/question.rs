@@ -2,11 +2,11 @@
 
 use super::Cache;
 use crate::refine::encode::Encoding;
+use crate::refine::setup::Setup;
 use crate::refine::world::{Meaning, Symbolic};
 use crate::refine::{Side, Stats};
 use irlaw_smt::solver::{Answer, Query, Stop};
 use irlaw_smt::{Term, post_order_where};
-use crate::refine::setup::Setup;
 use irlaw_spec::world::Input;
 use std::cell::{Cell, RefCell};
 use std::time::Instant;

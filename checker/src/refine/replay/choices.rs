@@ -44,8 +44,9 @@ impl Choices<'_> {
     /// beside the point. So each undef of the source takes what the target has there, and the goals
     /// that no choice of the source could meet come first.
     pub fn bring_closer(&mut self, goals: &mut [Goal<Term>]) {
-        let is_source_choice =
-            |term: &Term| self.world.meaning_of(*term).and_then(Meaning::chooser) == Some(Side::Src);
+        let is_source_choice = |term: &Term| {
+            self.world.meaning_of(*term).and_then(Meaning::chooser) == Some(Side::Src)
+        };
         let items = goals.iter().filter_map(|goal| goal.items.as_ref());
         let open = items.filter(|[src, tgt]| {
             is_source_choice(src.bits()) && src.bits().width() == tgt.bits().width()

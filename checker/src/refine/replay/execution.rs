@@ -1,15 +1,15 @@
 //! What one run did, as plain data.
 
 use super::text::{Namer, number};
+use crate::refine::encode::inspect;
 use crate::refine::{End, Execution, Program, Shown, Step, Write};
 use irlaw_ir::{Instruction, LocalId, Operand, Operation, Span, Type};
 use irlaw_smt::{BitVec, Bits, Bool};
 use irlaw_spec::event::{Argument, CallEvent, Hazard};
 use irlaw_spec::memory::{FIRST_LOCAL, Pointer, Writer};
-use irlaw_symbolic::{Behaviour, Step as Recorded, Written};
-use crate::refine::encode::inspect;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
+use irlaw_symbolic::{Behaviour, Step as Recorded, Written};
 use std::collections::BTreeMap;
 
 /// The most bytes of one fill or copy that are shown.
@@ -95,7 +95,9 @@ impl<B: Bits> View<'_, B> {
 
     /// The first undefined behaviour of the run.
     pub fn hazard(&self) -> Option<&Hazard<B>> {
-        self.run.events.hazards
+        self.run
+            .events
+            .hazards
             .iter()
             .filter(|hazard| self.holds(&hazard.condition))
             .min_by_key(|hazard| hazard.time)

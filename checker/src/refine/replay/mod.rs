@@ -16,6 +16,7 @@ mod text;
 use super::encode::{encode, job};
 use super::kernel::{Question, Tools};
 use super::search::{self, Finding};
+use super::setup::Setup;
 use super::world::{Stage, Symbolic, Values, is_private, listed_operands};
 use super::{
     Execution, Fault, Options, Pair, Place, Program, Reason, Scenario, Side, Verdict, target,
@@ -24,7 +25,6 @@ use execution::View;
 use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Mode, Model, scope};
 use irlaw_spec::fault::Stop;
-use super::setup::Setup;
 use irlaw_spec::vscale::{uses_vscale, vscale_range};
 use irlaw_spec::world::Input;
 use reader::{Reader, read_number};
@@ -51,8 +51,10 @@ pub enum RunError {
 
 fn trace_length(setup: &Setup, program: Program) -> usize {
     let instructions = program.function.body.iter().flat_map(|body| &body.instructions);
-    let widest =
-        instructions.map(|instruction| setup.env.shapes.lane_count(&instruction.ty)).max().unwrap_or(1);
+    let widest = instructions
+        .map(|instruction| setup.env.shapes.lane_count(&instruction.ty))
+        .max()
+        .unwrap_or(1);
     (TRACED_LANES / widest.max(1)).clamp(16, TRACED_STEPS) as usize
 }
 
@@ -259,7 +261,8 @@ impl Replay<'_> {
     }
 
     fn counterexample_scenario(&self, namer: &Namer) -> Scenario {
-        let scalable = uses_vscale(self.pair.src.module, self.pair.src.function) || uses_vscale(self.pair.tgt.module, self.pair.tgt.function);
+        let scalable = uses_vscale(self.pair.src.module, self.pair.src.function)
+            || uses_vscale(self.pair.tgt.module, self.pair.tgt.function);
         namer.scenario(self.pair.src.function, scalable.then_some(self.setup.env.target.vscale))
     }
 
@@ -270,7 +273,9 @@ impl Replay<'_> {
 
 /// How the rewrite fails on `scenario`, if it does with no choice arising. No solver runs.
 pub fn replay(pair: Pair, options: &Options, scenario: &Scenario) -> Option<Fault> {
-    let setup = super::setup(pair, options, vscale_of(scenario, pair.src).ok()?, Default::default()).ok()?;
+    let setup =
+        super::setup(pair, options, vscale_of(scenario, pair.src).ok()?, Default::default())
+            .ok()?;
     let reader = Reader::read(&setup, pair.src.function, scenario).ok()?;
     let namer = Namer {
         objects: RefCell::new(reader.objects.clone()),

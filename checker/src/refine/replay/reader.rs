@@ -4,11 +4,11 @@ use super::inputs::Inputs;
 use super::scenario::{PROPERTIES, scalar_bits};
 use super::text::Namer;
 use crate::refine::Scenario;
+use crate::refine::setup::Setup;
 use irlaw_ir::{Function, Type};
 use irlaw_smt::{BitVec, Bits, Bool};
 use irlaw_spec::layout::Endian;
 use irlaw_spec::memory::{FIRST_LOCAL, OBJECT_BITS, WILDCARD};
-use crate::refine::setup::Setup;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::world::{Input, Part};
 use std::collections::BTreeMap;
@@ -102,8 +102,12 @@ impl<'a> Reader<'a> {
             self.objects = (first + 1..=first + index.max(self.objects.len() as u32)).collect();
             return Ok(first + index);
         } else if let Some(global) = name.strip_prefix('@') {
-            let known =
-                self.setup.env.globals.iter().position(|known| irlaw_ir::quote(&known.name) == global);
+            let known = self
+                .setup
+                .env
+                .globals
+                .iter()
+                .position(|known| irlaw_ir::quote(&known.name) == global);
             let stranger = self
                 .strangers
                 .iter()
@@ -127,7 +131,10 @@ impl<'a> Reader<'a> {
     fn location(&mut self, text: &str) -> Result<(u32, BitVec), String> {
         let width = self.setup.env.shapes.pointer_bits();
         if text == "null" {
-            return Ok((if self.setup.env.null_is_valid { WILDCARD } else { 0 }, BitVec::zero(width)));
+            return Ok((
+                if self.setup.env.null_is_valid { WILDCARD } else { 0 },
+                BitVec::zero(width),
+            ));
         }
         if let Some(name) = text.strip_prefix("null:") {
             return Ok((self.object(name)?, BitVec::zero(width)));

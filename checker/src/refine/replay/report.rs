@@ -32,7 +32,9 @@ impl Replay<'_> {
             return None;
         }
         let loose = |view: &View<B>| {
-            view.run.events.approximate
+            view.run
+                .events
+                .approximate
                 .iter()
                 .find(|entry| view.holds(&entry.0))
                 .map(|entry| entry.1.clone())
@@ -155,7 +157,9 @@ impl Replay<'_> {
                     tgt.kinds(&self.pair.tgt.function.result).nth(*lane).unwrap_or(Kind::Int),
                 );
             }
-            Spot::Memory(_) | Spot::Stored(_) | Spot::Object(_) => Site::Memory { location: location(spot) },
+            Spot::Memory(_) | Spot::Stored(_) | Spot::Object(_) => {
+                Site::Memory { location: location(spot) }
+            }
             Spot::Call(index, part) => {
                 let span = tgt.run.events.calls[*index].span;
                 match part.as_deref() {

@@ -1,11 +1,11 @@
 //! Values, pointers and bytes as text.
 
 use super::inputs::Inputs;
+use crate::refine::setup::Setup;
 use irlaw_ir::{FloatKind, Type, quote};
 use irlaw_smt::{BitVec, Bits, FloatOp, Format, Op};
 use irlaw_spec::layout;
 use irlaw_spec::memory::{FIRST_LOCAL, OBJECT_BITS, WILDCARD, align_down};
-use crate::refine::setup::Setup;
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
 use irlaw_spec::world::Input;
@@ -100,7 +100,9 @@ impl<'a> Namer<'a> {
         let width = self.setup.env.shapes.pointer_bits();
         let base = self.inputs.get(Input::Base, &[BitVec::int(OBJECT_BITS, object.into())], width);
         match self.setup.env.globals.get((object as usize).wrapping_sub(1)) {
-            _ if object == 0 || (object == WILDCARD && self.setup.env.wild_pointers) => base.like(0),
+            _ if object == 0 || (object == WILDCARD && self.setup.env.wild_pointers) => {
+                base.like(0)
+            }
             global => align_down(&base, global.map_or(1, |global| global.align)),
         }
     }
@@ -178,7 +180,9 @@ impl<'a> Namer<'a> {
             types.into_iter().map(|ty| self.value(ty, lanes)).collect::<Vec<_>>().join(", ")
         };
         let members = || {
-            self.setup.env.shapes
+            self.setup
+                .env
+                .shapes
                 .fields(ty)
                 .unwrap_or_default()
                 .into_iter()

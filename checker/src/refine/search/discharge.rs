@@ -2,8 +2,8 @@
 
 use super::premises::Notes;
 use super::{Skeletons, Witness, choices, payloads, share_of_time, solve, testing, until};
-use crate::refine::world::Stage;
 use crate::refine::kernel::{Proof, ShapeId, any};
+use crate::refine::world::Stage;
 use crate::refine::{Fault, Reason};
 use irlaw_smt::solver::Stop;
 use irlaw_smt::{Rewriter, Term, post_order};

@@ -126,8 +126,10 @@ pub fn first(problem: &Problem, skeletons: &mut Skeletons) -> Vec<Term> {
     goals().for_each(|[src, tgt]| matcher.pair(&[*src.bits()], &[*tgt.bits()]));
     goals().for_each(|[src, tgt]| matcher.pair(&src.parts(), &tgt.parts()));
     let [src, tgt] = [&encoding.src, &encoding.tgt].map(|run| {
-        let (ending, calls) =
-            (&run.ending, run.events.calls.iter().flat_map(|call| [call.path.bits(), call.conduct.identity]));
+        let (ending, calls) = (
+            &run.ending,
+            run.events.calls.iter().flat_map(|call| [call.path.bits(), call.conduct.identity]),
+        );
         let hazards = run.events.hazards.iter().map(|hazard| hazard.condition.bits());
         calls
             .chain([ending.returns.bits(), ending.cut.bits()])

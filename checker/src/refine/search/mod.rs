@@ -22,8 +22,8 @@ pub mod trips;
 mod uses;
 mod witness;
 
-use super::world::Stage;
 use super::kernel::{Holds, Ledger, Plan, Problem, Proof, Question, Tools};
+use super::world::Stage;
 use super::world::is_out_of_memory;
 use super::{Reason, Side};
 use irlaw_smt::solver::Stop;
@@ -101,7 +101,10 @@ fn conclude(proof: &mut Proof, skeletons: &mut Skeletons) -> Result<Finding, Rea
     } else if let Some(witness) = discharge::discharge(proof, skeletons)? {
         return Ok(Finding::Fails(vec![witness]));
     } else if let Some(at) = first_possible(proof.ledger(), proof.unmodelled()) {
-        return Ok(Finding::Unmodelled(Side::Tgt, question.encoding.tgt.events.unmodelled[at].1.clone()));
+        return Ok(Finding::Unmodelled(
+            Side::Tgt,
+            question.encoding.tgt.events.unmodelled[at].1.clone(),
+        ));
     }
     // Only the proof for all inputs says whether the bounds were reached.
     let is_whole = question.world.fixed.is_none() && !question.world.has_given_inputs();

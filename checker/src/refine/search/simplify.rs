@@ -22,7 +22,11 @@ pub fn simplify(proof: &mut Proof) -> Result<(), Refusal> {
 fn identify_calls(proof: &mut Proof) -> Result<(), Refusal> {
     let encoding = proof.ledger().question.encoding;
     let [src, tgt] = [&encoding.src, &encoding.tgt].map(|run| {
-        run.events.calls.iter().enumerate().filter(|it| it.1.functional && !encoding.given.is_empty())
+        run.events
+            .calls
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.functional && !encoding.given.is_empty())
     });
     for ((src, old), (tgt, new)) in src.zip(tgt) {
         let is_candidate = old.identity() != new.identity() && old.callee == new.callee;

@@ -19,7 +19,8 @@ pub fn split(question: &Question) -> Vec<(Input, BitVec)> {
             Meaning::Input(input @ Input::Argument { index, lane, part: Part::Bits })
                 if term.width() > 1 =>
             {
-                (!question.setup.pointer_arguments.contains(&(index, lane))).then_some((input, term))
+                (!question.setup.pointer_arguments.contains(&(index, lane)))
+                    .then_some((input, term))
             }
             _ => None,
         });
