@@ -33,12 +33,12 @@ define ptr @tgt_allocalign_on_a_parameter_unsupported(ptr %p, i64 allocalign %a)
 
 declare void @h()
 
-define void @src_norecurse_at_a_call_unsupported() {
+define void @src_norecurse_at_a_call_refuted() {
   call void @h()
   ret void
 }
 
-define void @tgt_norecurse_at_a_call_unsupported() norecurse {
+define void @tgt_norecurse_at_a_call_refuted() norecurse {
   call void @h() norecurse
   ret void
 }

@@ -883,3 +883,15 @@ define <2 x i8> @tgt_words_written_under_two_conditions_proved(i64 noundef %i, <
   %w = select i1 %c, <2 x i8> %lo, <2 x i8> %hi
   ret <2 x i8> %v
 }
+
+define void @src_null_stored_for_a_pointer_that_is_null_unsupported(ptr noundef %p, ptr %slot) {
+  %same = icmp eq ptr %p, null
+  call void @llvm.assume(i1 %same)
+  store ptr %p, ptr %slot
+  ret void
+}
+
+define void @tgt_null_stored_for_a_pointer_that_is_null_unsupported(ptr noundef %p, ptr %slot) {
+  store ptr null, ptr %slot
+  ret void
+}

@@ -382,7 +382,7 @@ define i8 @tgt_variadic_calls_with_other_types_merged_refuted() {
   ret i8 %b
 }
 
-define i8 @src_equal_noalias_pointer_passed_refuted(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
+define i8 @src_equal_noalias_pointer_passed_unsupported(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
   %e = icmp eq ptr %p, %q
   call void @llvm.assume(i1 %e)
   %a = call i8 @poke(ptr %q)
@@ -390,7 +390,7 @@ define i8 @src_equal_noalias_pointer_passed_refuted(ptr noalias dereferenceable(
   ret i8 %b
 }
 
-define i8 @tgt_equal_noalias_pointer_passed_refuted(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
+define i8 @tgt_equal_noalias_pointer_passed_unsupported(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
   %e = icmp eq ptr %p, %q
   call void @llvm.assume(i1 %e)
   %a = call i8 @poke(ptr %p)

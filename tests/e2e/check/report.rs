@@ -61,6 +61,32 @@ fn choices_and_negative_arguments_are_reproduced() {
     assert!(refutation(&negative, "value mismatch").contains("--arg -"));
 }
 
+/// Each file of `tests/cases/reports` says what its report must get right.
+#[test]
+fn counterexamples_add_up() {
+    let expected = [
+        ("array-global", "value mismatch", "ptr %p = @table+", ".size"),
+        (
+            "branch-on-poison",
+            "target has undefined behaviour",
+            "the poison that leads to it",
+            "is here",
+        ),
+        ("call-dropped", "effects mismatch", "call @note(i8 2, ptr null)  (line 7)", "i8 3"),
+        ("null-argument", "value mismatch", "ptr %p = null\n", "obj1"),
+        ("null-from-an-object", "value mismatch", "returns ptr null:obj1", "obj1-"),
+        ("poison-store-among-others", "memory mismatch", "12 |   %wraps", "14 |"),
+        ("provenance-stored", "memory mismatch", ":obj1 ", "obj3"),
+        ("undef-beside-the-fault", "value mismatch", "lane 1 of the result", "lane 0"),
+        ("undef-used-twice", "value mismatch", "  (here %a is ", "undef,"),
+    ];
+    for (name, reason, shown, absent) in expected {
+        let path = crate::support::root().join(format!("tests/cases/reports/{name}.ll"));
+        let report = refutation(&std::fs::read_to_string(path).unwrap(), reason);
+        assert!(report.contains(shown) && !report.contains(absent), "{name}: {report}");
+    }
+}
+
 #[test]
 fn json() {
     let run = irlaw(&["check", "examples/select-to-and.ll", "--json"]).exits(1);

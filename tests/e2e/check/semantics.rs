@@ -1,7 +1,9 @@
-//! The files of `tests/cases/semantics`, where each pair's name ends in its verdict.
+//! The files of `tests/cases/semantics`, where each pair's name ends in its verdict. Unless that is
+//! `proved`, a line `; REASON: TEXT` before the source has the reason.
 
 use super::column;
 use crate::support::{irlaw, root};
+use std::collections::BTreeMap;
 
 const FOLDER: &str = "tests/cases/semantics";
 
@@ -22,6 +24,26 @@ fn each_pair_has_its_verdict(topic: &str) {
         Vec::from_iter(vacuous.filter(|(name, it)| name.contains("_vacuously") != (it == "true")));
     assert!(empty.is_empty(), "{empty:?}");
     assert!(!functions.is_empty() && misses.is_empty(), "{misses:?} {}", run.stderr);
+    let stated = stated_reasons(&paths);
+    let expected = |name: &str| match stated.get(name) {
+        Some(reason) => reason.as_str(),
+        None if name.contains("_vacuously") => "vacuous",
+        None => "holds on every input",
+    };
+    let reasons = functions.iter().zip(column(&run, "reason"));
+    let misses = Vec::from_iter(reasons.filter(|(name, reason)| reason != expected(name)));
+    assert!(misses.is_empty(), "{misses:?}");
+}
+
+/// The reason that stands before each function's definition, by the function's name.
+fn stated_reasons(paths: &[String]) -> BTreeMap<String, String> {
+    let texts = paths.iter().map(|path| std::fs::read_to_string(root().join(path)).unwrap());
+    let text = String::from_iter(texts);
+    let stated = text.lines().zip(text.lines().skip(1)).filter_map(|(comment, definition)| {
+        let name = definition.split_once('@')?.1.split_once('(')?.0;
+        Some((name.to_owned(), comment.strip_prefix("; REASON: ")?.to_owned()))
+    });
+    stated.collect()
 }
 
 macro_rules! topics {
@@ -43,6 +65,7 @@ macro_rules! topics {
 }
 
 topics!(
-    additions aliasing attributes calls choices constants declarations fast_math floats globals lifetimes memory
-    narrow_pointers objects parameters placement promises pure_calls second_uses
+    additions aliasing attributes callees calls choices constants declarations fast_math floats globals
+    lifetimes loans memory
+    narrow_pointers objects parameters placement promises pure_calls races second_uses
 );

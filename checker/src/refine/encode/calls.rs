@@ -8,7 +8,7 @@ use crate::refine::Fault;
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::event::{Argument, CallEvent, Events};
 use irlaw_spec::fault::Unsupported;
-use irlaw_spec::memory::{OBJECT_BITS, Pointer};
+use irlaw_spec::memory::{OBJECT_BITS, Pointer, is_local};
 use irlaw_spec::undef::settle;
 use irlaw_symbolic::Behaviour;
 
@@ -35,11 +35,20 @@ pub fn are_unlike<B: Bits>(a: &CallEvent<B>, b: &CallEvent<B>) -> Bool<B> {
     }
 }
 
-/// Whether two calls that are alike have different constants as an argument.
+/// Whether two calls that are alike have different constants, or different locals, as an argument.
 pub fn surely_differ<B: Bits>(a: &CallEvent<B>, b: &CallEvent<B>) -> bool {
     let [a, b] = [a, b].map(|call| call.arguments.iter().flat_map(items));
     let is_constant = |item: &Item<B>| matches!(item, Item::Lane(lane) if lane.poison.is_surely(false) && lane.bits.known().is_some());
-    a.zip(b).any(|(a, b)| is_constant(&a) && is_constant(&b) && a.bits() != b.bits())
+    let object = |item: &Item<B>| match item {
+        Item::Lane(lane) if lane.poison.is_surely(false) => {
+            Pointer::of(lane).object.known().filter(|object| is_local(object).is_surely(true))
+        }
+        _ => None,
+    };
+    a.zip(b).any(|(a, b)| {
+        (is_constant(&a) && is_constant(&b) && a.bits() != b.bits())
+            || object(&a).zip(object(&b)).is_some_and(|(a, b)| a != b)
+    })
 }
 
 /// Whether the callee finds the object freed, or outside its lifetime.

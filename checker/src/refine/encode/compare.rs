@@ -141,7 +141,9 @@ impl<B: Bits> Encoder<'_, '_, B> {
 
     /// Whether the item is a byte of memory that whoever reads it draws anew.
     fn is_renewed(&self, item: &Item<B>, spot: &Spot<B>) -> bool {
-        matches!(spot, Spot::Memory(_)) && self.world.varies(item.bits())
+        !matches!(spot, Spot::Result(_))
+            && matches!(item, Item::Cell(_))
+            && self.world.varies(item.bits())
     }
 
     /// A result is used any number of times. Where the target's can differ between uses, a second

@@ -8,6 +8,7 @@ use super::{Goal, Spot};
 use crate::refine::Fault;
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::attribute::is_aligned;
+use irlaw_spec::event::{Argument, CallEvent};
 use irlaw_spec::memory::{Pointer, is_local, spelled_out};
 use irlaw_spec::value::Lane;
 
@@ -18,6 +19,13 @@ const UNLIKE: &str =
 pub fn is_replaced<B: Bits>([own, other]: [&Lane<B>; 2]) -> bool {
     let [a, b] = [own, other].map(|lane| Pointer::of(lane).object);
     a.equals(&b).is_surely(false) && [a, b].iter().any(|object| is_local(object).is_surely(true))
+}
+
+/// Whether the second call borrows other memory than the first for some argument.
+pub fn replaces_any<B: Bits>(first: &CallEvent<B>, second: &CallEvent<B>) -> bool {
+    first.arguments.iter().zip(&second.arguments).any(|pair| {
+        matches!(pair, (Argument::Lent(own, _), Argument::Lent(other, _)) if is_replaced([own, other]))
+    })
 }
 
 /// The goal that the target's memory can stand for the source's local, and their bytes. `place` is

@@ -2,7 +2,7 @@
 //! be whichever of the target's refines it.
 
 use super::calls::{Made, are_unlike};
-use super::{Encoder, Spot};
+use super::{Encoder, Spot, loan};
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::event::CallEvent;
 use irlaw_spec::fault::Unsupported;
@@ -28,8 +28,13 @@ pub fn repeats<B: Bits>(tgt: &Behaviour<B>) -> Option<(Bool<B>, Unsupported)> {
 }
 
 impl<'a, B: Bits> Encoder<'_, 'a, B> {
-    /// Whether the inputs of the second call refine those of the first.
-    fn refines_call(&self, first: Made<'_, 'a, B>, second: Made<'_, 'a, B>) -> Bool<B> {
+    /// Whether the inputs of the second call refine those of the first. Where only a doubt stands in
+    /// the way, it is added to `doubts`.
+    fn refines_call(
+        &self,
+        [first, second]: [Made<'_, 'a, B>; 2],
+        doubts: &mut Vec<(Bool<B>, &'static str)>,
+    ) -> Bool<B> {
         let (a, b) = (first.1, second.1);
         let alike = Bool::all([a.path.clone(), b.path.clone(), are_unlike(a, b).not()]);
         if alike.is_surely(false) {
@@ -41,7 +46,7 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
             self.compared.borrow_mut().extend(goals.iter().filter_map(|goal| goal.items.clone()));
             for goal in &goals {
                 if let Spot::Doubt(what) = goal.spot {
-                    self.doubt(alike.and(&goal.fails), what, a);
+                    doubts.push((alike.and(&goal.fails), what));
                 }
             }
         }
@@ -49,7 +54,7 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
     }
 
     fn are_equal(&self, a: Made<'_, 'a, B>, b: Made<'_, 'a, B>) -> Bool<B> {
-        self.refines_call(a, b).and(&self.refines_call(b, a))
+        Bool::all([[a, b], [b, a]].map(|calls| self.refines_call(calls, &mut Vec::new())))
     }
 
     fn doubt(&self, condition: Bool<B>, what: &str, call: &CallEvent<B>) {
@@ -83,17 +88,24 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
             let (same, mut others): (Vec<_>, Vec<_>) =
                 offered.iter().enumerate().partition(|it| it.1.1.identity() == identity);
             let mut taken = Bool::any(same.iter().map(|it| it.1.1.path.clone()));
-            if taken.not().and(&src.1.path).is_surely(false) {
+            // A replay goes on, to learn whether the source had a better call to follow.
+            if taken.not().and(&src.1.path).is_surely(false) && !self.world.has_given_inputs() {
                 continue;
             }
-            others.sort_by_key(|it| it.0.abs_diff(rank));
+            others.sort_by_key(|it| (loan::replaces_any(src.1, it.1.1), it.0.abs_diff(rank)));
+            let mut doubts = Vec::new();
             for (_, tgt) in others {
-                let (refines, follows) =
-                    (self.refines_call(*src, *tgt), identity.equals(tgt.1.identity()));
+                let (refines, follows) = (
+                    self.refines_call([*src, *tgt], &mut doubts),
+                    identity.equals(tgt.1.identity()),
+                );
                 facts.push(refines.and(&taken.not()).implies(&follows));
                 let what = "a call without effects that several calls of the target refine";
                 self.doubt(Bool::all([refines.clone(), taken.clone(), follows.not()]), what, src.1);
                 taken = taken.or(&refines);
+            }
+            for (condition, what) in doubts {
+                self.doubt(condition.and(&taken.not()), what, src.1);
             }
             for earlier in own[..rank].iter().filter(|_| self.setup.variant.tells_calls_apart) {
                 let are_equal = self.are_equal(*src, *earlier);

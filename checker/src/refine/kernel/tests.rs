@@ -1,6 +1,7 @@
 //! The kernel refuses illegal proposals. Beside each stands a legal one that it takes.
 
 use super::*;
+use crate::refine::setup::Variant;
 use crate::refine::world::Meaning;
 use crate::refine::{Options, Pair, Program, Side, Verdict};
 use irlaw_ir::{Module, Source};
@@ -10,7 +11,11 @@ use irlaw_spec::memory::OBJECT_BITS;
 use irlaw_spec::world::{Input, Part, World};
 use std::time::{Duration, Instant};
 
-const CASE: Case = Case { vscale: 1, argument: None, follows_source: false };
+const CASE: Case = Case {
+    vscale: 1,
+    argument: None,
+    variant: Variant { follows_source: false, tells_calls_apart: false },
+};
 const ARGUMENT: Input = Input::Argument { index: 0, lane: 0, part: Part::Bits };
 
 /// Two functions with one signature, such as `i8 @f(i8 %x)`. A `;` parts the lines of a body.

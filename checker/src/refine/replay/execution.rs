@@ -9,7 +9,7 @@ use irlaw_spec::event::{Argument, CallEvent, Hazard};
 use irlaw_spec::memory::{FIRST_LOCAL, Pointer, Writer};
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Cell, Lane};
-use irlaw_symbolic::{Behaviour, Step as Recorded, Written};
+use irlaw_symbolic::{Behaviour, Step as Recorded, Use, Written};
 use std::collections::BTreeMap;
 
 /// The most bytes of one fill or copy that are shown.
@@ -151,7 +151,15 @@ impl<B: Bits> View<'_, B> {
             Some(instruction) => &instruction.ty,
             None => &function.parameters[index].ty,
         };
-        let uses = step.uses.iter().filter(|used| used.value.varies).filter_map(|used| {
+        let value = self.shown(ty, &step.lanes);
+        // An undef that is only passed on has taken nothing yet.
+        let is_passed_on = |used: &Use<B>| {
+            let is_return = matches!(function.definition(step.local), Some(it) if matches!(it.operation, Operation::Ret(_)));
+            let has_undef = used.value.lanes.iter().any(|lane| (self.is_undef)(&lane.bits));
+            has_undef && (is_return || value.as_ref().is_some_and(|it| it.taken.is_some()))
+        };
+        let uses = step.uses.iter().filter(|used| used.value.varies && !is_passed_on(used));
+        let uses = uses.filter_map(|used| {
             let taken = self.drawn().shown(&used.ty, &used.value.lanes)?;
             let is_news = used.local.and_then(|local| latest.get(&local)) != Some(&taken.text);
             is_news.then(|| (used.local.map(|local| self.name(local)), taken))
@@ -160,9 +168,9 @@ impl<B: Bits> View<'_, B> {
             span: self.span(step.local),
             instruction: index.checked_sub(function.parameters.len()),
             name: self.name(step.local),
-            value: self.shown(ty, &step.lanes),
             call: self.call(step),
             uses: uses.collect(),
+            value,
         }
     }
 

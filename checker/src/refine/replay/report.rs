@@ -26,7 +26,7 @@ impl Replay<'_> {
             .map(|(program, run)| View { program, run, namer, value, is_undef });
         let failed = Vec::from_iter(encoding.goals.iter().filter(|goal| tgt.holds(&goal.fails)));
         let stored = failed.iter().find(|goal| matches!(goal.spot, Spot::Stored(_)));
-        let first = failed.first()?;
+        let first = failed.iter().find(|goal| !is_null_byte(goal, &tgt)).or(failed.first())?;
         let goal = *stored.filter(|_| self.only_forgets_provenance(first, &tgt)).unwrap_or(first);
         if src.hazard().is_some() || src.holds(&encoding.src.ending.cut) {
             return None;
@@ -51,6 +51,9 @@ impl Replay<'_> {
         }
         let doubt = match goal.spot {
             Spot::Doubt(what) => Some(what),
+            _ if is_null_byte(goal, &tgt) => {
+                Some("a stored null pointer that loses its provenance")
+            }
             _ => self
                 .only_forgets_provenance(goal, &tgt)
                 .then_some("an integer stored over equal bytes that may belong to a pointer"),
@@ -218,6 +221,15 @@ impl Replay<'_> {
             _ => None,
         }
     }
+}
+
+/// Whether a byte is zero on both sides, and has provenance in the source alone. If only such bytes
+/// differ, they may be those of a null pointer, whose provenance does not count.
+fn is_null_byte<B: Bits>(goal: &Goal<B>, view: &View<B>) -> bool {
+    let Some([Item::Cell(src), Item::Cell(tgt)]) = &goal.items else { return false };
+    let (src, tgt) = (view.cell(src), view.cell(tgt));
+    let is_plain_zero = [&tgt.bits, &tgt.poison, &tgt.undef_mask(), &tgt.provenance(), &src.bits];
+    is_plain_zero.iter().all(|bits| bits.all_clear())
 }
 
 impl<B> Spot<B> {

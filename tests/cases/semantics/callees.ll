@@ -1,0 +1,200 @@
+; What attributes on a declaration, and on a parameter around a call, do and do not say.
+; Each pair's name ends in its verdict, which is model-labelled.
+
+@g = global i8 0
+
+declare i8 @llvm.smax.i8(i8 noundef, i8 noundef)
+declare range(i8 0, 1) i8 @llvm.ctpop.i8(i8)
+declare void @anything()
+declare void @reader() nounwind willreturn memory(read)
+declare void @peek(ptr readonly)
+declare i8 @same(i8 returned)
+declare i8 @pure(i8) nounwind willreturn memory(none)
+declare i8 @total(i8) speculatable nounwind willreturn memory(none)
+declare ptr @malloc(i64)
+declare ptr @realloc(ptr, i64)
+
+define i8 @src_noundef_on_an_intrinsic_says_nothing_refuted(i8 %x) {
+  %m = call i8 @llvm.smax.i8(i8 poison, i8 %x)
+  ret i8 1
+}
+
+define i8 @tgt_noundef_on_an_intrinsic_says_nothing_refuted(i8 %x) {
+  ret i8 2
+}
+
+define i8 @src_range_on_an_intrinsic_says_nothing_refuted(i8 noundef %x) {
+  %n = call i8 @llvm.ctpop.i8(i8 %x)
+  ret i8 %n
+}
+
+define i8 @tgt_range_on_an_intrinsic_says_nothing_refuted(i8 noundef %x) {
+  ret i8 0
+}
+
+define i8 @src_noalias_added_around_a_call_refuted(ptr %p) {
+  %v = load i8, ptr %p
+  call void @anything()
+  ret i8 %v
+}
+
+define i8 @tgt_noalias_added_around_a_call_refuted(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @anything()
+  ret i8 %v
+}
+
+define void @src_noalias_added_to_a_store_before_a_reader_refuted(ptr %p) {
+  store i8 1, ptr %p
+  call void @reader()
+  ret void
+}
+
+define void @tgt_noalias_added_to_a_store_before_a_reader_refuted(ptr noalias %p) {
+  store i8 1, ptr %p
+  call void @reader()
+  ret void
+}
+
+define i8 @src_noalias_added_to_a_load_before_a_reader_unsupported(ptr %p) {
+  %v = load i8, ptr %p
+  call void @reader()
+  ret i8 %v
+}
+
+define i8 @tgt_noalias_added_to_a_load_before_a_reader_unsupported(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @reader()
+  ret i8 %v
+}
+
+define i8 @src_noalias_load_sunk_past_a_call_proved(ptr noalias %p) {
+  %v = load i8, ptr %p
+  call void @anything()
+  ret i8 %v
+}
+
+define i8 @tgt_noalias_load_sunk_past_a_call_proved(ptr noalias %p) {
+  call void @anything()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+define ptr @src_pointer_kept_in_a_returned_block_refuted(ptr %p) {
+  %m = call ptr @malloc(i64 8)
+  store ptr %p, ptr %m
+  ret ptr %m
+}
+
+define ptr @tgt_pointer_kept_in_a_returned_block_refuted(ptr captures(none) %p) {
+  %m = call ptr @malloc(i64 8)
+  store ptr %p, ptr %m
+  ret ptr %m
+}
+
+define void @src_pointer_kept_in_a_local_proved(ptr %p) {
+  %m = alloca ptr
+  store ptr %p, ptr %m
+  ret void
+}
+
+define void @tgt_pointer_kept_in_a_local_proved(ptr captures(none) %p) {
+  %m = alloca ptr
+  store ptr %p, ptr %m
+  ret void
+}
+
+define i8 @src_readonly_argument_is_not_written_proved() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  call void @peek(ptr %a)
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+
+define i8 @tgt_readonly_argument_is_not_written_proved() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  call void @peek(ptr %a)
+  ret i8 1
+}
+
+define i8 @src_readonly_argument_is_written_later_refuted() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  call void @peek(ptr %a)
+  call void @anything()
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+
+define i8 @tgt_readonly_argument_is_written_later_refuted() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  call void @peek(ptr %a)
+  call void @anything()
+  ret i8 1
+}
+
+define i8 @src_returned_argument_forwarded_proved(i8 %x) {
+  %r = call i8 @same(i8 %x)
+  ret i8 %r
+}
+
+define i8 @tgt_returned_argument_forwarded_proved(i8 %x) {
+  %r = call i8 @same(i8 %x)
+  ret i8 %x
+}
+
+define i8 @src_speculatable_call_added_proved(i8 %x) {
+  ret i8 0
+}
+
+define i8 @tgt_speculatable_call_added_proved(i8 %x) {
+  %r = call i8 @total(i8 %x)
+  ret i8 0
+}
+
+define i8 @src_pure_call_added_refuted(i8 %x) {
+  ret i8 0
+}
+
+define i8 @tgt_pure_call_added_refuted(i8 %x) {
+  %r = call i8 @pure(i8 %x)
+  ret i8 0
+}
+
+define i8 @src_pure_calls_merged_proved(i8 noundef %x) {
+  %a = call i8 @pure(i8 %x)
+  %b = call i8 @pure(i8 %x)
+  %r = add i8 %a, %b
+  ret i8 %r
+}
+
+define i8 @tgt_pure_calls_merged_proved(i8 noundef %x) {
+  %a = call i8 @pure(i8 %x)
+  %r = add i8 %a, %a
+  ret i8 %r
+}
+
+define i8 @src_pure_call_repeated_unsupported(i8 noundef %x) {
+  %a = call noundef i8 @pure(i8 %x)
+  %r = sub i8 %a, %a
+  ret i8 %r
+}
+
+define i8 @tgt_pure_call_repeated_unsupported(i8 noundef %x) {
+  %a = call noundef i8 @pure(i8 %x)
+  %b = call noundef i8 @pure(i8 %x)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define i1 @src_global_is_not_null_where_null_is_valid_proved() null_pointer_is_valid {
+  %c = icmp eq ptr @g, null
+  ret i1 %c
+}
+
+define i1 @tgt_global_is_not_null_where_null_is_valid_proved() null_pointer_is_valid {
+  ret i1 false
+}
