@@ -21,13 +21,13 @@ pub struct Events<B> {
     pub unmodelled: Vec<(Bool<B>, Unsupported)>,
     /// Where one of these holds, the model may allow more than LLVM does.
     pub approximate: Vec<(Bool<B>, Unsupported)>,
-    /// Whether the address of a local may have become a number.
-    pub shows_an_address: bool,
+    /// Whether the address of a local becomes a number.
+    pub shows_an_address: Bool<B>,
     pub used_endian: bool,
     pub used_padding: bool,
 }
 
-impl<B> Default for Events<B> {
+impl<B: Bits> Default for Events<B> {
     fn default() -> Self {
         Events {
             hazards: Vec::new(),
@@ -37,7 +37,7 @@ impl<B> Default for Events<B> {
             reliances: Vec::new(),
             unmodelled: Vec::new(),
             approximate: Vec::new(),
-            shows_an_address: false,
+            shows_an_address: Bool::no(),
             used_endian: false,
             used_padding: false,
         }

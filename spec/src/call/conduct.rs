@@ -24,10 +24,9 @@ impl<B: Bits> Footprint<B> {
         Bool::any(self.arguments.iter().map(|(does, argument)| does.and(&test(argument))))
     }
 
-    /// Whether the callee gets a pointer to the object.
-    pub fn knows(&self, object: &B) -> Bool<B> {
+    /// Whether an argument points to the object.
+    pub fn is_given(&self, object: &B) -> Bool<B> {
         Bool::any(self.arguments.iter().map(|it| it.1.object.equals(object)))
-            .or(&self.reach.has(object))
     }
 
     /// Whether it may include any part of an object.
@@ -63,7 +62,8 @@ impl<B: Bits> Footprint<B> {
 pub struct Conduct<B> {
     /// Which call this is. All that the callee does is an input that depends on this.
     pub identity: B,
-    /// Its reach is all that the callee knows.
+    /// All pointers that the callee has, or may keep.
+    pub known: Reach<B>,
     pub reads: Footprint<B>,
     pub writes: Footprint<B>,
     /// Whether it writes memory that the caller cannot access, and only such.
@@ -71,6 +71,11 @@ pub struct Conduct<B> {
 }
 
 impl<B: Bits> Conduct<B> {
+    /// Whether the callee gets a pointer to the object.
+    pub fn knows(&self, object: &B) -> Bool<B> {
+        self.reads.is_given(object).or(&self.known.has(object))
+    }
+
     /// Whether the call may write the memory behind `pointer`. Nobody writes a read-only object, or
     /// what is read through a parameter that is both `noalias` and `readonly`.
     pub fn may_change(&self, objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> {
@@ -86,7 +91,7 @@ impl<B: Bits> Conduct<B> {
 
     /// Freeing counts as writing, to the object or to the allocator's own state.
     pub(crate) fn may_free(&self, objects: &Objects<B>, pointer: &Pointer<B>) -> Bool<B> {
-        let (other, reach) = (self.hidden.clone(), self.reads.reach.clone());
+        let (other, reach) = (self.hidden.clone(), self.known.clone());
         let unseen = Footprint { arguments: Vec::new(), other, reach };
         self.may_change(objects, pointer).or(&unseen.covers(objects, pointer))
     }
@@ -108,7 +113,7 @@ impl<B: Bits> Conduct<B> {
     /// The byte that the callee writes at `at`, if it does.
     pub fn written_byte(&self, objects: &Objects<B>, at: &Pointer<B>) -> Cell<B> {
         let input = |part: Part, width: u32| self.input(objects, Input::Written(part), at, width);
-        let provenance = Some(self.reads.reach.any_provenance(objects, input));
+        let provenance = Some(self.known.any_provenance(objects, input));
         Cell { bits: input(Part::Bits, 8), poison: input(Part::Poison, 8), undef: None, provenance }
     }
 }

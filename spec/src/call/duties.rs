@@ -104,7 +104,7 @@ pub fn keep_promises<B: Bits>(
     conduct: &Conduct<B>,
     inaccessible: &[Bool<B>; 2],
 ) {
-    let (objects, known) = (&memory.objects, &conduct.reads.reach);
+    let (objects, known) = (&memory.objects, &conduct.known);
     if site.is_tail() {
         let stack =
             objects.locals.iter().zip(&known.locals).filter(|it| it.0.storage == Storage::Stack);
@@ -135,7 +135,7 @@ fn check_memory<B: Bits>(
     conduct: &Conduct<B>,
     inaccessible: &[Bool<B>; 2],
 ) {
-    let (own, known) = (run.promises.memory, &conduct.reads.reach);
+    let (own, known) = (run.promises.memory, &conduct.known);
     let knows_any = Bool::any(known.locals.iter().map(|it| &it.1).chain(&known.tags).cloned());
     let other = [conduct.reads.other.clone(), conduct.writes.other.clone()];
     let kinds = [(&other, own.other, knows_any), (inaccessible, own.inaccessible, Bool::no())];

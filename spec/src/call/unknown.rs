@@ -65,7 +65,7 @@ pub fn call<B: Bits>(
         time: run.time,
     });
     if !(promises.leaves_only_a_result() && run.result_is_dead()) {
-        memory.escapes.add_all(&memory.objects, &run.state.path, &conduct.reads.reach);
+        memory.escapes.add_all(&memory.objects, &run.state.path, &conduct.known);
     }
     memory.objects.note_freeing_call(run.state.path.and(&frees), conduct.clone());
     if !conduct.writes.is_empty() {
@@ -95,8 +95,8 @@ fn through<B: Bits>(
     uses.iter().map(|it| (does(it), it.resolved.clone())).collect()
 }
 
-/// A write through a copy of an argument is a write through that argument. So what the callee may
-/// write in other ways leaves out what only its arguments point to.
+/// An access through a copy of an argument is an access through that argument. So what the callee
+/// may access in other ways leaves out what only its arguments point to.
 fn conduct<B: Bits>(
     run: &mut Run<B>,
     memory: &Memory<B>,
@@ -113,7 +113,8 @@ fn conduct<B: Bits>(
     let found = reach(&in_hand(passed, |_| Bool::no()), &opened);
     Conduct {
         identity: callee.identity.clone(),
-        reads: Footprint { arguments: read, other: reads, reach: known },
+        known,
+        reads: Footprint { arguments: read, other: reads, reach: found.clone() },
         writes: Footprint {
             arguments: through(uses, |it| it.writes.clone()),
             other: writes,

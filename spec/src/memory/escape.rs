@@ -138,7 +138,7 @@ impl<B: Bits> Escapes<B> {
         for _ in 0..=objects.locals.len() {
             let is_open = |holder: &B| {
                 let reads = readable.iter().map(|(reads, it)| reads.and(&it.object.equals(holder)));
-                Bool::any(reads).or(&reach.has(holder))
+                Bool::any(reads).or(&reach.has(holder)).and(&objects.is_freed(holder).not())
             };
             let found = self.0.iter().map(|escape| {
                 let open = escape.holder.as_ref().map_or(Bool::yes(), is_open);

@@ -182,6 +182,14 @@ impl<'a, B: Bits> Objects<'a, B> {
         self.is_gone_after(self.frees.len(), pointer)
     }
 
+    /// Whether the function itself has freed the object.
+    pub(crate) fn is_freed(&self, object: &B) -> Bool<B> {
+        Bool::any(self.frees.iter().filter_map(|free| match free {
+            Free::Object(when, freed) => Some(when.and(&freed.equals(object))),
+            Free::Call(..) => None,
+        }))
+    }
+
     /// How many times something may have been freed so far.
     pub(crate) fn frees(&self) -> usize {
         self.frees.len()

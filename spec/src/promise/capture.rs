@@ -113,7 +113,8 @@ pub fn note_number_made<B: Bits>(
     exposes: bool,
 ) {
     if run.env.wild_pointers || !run.result_is_dead() {
-        run.events.shows_an_address |= !is_local(&parts(provenance).0).is_surely(false);
+        let shows = run.state.path.and(&is_local(&parts(provenance).0));
+        run.events.shows_an_address = run.events.shows_an_address.or(&shows);
         memory.escapes.add(run.state.path.and(&Bool::constant(exposes)), provenance, None);
     }
 }

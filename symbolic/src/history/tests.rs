@@ -131,7 +131,14 @@ impl Both<'_> {
                 let arguments = vec![(self.condition(), self.pointer())];
                 let writes = Footprint { arguments, other: self.unknown(1).bit(0), reach };
                 let (identity, reads) = (Term::int(32, self.rng.u64(..9)), writes.clone());
-                Change::Call(Rc::new(Conduct { identity, reads, writes, hidden: Bool::no() }))
+                let known = reads.reach.clone();
+                Change::Call(Rc::new(Conduct {
+                    identity,
+                    known,
+                    reads,
+                    writes,
+                    hidden: Bool::no(),
+                }))
             }
             _ => {
                 let cells = (0..self.rng.u8(1..=4)).map(|_| self.cell()).collect();

@@ -12,7 +12,8 @@ declare i8 @same(i8 returned)
 declare i8 @pure(i8) nounwind willreturn memory(none)
 declare i8 @total(i8) speculatable nounwind willreturn memory(none)
 declare ptr @malloc(i64)
-declare ptr @realloc(ptr, i64)
+declare void @free(ptr)
+declare void @fill(ptr writeonly)
 
 define i8 @src_noundef_on_an_intrinsic_says_nothing_refuted(i8 %x) {
   %m = call i8 @llvm.smax.i8(i8 poison, i8 %x)
@@ -197,4 +198,47 @@ define i1 @src_global_is_not_null_where_null_is_valid_proved() null_pointer_is_v
 
 define i1 @tgt_global_is_not_null_where_null_is_valid_proved() null_pointer_is_valid {
   ret i1 false
+}
+
+define void @src_store_before_a_writeonly_argument_dropped_proved() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  call void @fill(ptr %a)
+  ret void
+}
+
+define void @tgt_store_before_a_writeonly_argument_dropped_proved() {
+  %a = alloca i8
+  call void @fill(ptr %a)
+  ret void
+}
+
+define void @src_store_before_a_second_callee_dropped_refuted() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  call void @fill(ptr %a)
+  call void @anything()
+  ret void
+}
+
+define void @tgt_store_before_a_second_callee_dropped_refuted() {
+  %a = alloca i8
+  call void @fill(ptr %a)
+  call void @anything()
+  ret void
+}
+
+define ptr @src_block_behind_a_freed_block_dropped_proved() {
+  %inner = call ptr @malloc(i64 1)
+  store i8 1, ptr %inner
+  %outer = call ptr @malloc(i64 8)
+  store ptr %inner, ptr %outer
+  call void @free(ptr %outer)
+  ret ptr %outer
+}
+
+define ptr @tgt_block_behind_a_freed_block_dropped_proved() {
+  %outer = call ptr @malloc(i64 8)
+  call void @free(ptr %outer)
+  ret ptr %outer
 }

@@ -147,10 +147,10 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
             ended.map(|at| early_end(&at, is_used(&at.object).and(&is_dead(second, &at)))),
         );
         if across {
-            lives.extend(self.twins(&|object| reads.knows(object)));
-            goals.extend(
-                self.strangers(&|it| is_used(it).and(&second.1.conduct.reads.knows(it).not())),
+            lives.extend(
+                self.twins(&|object| reads.is_given(object).or(&call.conduct.known.has(object))),
             );
+            goals.extend(self.strangers(&|it| is_used(it).and(&second.1.conduct.knows(it).not())));
         }
         let lives = lives.into_iter().map(|it| Goal { spot: spot(CallPart::Other(it.spot)), ..it });
         self.compare(observations).into_iter().chain(goals).chain(lives).collect()

@@ -180,11 +180,16 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
     /// A number, or a pointer made from one, has no provenance to compare. So where the target may
     /// hand out a local that way, it must hand out the twin of each that the source does.
     pub fn strangers(&self, only_in_source: &dyn Fn(&B) -> Bool<B>) -> Vec<Goal<B>> {
-        let matters = self.tgt.events.shows_an_address || self.setup.env.wild_pointers;
-        let goals = self.src.memory.objects.locals.iter().filter(|_| matters).map(|local| {
-            let fails = only_in_source(&B::int(OBJECT_BITS, local.number.into()));
-            Goal::new(fails.and(&local.exists), Fault::Value, Spot::Unpaired)
-        });
+        let matters =
+            self.tgt.events.shows_an_address.or(&Bool::constant(self.setup.env.wild_pointers));
+        let goals =
+            self.src.memory.objects.locals.iter().filter(|_| !matters.is_surely(false)).map(
+                |local| {
+                    let fails =
+                        only_in_source(&B::int(OBJECT_BITS, local.number.into())).and(&matters);
+                    Goal::new(fails.and(&local.exists), Fault::Value, Spot::Unpaired)
+                },
+            );
         goals.collect()
     }
 

@@ -15,7 +15,7 @@ fn is_shared<B: Bits>(src: &Behaviour<B>, time: usize, at: &Pointer<B>) -> Bool<
     let calls = src.events.calls.iter().filter(|call| call.may_synchronize && call.time < time);
     let given_away = calls.filter(|_| !is_outside.is_surely(true)).map(|call| {
         let changes = call.conduct.may_change(&src.memory.objects, at);
-        Bool::all([call.path.clone(), call.conduct.reads.reach.has(&at.object), changes])
+        Bool::all([call.path.clone(), call.conduct.known.has(&at.object), changes])
     });
     Bool::any(given_away).or(&is_outside)
 }

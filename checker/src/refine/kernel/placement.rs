@@ -126,12 +126,7 @@ pub fn place(question: &Question, roots: &[Term], proposal: &Placement) -> Resul
     };
     let is_seen = |local: &&Local<Term>| {
         let object = Term::int(OBJECT_BITS, local.number.into());
-        encoding
-            .src
-            .events
-            .calls
-            .iter()
-            .any(|call| !call.conduct.reads.knows(&object).is_surely(false))
+        encoding.src.events.calls.iter().any(|call| !call.conduct.knows(&object).is_surely(false))
     };
     let stays = BTreeSet::from_iter(locals.iter().copied().filter(is_seen).map(|it| it.number));
     let first = |local: &&Local<Term>| {
