@@ -154,7 +154,7 @@ impl<B: Bits> Encoder<'_, '_, B> {
         let mut goals =
             Vec::from_iter(rebased.map(|it| Goal::new(it, Fault::Value, Spot::Doubt(REBASED))));
         let mut add = |observations: &[Observation<B>], faults: [Fault; 2]| {
-            let is_second = faults[1] == Fault::MoreUndef;
+            let is_second_use = faults[1] == Fault::MoreUndef;
             for (when, spot, items) in
                 observations.iter().take_while(|_| !self.world.is_interrupted())
             {
@@ -168,12 +168,14 @@ impl<B: Bits> Encoder<'_, '_, B> {
                     fault,
                     spot: spot.clone(),
                     items: Some(items.clone()),
-                    is_later_use: is_second || items.iter().any(|it| self.is_renewed(it, spot)),
+                    is_second_use,
+                    is_renewed: items.iter().any(|it| self.is_renewed(it, spot)),
                 }));
             }
         };
         add(&observations, [Fault::Poison, Fault::Value]);
-        observations.retain(|(_, _, items)| self.chooses_once && self.varies(&items[1]));
+        let again = self.chooses_once && observations.iter().any(|it| self.varies(&it.2[1]));
+        observations.retain(|(_, _, items)| again && items.iter().any(|item| self.varies(item)));
         let (mut lanes, mut cells) = (Vec::new(), Vec::new());
         for item in observations.iter().flat_map(|observation| observation.2.clone()) {
             match item {

@@ -62,8 +62,10 @@ pub struct Goal<B> {
     pub spot: Spot<B>,
     /// What the source and the target have there.
     pub items: Option<[Item<B>; 2]>,
-    /// Whether the items have drawn their undef anew since the runs gave them.
-    pub is_later_use: bool,
+    /// Whether the goal repeats another, at a second use of the same items.
+    pub is_second_use: bool,
+    /// Whether the items are bytes that have drawn their undef anew since they were written.
+    pub is_renewed: bool,
 }
 
 pub struct Encoding<'a, B> {
@@ -197,7 +199,7 @@ pub fn encode<'a, B: Bits>(
 
 impl<B: Bits> Goal<B> {
     fn new(fails: Bool<B>, fault: Fault, spot: Spot<B>) -> Self {
-        Goal { fails, fault, spot, items: None, is_later_use: false }
+        Goal { fails, fault, spot, items: None, is_second_use: false, is_renewed: false }
     }
 }
 

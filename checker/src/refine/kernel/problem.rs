@@ -3,9 +3,9 @@
 use super::placement::{Placed, place};
 use super::{Holds, Ledger, Mark, Placement, Question, Refusal};
 use super::{all, any, objects, require, substitution};
+use crate::refine::Side;
 use crate::refine::encode::Spot;
 use crate::refine::world::Meaning;
-use crate::refine::{Fault, Side};
 use irlaw_smt::{Bits, Bool, Term, conjuncts, post_order_where};
 use irlaw_spec::world::{Choice, World};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -196,7 +196,7 @@ impl<'q> Problem<'q> {
 
     pub(super) fn is_second_use(&self, obligation: &Obligation) -> bool {
         let goals = &self.question.encoding.goals;
-        obligation.goal.is_some_and(|goal| goals[goal].fault == Fault::MoreUndef)
+        obligation.goal.is_some_and(|goal| goals[goal].is_second_use)
     }
 
     fn has_second_use(&self, value: Term) -> bool {

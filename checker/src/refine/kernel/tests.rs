@@ -74,7 +74,8 @@ fn placing(addresses: &[(u32, Term)]) -> Plan {
 fn an_alloca_does_not_lie_on_a_live_object() {
     let body = "%a = alloca i8; store i8 0, ptr %p; %c = icmp eq ptr %a, %p; ret i1 %c";
     ask("i1 @f(ptr noundef %p)", body, body, |question| {
-        let (src, tgt) = (&question.encoding.src.memory, &question.encoding.tgt.memory);
+        let (src, tgt) =
+            (&question.encoding.src.memory.objects, &question.encoding.tgt.memory.objects);
         let at = |address| Problem::new(question, &placing(&[(src.locals[0].number, address)]));
         let pointer = question.world.input(ARGUMENT, &[], 64);
         let (object, _) = src.bounds(&Term::int(OBJECT_BITS, 1));
@@ -89,8 +90,9 @@ fn an_alloca_does_not_lie_on_a_live_object() {
 fn an_alloca_does_not_lie_on_another_or_in_too_small_a_place() {
     let src = "%a = alloca i8; %b = alloca i8; %c = icmp eq ptr %a, %b; ret i1 %c";
     ask("i1 @f()", src, "%a = alloca i8; ret i1 true", |question| {
-        let twin = question.encoding.tgt.memory.locals[0].base;
-        let both = question.encoding.src.memory.locals.iter().map(|local| (local.number, twin));
+        let twin = question.encoding.tgt.memory.objects.locals[0].base;
+        let both =
+            question.encoding.src.memory.objects.locals.iter().map(|local| (local.number, twin));
         let problem = Problem::new(question, &placing(&Vec::from_iter(both))).unwrap();
         assert_eq!(solve_all(&with_zeros(problem)).err(), Some(Refusal::OpenObligation));
     });
@@ -98,7 +100,8 @@ fn an_alloca_does_not_lie_on_another_or_in_too_small_a_place() {
         let body =
             |size| format!("%a = alloca i8, i8 {size}; %i = ptrtoint ptr %a to i64; ret i64 %i");
         ask("i64 @f()", &body(2), &body(size), |question| {
-            let (src, tgt) = (&question.encoding.src.memory, &question.encoding.tgt.memory);
+            let (src, tgt) =
+                (&question.encoding.src.memory.objects, &question.encoding.tgt.memory.objects);
             let plan = placing(&[(src.locals[0].number, tgt.locals[0].base)]);
             assert_eq!(
                 solve_all(&with_zeros(Problem::new(question, &plan).unwrap())).is_ok(),
@@ -257,7 +260,8 @@ fn a_choice_does_not_foresee_what_a_callee_makes_of_it() {
     let src = "%x = freeze i8 poison; %r = call noundef i8 @next(i8 %x); %d = sub i8 %r, %x; \
                %q = udiv i8 1, %d; ret i8 1";
     ask("i8 @f()", src, "%r = call noundef i8 @next(i8 0); ret i8 2", |question| {
-        let (problem, identity) = (problem(question), question.encoding.src.calls[0].identity);
+        let (problem, identity) =
+            (problem(question), question.encoding.src.events.calls[0].identity);
         let result =
             question.world.input(Input::Result { lane: 0, part: Part::Bits }, &[identity], 8);
         assert_eq!(

@@ -104,7 +104,7 @@ impl Replay<'_> {
             site,
             expected,
             found,
-            at_later_use: goal.is_later_use,
+            at_later_use: goal.is_second_use || goal.is_renewed,
             origin,
             scenario,
             irrelevant,
