@@ -115,6 +115,10 @@ pub fn use_pointer<B: Bits>(
     let promised = Captures::of(&given.attributes);
     let may_keep = promised.otherwise.read_provenance;
     let captures = callee.does(run, Deed::Captures(number), !may_keep, "captures").and(&usable);
+    if may_keep && !promised.otherwise.provenance {
+        let what = "a rewrite that may rest on `captures(read_provenance)`";
+        run.only_if(&captures, |run| run.approximate(what));
+    }
     // The caller's own `captures` lets a callee keep the pointer until the caller returns.
     let is_lent = objects.parameters.has(&pointer.tag, |it| !it.captures.otherwise.read_provenance);
     if !is_lent.and(&captures).is_surely(false) {

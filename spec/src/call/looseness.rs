@@ -41,6 +41,8 @@ fn unused_fact<B: Bits>(run: &Run<B>, site: &Site<B>, promises: &Promises) -> Op
         _ => without_rule(attribute),
     });
     let spares = |index: usize| site.attributes(index).has("nofree");
+    let aligns = (0..site.arguments.len()).any(|index| site.attributes(index).has("allocalign"));
     of_callee
+        .or(aligns.then_some("allocalign"))
         .or((!promises.never_frees && (0..site.arguments.len()).any(spares)).then_some("nofree"))
 }

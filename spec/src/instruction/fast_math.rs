@@ -92,13 +92,9 @@ pub fn on_call<B: Bits>(
         return Ok(result);
     }
     let value = on_result(run, flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
-    let is_unspoilt = Bool::any(value.lanes.iter().map(|lane| lane.poison.not()));
     for (index, lanes) in site.arguments.iter().enumerate() {
-        let forbidden = is_forbidden(run, flags, site.ty(index), lanes)?.and(&is_unspoilt);
+        let forbidden = is_forbidden(run, flags, site.ty(index), lanes)?;
         run.rely_on(site.promise(AtCall::Flags(flags)), &forbidden);
-        run.only_if(&forbidden, |run| {
-            run.approximate("a fast-math flag against an argument of a call")
-        });
     }
     Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
 }

@@ -158,6 +158,10 @@ pub fn free<B: Bits>(
     let valid =
         Bool::all([objects.is_on_heap(&pointer.object), base.equals(&pointer.address), is_alive]);
     run.undefined_if(pointer.address.is_nonzero().and(&valid.not()), Undefined::BadFree);
+    let is_odd_null = pointer.address.is_zero().and(&pointer.object.is_nonzero());
+    run.only_if(&is_odd_null, |run| {
+        run.approximate("freeing a null pointer that has a provenance")
+    });
     let is_old = is_local(&pointer.object).not().and(&Bool::constant(run.promises.never_frees));
     let forbidden = objects.parameters.has(&pointer.tag, |rules| rules.nofree).or(&is_old);
     let when = when.and(&pointer.address.is_nonzero());

@@ -61,6 +61,7 @@ define i8 @tgt_two_fields_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_nested_field_is_the_same_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !tbaa !9
   store i8 2, ptr %q, !tbaa !8
@@ -103,6 +104,7 @@ define i8 @tgt_tag_that_is_not_constant_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: this form of !tbaa
 define i8 @src_constant_tag_unsupported(ptr %p, ptr %q) {
   store i8 1, ptr %p, !tbaa !11
   store i8 2, ptr %q, !tbaa !4
@@ -117,6 +119,7 @@ define i8 @tgt_constant_tag_unsupported(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: this form of !tbaa
 define i8 @src_type_without_a_name_unsupported(ptr %p, ptr %q) {
   store i8 1, ptr %p, !tbaa !17
   store i8 2, ptr %q, !tbaa !4
@@ -145,6 +148,7 @@ define i8 @tgt_one_scope_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_another_scope_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !alias.scope !25
   store i8 2, ptr %q, !noalias !26
@@ -159,6 +163,7 @@ define i8 @tgt_another_scope_refuted(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_half_of_a_domain_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !alias.scope !27
   store i8 2, ptr %q, !noalias !25
@@ -187,6 +192,7 @@ define i8 @tgt_one_domain_of_two_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_scope_declared_again_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !alias.scope !25
   call void @llvm.experimental.noalias.scope.decl(metadata !25)
@@ -203,6 +209,7 @@ define i8 @tgt_scope_declared_again_refuted(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_scope_declared_a_third_time_refuted(ptr %p, ptr %q) {
   call void @llvm.experimental.noalias.scope.decl(metadata !25)
   store i8 1, ptr %p, !alias.scope !25
@@ -221,6 +228,7 @@ define i8 @tgt_scope_declared_a_third_time_refuted(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: the metadata !unheard
 define i8 @src_unknown_metadata_unsupported(ptr %p) {
   %v = load i8, ptr %p, !unheard !0
   ret i8 %v
@@ -245,6 +253,7 @@ define i8 @tgt_call_out_of_scope_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: target has undefined behaviour
 define void @src_call_put_out_of_scope_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !alias.scope !25
   call void @any(ptr %q)
@@ -257,6 +266,7 @@ define void @tgt_call_put_out_of_scope_refuted(ptr %p, ptr %q) {
   ret void
 }
 
+; REASON: !noalias between a call and an access of unknown length
 define void @src_call_against_any_length_unsupported(ptr %p, ptr %q, i64 %n) {
   call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %n, i1 false), !alias.scope !25
   call void @any(ptr %q), !noalias !25
@@ -269,6 +279,7 @@ define void @tgt_call_against_any_length_unsupported(ptr %p, ptr %q, i64 %n) {
   ret void
 }
 
+; REASON: value mismatch
 define i8 @src_byte_0_of_a_struct_copy_refuted(ptr noalias %p, ptr noalias %q) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 5, i1 false), !tbaa.struct !14
   %at = getelementptr i8, ptr %p, i64 0
@@ -297,6 +308,7 @@ define i8 @tgt_byte_1_of_a_struct_copy_proved(ptr noalias %p, ptr noalias %q) {
   ret i8 0
 }
 
+; REASON: value mismatch
 define i8 @src_byte_2_of_a_struct_copy_refuted(ptr noalias %p, ptr noalias %q) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 5, i1 false), !tbaa.struct !14
   %at = getelementptr i8, ptr %p, i64 2
@@ -311,6 +323,7 @@ define i8 @tgt_byte_2_of_a_struct_copy_refuted(ptr noalias %p, ptr noalias %q) {
   ret i8 0
 }
 
+; REASON: value mismatch
 define i8 @src_byte_3_of_a_struct_copy_refuted(ptr noalias %p, ptr noalias %q) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 5, i1 false), !tbaa.struct !14
   %at = getelementptr i8, ptr %p, i64 3
@@ -339,6 +352,7 @@ define i8 @tgt_byte_4_of_a_struct_copy_proved(ptr noalias %p, ptr noalias %q) {
   ret i8 0
 }
 
+; REASON: value mismatch
 define i8 @src_float_over_byte_1_of_int_fields_refuted(ptr %p, ptr noalias %q, i1 noundef %c) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false), !tbaa.struct !15
   br i1 %c, label %clash, label %fine
@@ -405,6 +419,7 @@ fine:
   ret i8 0
 }
 
+; REASON: value mismatch
 define i8 @src_float_over_byte_4_of_int_fields_refuted(ptr %p, ptr noalias %q, i1 noundef %c) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false), !tbaa.struct !15
   br i1 %c, label %clash, label %fine
@@ -452,6 +467,7 @@ define void @tgt_last_byte_of_a_row_proved(ptr noalias dereferenceable(16) %p, p
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_byte_after_a_row_refuted(ptr noalias dereferenceable(16) %p, ptr %q) {
   %a0 = getelementptr i8, ptr %p, i64 3
   %v0 = load i16, ptr %a0, align 1
@@ -477,6 +493,7 @@ define void @tgt_byte_after_a_row_refuted(ptr noalias dereferenceable(16) %p, pt
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_gap_in_a_row_refuted(ptr noalias dereferenceable(16) %p, ptr %q) {
   %a0 = getelementptr i8, ptr %p, i64 3
   %v0 = load i16, ptr %a0, align 1
@@ -498,6 +515,7 @@ define void @tgt_gap_in_a_row_refuted(ptr noalias dereferenceable(16) %p, ptr %q
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_byte_before_a_row_refuted(ptr noalias dereferenceable(16) %p, ptr %q) {
   %a0 = getelementptr i8, ptr %p, i64 3
   %v0 = load i16, ptr %a0, align 1
@@ -540,6 +558,7 @@ define void @tgt_end_of_a_lone_access_proved(ptr noalias dereferenceable(16) %p,
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_byte_after_a_short_row_refuted(ptr noalias dereferenceable(16) %p, ptr %q) {
   %a0 = getelementptr i8, ptr %p, i64 4
   %v0 = load i16, ptr %a0, align 1
@@ -575,6 +594,7 @@ define i8 @tgt_readonly_noalias_survives_a_call_proved(ptr noalias readonly %p) 
   ret i8 %a
 }
 
+; REASON: value mismatch
 define i8 @src_noalias_alone_does_not_survive_refuted(ptr noalias %p) {
   %a = load i8, ptr %p
   call void @any(ptr %p)
@@ -589,6 +609,7 @@ define i8 @tgt_noalias_alone_does_not_survive_refuted(ptr noalias %p) {
   ret i8 %a
 }
 
+; REASON: memory mismatch
 define i8 @src_store_between_two_that_may_alias_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p
   store i8 2, ptr %q
@@ -707,6 +728,7 @@ j:
   ret i8 %w
 }
 
+; REASON: a pointer to any object (from an integer, or where null is valid) that may be based on a parameter with attributes
 define i8 @src_integer_may_be_based_on_noalias_unsupported(ptr noalias %p) {
   %i = ptrtoint ptr %p to i64
   %w = inttoptr i64 %i to ptr
@@ -721,6 +743,7 @@ define i8 @tgt_integer_may_be_based_on_noalias_unsupported(ptr noalias %p) {
   ret i8 %v
 }
 
+; REASON: a pointer to any object (from an integer, or where null is valid) that may be based on a parameter with attributes
 define i8 @src_integer_may_be_based_on_writeonly_unsupported(ptr writeonly %p) {
   %i = ptrtoint ptr %p to i64
   %w = inttoptr i64 %i to ptr
@@ -735,6 +758,7 @@ define i8 @tgt_integer_may_be_based_on_writeonly_unsupported(ptr writeonly %p) {
   ret i8 %v
 }
 
+; REASON: a pointer to any object (from an integer, or where null is valid) that may be based on a parameter with attributes
 define i8 @src_integer_may_be_based_on_readonly_unsupported(ptr readonly %p) {
   %i = ptrtoint ptr %p to i64
   %w = inttoptr i64 %i to ptr
@@ -749,6 +773,7 @@ define i8 @tgt_integer_may_be_based_on_readonly_unsupported(ptr readonly %p) {
   ret i8 %v
 }
 
+; REASON: a pointer to any object (from an integer, or where null is valid) that may be based on a parameter with attributes
 define i8 @src_integer_may_be_argmem_unsupported(ptr %p) memory(argmem: read) {
   %i = ptrtoint ptr %p to i64
   %w = inttoptr i64 %i to ptr
@@ -763,6 +788,7 @@ define i8 @tgt_integer_may_be_argmem_unsupported(ptr %p) memory(argmem: read) {
   ret i8 %v
 }
 
+; REASON: a pointer to any object (from an integer, or where null is valid) that may be based on a parameter with attributes
 define i8 @src_integer_may_be_other_memory_unsupported(ptr %p) memory(readwrite, argmem: read) {
   %i = ptrtoint ptr %p to i64
   %w = inttoptr i64 %i to ptr

@@ -27,6 +27,7 @@ define i8 @tgt_noalias_forwards_proved(ptr noalias %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_noalias_added_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p
   store i8 2, ptr %q
@@ -41,6 +42,7 @@ define i8 @tgt_noalias_added_refuted(ptr noalias %p, ptr %q) {
   ret i8 %v
 }
 
+; REASON: value mismatch
 define i1 @src_noalias_is_not_unequal_refuted(ptr noalias %p, ptr noalias %q) {
   %c = icmp eq ptr %p, %q
   ret i1 %c
@@ -75,6 +77,7 @@ define i8 @tgt_tbaa_separates_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_tbaa_char_aliases_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !tbaa !4
   store i8 2, ptr %q, !tbaa !6
@@ -88,6 +91,7 @@ define i8 @tgt_tbaa_char_aliases_refuted(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_tbaa_added_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p
   store i8 2, ptr %q
@@ -115,6 +119,7 @@ define i8 @tgt_scopes_separate_proved(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_one_scope_aliases_refuted(ptr %p, ptr %q) {
   store i8 1, ptr %p, !alias.scope !9
   store i8 2, ptr %q, !alias.scope !9
@@ -128,6 +133,7 @@ define i8 @tgt_one_scope_aliases_refuted(ptr %p, ptr %q) {
   ret i8 1
 }
 
+; REASON: target has undefined behaviour
 define void @src_readonly_added_refuted(ptr %p) {
   store i8 0, ptr %p
   ret void
@@ -138,6 +144,7 @@ define void @tgt_readonly_added_refuted(ptr readonly %p) {
   ret void
 }
 
+; REASON: target is more poisonous
 define i8 @src_writeonly_added_refuted(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -160,6 +167,7 @@ define i8 @tgt_writeonly_reads_own_write_proved(ptr writeonly %p) {
   ret i8 %v
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_memory_none_added_refuted(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -180,6 +188,7 @@ define i8 @tgt_argmem_added_proved(ptr %p) memory(argmem: read) {
   ret i8 %v
 }
 
+; REASON: target has undefined behaviour
 define ptr @src_argmem_on_global_refuted() {
   %v = load ptr, ptr @g
   ret ptr %v
@@ -200,6 +209,7 @@ define void @tgt_initializes_added_proved(ptr initializes((0, 2)) %p) {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_initializes_too_much_refuted(ptr dereferenceable(4) %p) {
   store i16 0, ptr %p
   ret void
@@ -219,6 +229,7 @@ define void @tgt_dead_store_on_return_proved(ptr dead_on_return %p) {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_dead_on_return_added_refuted(ptr %p) {
   store i8 0, ptr %p
   ret void
@@ -229,6 +240,7 @@ define void @tgt_dead_on_return_added_refuted(ptr dead_on_return %p) {
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_captures_added_refuted(ptr %p) {
   store ptr %p, ptr @g
   ret void
@@ -249,6 +261,7 @@ define i8 @tgt_captures_added_proved(ptr captures(none) %p) {
   ret i8 %v
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define i64 @src_captures_with_address_unsupported(ptr %p) {
   %a = ptrtoint ptr %p to i64
   ret i64 %a
@@ -259,6 +272,7 @@ define i64 @tgt_captures_with_address_unsupported(ptr captures(none) %p) {
   ret i64 %a
 }
 
+; REASON: memory mismatch
 define void @src_store_needs_writable_refuted(ptr dereferenceable(1) %p) {
   ret void
 }
@@ -287,6 +301,7 @@ define i1 @tgt_range_gap_proved(ptr %p) {
   ret i1 false
 }
 
+; REASON: value mismatch
 define i1 @src_range_member_refuted(ptr %p) {
   %v = load i8, ptr %p, !range !10
   %c = icmp eq i8 %v, 5
@@ -305,6 +320,7 @@ define i8 @tgt_returned_of_undef_proved(i8 returned %x) {
   ret i8 %x
 }
 
+; REASON: the attribute zeroext on one side only
 define i8 @src_zeroext_added_unsupported(i8 %x) {
   ret i8 %x
 }
@@ -313,6 +329,7 @@ define zeroext i8 @tgt_zeroext_added_unsupported(i8 %x) {
   ret i8 %x
 }
 
+; REASON: the attribute speculatable, which the target adds
 define i8 @src_speculatable_added_unsupported(i8 %x) {
   ret i8 %x
 }
@@ -321,6 +338,7 @@ define i8 @tgt_speculatable_added_unsupported(i8 %x) speculatable {
   ret i8 %x
 }
 
+; REASON: a volatile access
 define i8 @src_volatile_unsupported(ptr %p) {
   %v = load volatile i8, ptr %p
   ret i8 %v

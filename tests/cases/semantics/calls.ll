@@ -8,6 +8,7 @@ declare void @use(i8)
 declare i8 @pure(i8) memory(none) nounwind willreturn
 declare i8 @reader(ptr) memory(argmem: read) nounwind willreturn
 
+; REASON: effects mismatch
 define void @src_call_dropped_refuted() {
   call void @unknown()
   ret void
@@ -17,6 +18,7 @@ define void @tgt_call_dropped_refuted() {
   ret void
 }
 
+; REASON: call mismatch
 define void @src_call_added_refuted() {
   ret void
 }
@@ -26,6 +28,7 @@ define void @tgt_call_added_refuted() {
   ret void
 }
 
+; REASON: call mismatch
 define void @src_calls_swapped_refuted() {
   call void @use(i8 1)
   call void @use(i8 2)
@@ -50,6 +53,7 @@ define void @tgt_argument_refined_proved(i8 %x) {
   ret void
 }
 
+; REASON: value mismatch
 define i8 @src_callee_writes_refuted(ptr %p) {
   store i8 1, ptr %p
   call void @unknown()
@@ -93,6 +97,7 @@ define i8 @tgt_private_alloca_proved() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_escaped_alloca_refuted() {
   %p = alloca i8
   call void @take(ptr %p)
@@ -110,6 +115,7 @@ define i8 @tgt_escaped_alloca_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_escape_through_alloca_refuted() {
   %p = alloca i8
   %q = alloca ptr
@@ -129,6 +135,7 @@ define i8 @tgt_escape_through_alloca_refuted() {
   ret i8 1
 }
 
+; REASON: call mismatch
 define void @src_callee_sees_alloca_refuted() {
   %p = alloca i8
   store i8 1, ptr %p
@@ -154,6 +161,7 @@ define i8 @tgt_pure_merged_proved(i8 noundef %x) {
   ret i8 0
 }
 
+; REASON: call mismatch
 define i8 @src_pure_speculated_refuted(i8 %x) {
   ret i8 0
 }
@@ -163,6 +171,7 @@ define i8 @tgt_pure_speculated_refuted(i8 %x) {
   ret i8 0
 }
 
+; REASON: call mismatch
 define i8 @src_reader_across_store_refuted(ptr %p) {
   store i8 1, ptr %p
   %v = call i8 @reader(ptr %p)
@@ -175,6 +184,7 @@ define i8 @tgt_reader_across_store_refuted(ptr %p) {
   ret i8 %v
 }
 
+; REASON: target has undefined behaviour
 define void @src_nounwind_added_refuted() {
   call void @unknown()
   ret void
@@ -185,6 +195,7 @@ define void @tgt_nounwind_added_refuted() nounwind {
   ret void
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_division_hoisted_refuted(i8 %x) {
   call void @unknown()
   %d = udiv i8 1, %x
@@ -224,6 +235,7 @@ define i2 @tgt_short_loop_proved(i2 noundef %n) {
   ret i2 %n
 }
 
+; REASON: 8 turns of each loop in the source and 8 in the target
 define i8 @src_long_loop_bounded(i8 noundef %n) {
 entry:
   br label %loop
@@ -256,6 +268,7 @@ define i8 @tgt_constant_loop_proved(i8 noundef %n) {
   ret i8 100
 }
 
+; REASON: value mismatch
 define i8 @src_loop_refuted(i8 noundef %n) {
 entry:
   br label %loop
@@ -272,6 +285,7 @@ define i8 @tgt_loop_refuted(i8 noundef %n) {
   ret i8 0
 }
 
+; REASON: no run was found that finishes within 8 turns of each loop in the source and 8 in the target; raise --src-unroll and --tgt-unroll
 define i8 @src_endless_loop_unknown() {
 entry:
   br label %loop

@@ -8,6 +8,7 @@ declare void @go()
 declare i8 @next(i8)
 declare i8 @read(ptr) nounwind willreturn memory(argmem: read)
 
+; REASON: the rewrite holds only if a callee does the same whatever the source chooses
 define i8 @src_callee_may_return_for_one_choice_only_unknown() {
   %x = freeze i1 poison
   call void @tell(i1 %x)
@@ -21,6 +22,7 @@ define i8 @tgt_callee_may_return_for_one_choice_only_unknown() {
   ret i8 2
 }
 
+; REASON: the rewrite holds only if a callee does the same whatever the source chooses
 define i8 @src_other_branch_calls_what_never_returns_unknown() {
   %x = freeze i1 poison
   br i1 %x, label %yes, label %no
@@ -53,6 +55,7 @@ define i8 @tgt_one_branch_is_taken_proved() {
   ret i8 1
 }
 
+; REASON: the rewrite holds only if a callee does the same whatever the source chooses
 define i8 @src_result_may_differ_from_each_choice_unknown() {
   %x = freeze i8 poison
   %r = call i8 @next(i8 %x)
@@ -66,6 +69,7 @@ define i8 @tgt_result_may_differ_from_each_choice_unknown() {
   ret i8 2
 }
 
+; REASON: the rewrite holds only if a callee does the same whatever the source chooses
 define i8 @src_choice_reaches_a_reader_through_memory_unknown(ptr noundef %p) {
   %x = freeze i8 poison
   store i8 %x, ptr %p

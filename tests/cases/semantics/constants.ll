@@ -3,6 +3,7 @@
 
 @g = constant [2 x b8] c"ab"
 
+; REASON: value mismatch
 define i8 @src_byte_string_misread_refuted() {
   %r = load i8, ptr @g
   ret i8 %r
@@ -39,6 +40,7 @@ define i8 @tgt_byte_string_element_proved() {
   ret i8 98
 }
 
+; REASON: value mismatch
 define i8 @src_splat_of_undef_added_refuted() {
   ret i8 0
 }
@@ -71,6 +73,7 @@ define i8 @tgt_undef_index_in_each_lane_proved() {
   ret i8 %r
 }
 
+; REASON: target is more poisonous
 define ptr @src_later_field_at_offset_zero_refuted(ptr noundef %p) {
   ret ptr %p
 }
@@ -82,6 +85,7 @@ define ptr @tgt_later_field_at_offset_zero_refuted(ptr noundef %p) {
 
 declare i8 @llvm.dbg.other()
 
+; REASON: the intrinsic @llvm.dbg.other
 define i8 @src_debug_call_with_a_result_unsupported() {
   %r = call i8 @llvm.dbg.other()
   ret i8 %r

@@ -11,6 +11,7 @@ define half @tgt_commuted_proved(half %x, half %y) {
   ret half %r
 }
 
+; REASON: value mismatch
 define half @src_plus_zero_refuted(half %x, half %y) {
   %r = fadd half %x, 0.0
   ret half %r
@@ -38,6 +39,7 @@ define half @tgt_times_one_dropped_proved(half %x, half %y) {
   ret half %x
 }
 
+; REASON: value mismatch
 define half @src_times_one_added_refuted(half %x, half %y) {
   ret half %x
 }
@@ -58,6 +60,7 @@ define half @tgt_negation_of_undef_proved(half %x, half %y) {
   ret half %r
 }
 
+; REASON: target is more poisonous
 define half @src_nnan_added_refuted(half %x, half %y) {
   %r = fsub half %x, %y
   ret half %r
@@ -68,6 +71,7 @@ define half @tgt_nnan_added_refuted(half %x, half %y) {
   ret half %r
 }
 
+; REASON: value mismatch
 define half @src_regrouped_refuted(half %x, half %y) {
   %a = fadd half %x, %y
   %r = fsub half %a, %y
@@ -78,6 +82,7 @@ define half @tgt_regrouped_refuted(half %x, half %y) {
   ret half %x
 }
 
+; REASON: a rewrite that may rest on the fast-math flag reassoc
 define half @src_reassoc_unsupported(half %x, half %y) {
   %a = fadd reassoc nsz half %x, %y
   %r = fsub reassoc nsz half %a, %y
@@ -88,6 +93,7 @@ define half @tgt_reassoc_unsupported(half %x, half %y) {
   ret half %x
 }
 
+; REASON: value mismatch
 define i1 @src_unordered_refuted(half noundef %x, half noundef %y) {
   %r = fcmp olt half %x, %y
   ret i1 %r
@@ -108,6 +114,7 @@ define i8 @tgt_small_integer_round_trip_proved(i8 %x) {
   ret i8 %x
 }
 
+; REASON: target is more undefined
 define i8 @src_freeze_dropped_refuted() {
   %r = freeze i8 undef
   ret i8 %r
@@ -117,6 +124,7 @@ define i8 @tgt_freeze_dropped_refuted() {
   ret i8 undef
 }
 
+; REASON: value mismatch
 define i8 @src_second_use_of_undef_refuted(i8 %x) {
   %r = shl i8 %x, 1
   ret i8 %r

@@ -5,6 +5,7 @@ target datalayout = "Fn32"
 
 @t = external global { i32, [0 x i32] }
 
+; REASON: value mismatch
 define i32 @src_declared_size_is_a_minimum_refuted(i1 %c) {
   %i = zext i1 %c to i64
   %q = getelementptr i32, ptr @t, i64 %i
@@ -19,6 +20,7 @@ define i32 @tgt_declared_size_is_a_minimum_refuted(i1 %c) {
 
 @t2 = weak global i32 0
 
+; REASON: value mismatch
 define i32 @src_weak_size_is_a_minimum_refuted(i1 %c) {
   %i = zext i1 %c to i64
   %q = getelementptr i32, ptr @t2, i64 %i
@@ -34,6 +36,7 @@ define i32 @tgt_weak_size_is_a_minimum_refuted(i1 %c) {
 @a = unnamed_addr constant i8 1
 @b = unnamed_addr constant i8 1
 
+; REASON: value mismatch
 define i1 @src_unnamed_constants_may_merge_refuted() {
   ret i1 false
 }
@@ -69,6 +72,7 @@ define i64 @tgt_function_alignment_proved() {
 
 define void @k2() prefix i32 123 { ret void }
 
+; REASON: the prefix data of @k2
 define i32 @src_prefix_data_unsupported() {
   %a = getelementptr i32, ptr @k2, i32 -1
   %b = load i32, ptr %a, align 1
@@ -82,6 +86,7 @@ define i32 @tgt_prefix_data_unsupported() {
 @x = internal global i8 0
 declare void @k3() nocallback nosync
 
+; REASON: a rewrite that may rest on nocallback at a call
 define i8 @src_private_global_and_nocallback_unsupported() {
   store i8 1, ptr @x
   call void @k3()

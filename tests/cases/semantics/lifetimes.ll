@@ -8,6 +8,7 @@ declare void @count(i64)
 declare void @fill(ptr) nounwind willreturn memory(argmem: write)
 declare i8 @peek(ptr captures(none)) nounwind willreturn memory(argmem: read)
 
+; REASON: memory mismatch
 define ptr @src_returned_heap_object_moved_to_the_stack_refuted() {
   %a = call ptr @malloc(i64 4)
   ret ptr %a
@@ -18,6 +19,7 @@ define ptr @tgt_returned_heap_object_moved_to_the_stack_refuted() {
   ret ptr %a
 }
 
+; REASON: memory mismatch
 define void @src_stored_heap_object_moved_to_the_stack_refuted(ptr %p) {
   %a = call ptr @malloc(i64 4)
   store ptr %a, ptr %p
@@ -45,6 +47,7 @@ define i8 @tgt_private_heap_object_moved_to_the_stack_proved(i8 %x) {
   ret i8 %r
 }
 
+; REASON: call mismatch
 define void @src_lifetime_ends_before_the_call_refuted() {
   %a = alloca i32, align 16
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -61,6 +64,7 @@ define void @tgt_lifetime_ends_before_the_call_refuted() {
   ret void
 }
 
+; REASON: call mismatch
 define void @src_lifetime_starts_after_the_call_refuted() {
   %a = alloca i32, align 16
   call void @use(ptr %a)
@@ -74,6 +78,7 @@ define void @tgt_lifetime_starts_after_the_call_refuted() {
   ret void
 }
 
+; REASON: call mismatch
 define void @src_lifetime_ends_before_a_callee_finds_the_local_refuted() {
   %a = alloca i32, align 16
   call void @use(ptr %a)
@@ -90,6 +95,7 @@ define void @tgt_lifetime_ends_before_a_callee_finds_the_local_refuted() {
   ret void
 }
 
+; REASON: call mismatch
 define void @src_lifetime_ends_before_a_writer_refuted() {
   %a = alloca i32, align 16
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -106,6 +112,7 @@ define void @tgt_lifetime_ends_before_a_writer_refuted() {
   ret void
 }
 
+; REASON: call mismatch
 define i8 @src_lifetime_ends_before_a_reader_refuted() {
   %a = alloca i32, align 16
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -122,6 +129,7 @@ define i8 @tgt_lifetime_ends_before_a_reader_refuted() {
   ret i8 %r
 }
 
+; REASON: call mismatch
 define i8 @src_reader_repeated_after_the_lifetime_refuted() {
   %a = alloca i32, align 16
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -189,6 +197,7 @@ define i8 @tgt_private_local_ends_before_another_call_proved() {
   ret i8 %r
 }
 
+; REASON: call mismatch
 define i8 @src_freed_before_a_reader_refuted(ptr %a) {
   %r = call i8 @peek(ptr %a)
   call void @free(ptr %a)
@@ -201,6 +210,7 @@ define i8 @tgt_freed_before_a_reader_refuted(ptr %a) {
   ret i8 %r
 }
 
+; REASON: target has undefined behaviour
 define void @src_freed_before_a_writer_refuted(ptr %a) {
   call void @fill(ptr %a)
   call void @free(ptr %a)
@@ -213,6 +223,7 @@ define void @tgt_freed_before_a_writer_refuted(ptr %a) {
   ret void
 }
 
+; REASON: call mismatch
 define i8 @src_reader_repeated_after_free_refuted(ptr %a) {
   %r = call i8 @peek(ptr %a)
   call void @free(ptr %a)
@@ -239,6 +250,7 @@ define i8 @tgt_reader_after_free_kept_proved(ptr %a, ptr %b) {
   ret i8 %s
 }
 
+; REASON: call mismatch
 define void @src_local_behind_a_byval_copy_is_read_refuted() {
   %a = alloca i32, align 16
   store i32 1, ptr %a
@@ -257,6 +269,7 @@ define void @tgt_local_behind_a_byval_copy_is_read_refuted() {
   ret void
 }
 
+; REASON: value mismatch
 define i32 @src_local_behind_a_byval_copy_is_written_refuted() {
   %a = alloca i32, align 16
   store i32 1, ptr %a
@@ -310,6 +323,7 @@ define void @tgt_store_before_the_end_of_a_lifetime_dropped_proved() {
   ret void
 }
 
+; REASON: memory mismatch
 define ptr @src_heap_object_becomes_a_stack_address_refuted() {
   %a = call ptr @malloc(i64 4)
   ret ptr %a
@@ -322,6 +336,7 @@ define ptr @tgt_heap_object_becomes_a_stack_address_refuted() {
   ret ptr %r
 }
 
+; REASON: the objects that the two functions allocate could not be paired
 define void @src_exposure_dropped_unknown() {
   %a = alloca i32, align 16
   %i = ptrtoint ptr %a to i64
@@ -350,6 +365,7 @@ define i64 @tgt_exposed_heap_object_kept_proved() {
   ret i64 %i
 }
 
+; REASON: value mismatch
 define i64 @src_exposed_heap_object_changed_refuted() {
   %d = call ptr @malloc(i64 1)
   %u = ptrtoint ptr %d to i64

@@ -8,6 +8,7 @@ declare ptr @malloc(i64)
 declare ptr @calloc(i64, i64)
 declare void @free(ptr)
 
+; REASON: target has undefined behaviour
 define i8 @src_alignment_raised_refuted(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -28,6 +29,7 @@ define ptr @tgt_end_is_inbounds_proved(ptr dereferenceable(4) %p) {
   ret ptr %q
 }
 
+; REASON: target is more poisonous
 define ptr @src_past_end_refuted(ptr dereferenceable(4) %p) {
   %q = getelementptr i8, ptr %p, i64 5
   ret ptr %q
@@ -38,6 +40,7 @@ define ptr @tgt_past_end_refuted(ptr dereferenceable(4) %p) {
   ret ptr %q
 }
 
+; REASON: target is more poisonous
 define ptr @src_nuw_backwards_refuted(ptr %p) {
   %q = getelementptr inbounds i8, ptr %p, i64 -1
   ret ptr %q
@@ -48,6 +51,7 @@ define ptr @tgt_nuw_backwards_refuted(ptr %p) {
   ret ptr %q
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_inbounds_may_dangle_refuted(ptr %p) {
   %q = getelementptr inbounds i8, ptr %p, i64 1
   %c = icmp eq ptr %q, null
@@ -71,6 +75,7 @@ define i8 @tgt_fresh_alloca_is_undef_proved() {
   ret i8 7
 }
 
+; REASON: target is more poisonous
 define i8 @src_fresh_alloca_is_not_poison_refuted() {
   %p = alloca i8
   %v = load i8, ptr %p
@@ -94,6 +99,7 @@ define i8 @tgt_load_after_lifetime_vacuously_proved() {
   ret i8 poison
 }
 
+; REASON: target has undefined behaviour
 define void @src_store_before_lifetime_refuted() {
   ret void
 }
@@ -105,6 +111,7 @@ define void @tgt_store_before_lifetime_refuted() {
   ret void
 }
 
+; REASON: value mismatch
 define i8 @src_new_life_forgets_refuted() {
   ret i8 1
 }
@@ -119,6 +126,7 @@ define i8 @tgt_new_life_forgets_refuted() {
   ret i8 %v
 }
 
+; REASON: memory mismatch
 define void @src_memset_dropped_refuted(ptr %p, i64 %n) {
   call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 %n, i1 false)
   ret void
@@ -139,6 +147,7 @@ define void @tgt_memset_overwritten_proved(ptr %p, i64 %n) {
   ret void
 }
 
+; REASON: one choice of the source would have to match memory of unknown length
 define void @src_memset_of_frozen_unknown(ptr %p, i64 %n) {
   %b = freeze i8 poison
   %c = and i8 %b, 1
@@ -167,6 +176,7 @@ define void @tgt_memcpy_to_memmove_proved(ptr %p, ptr %q) {
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_memmove_to_memcpy_refuted(ptr %p, ptr %q) {
   call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 4, i1 false)
   ret void
@@ -191,6 +201,7 @@ define i8 @tgt_constant_table_proved(i2 %i) {
   ret i8 %v
 }
 
+; REASON: value mismatch
 define ptr @src_equal_address_is_not_provenance_refuted(ptr %p, ptr %q) {
   %c = icmp eq ptr %p, %q
   %r = select i1 %c, ptr %p, ptr %q
@@ -201,6 +212,7 @@ define ptr @tgt_equal_address_is_not_provenance_refuted(ptr %p, ptr %q) {
   ret ptr %q
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_round_trip_dropped_refuted(ptr %q) {
   %a = ptrtoint ptr %q to i64
   %p = inttoptr i64 %a to ptr
@@ -235,6 +247,7 @@ define i8 @tgt_allocation_elided_proved() {
   ret i8 0
 }
 
+; REASON: value mismatch
 define ptr @src_allocation_assumed_to_fail_refuted() {
   %p = call ptr @malloc(i64 1)
   ret ptr %p
@@ -244,6 +257,7 @@ define ptr @tgt_allocation_assumed_to_fail_refuted() {
   ret ptr null
 }
 
+; REASON: memory mismatch
 define ptr @src_returned_heap_is_seen_refuted() {
   %p = call ptr @calloc(i64 1, i64 1)
   ret ptr %p
@@ -254,6 +268,7 @@ define ptr @tgt_returned_heap_is_seen_refuted() {
   ret ptr %p
 }
 
+; REASON: target has undefined behaviour
 define void @src_free_added_refuted(ptr %p) {
   ret void
 }
@@ -263,6 +278,7 @@ define void @tgt_free_added_refuted(ptr %p) {
   ret void
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_load_sunk_past_free_refuted(ptr %p) {
   %v = load i8, ptr %p
   call void @free(ptr %p)
@@ -275,6 +291,7 @@ define i8 @tgt_load_sunk_past_free_refuted(ptr %p) {
   ret i8 %v
 }
 
+; REASON: memory mismatch
 define void @src_byte_after_a_gap_refuted(ptr %p) {
   %q = getelementptr i8, ptr %p, i64 5
   store i8 1, ptr %p

@@ -21,6 +21,7 @@ define i8 @tgt_offset_wraps_proved(ptr %p) {
   ret i8 2
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_more_bytes_than_addresses_refuted(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v

@@ -35,6 +35,7 @@ define i8 @tgt_life_starts_and_holds_a_value_proved() {
   ret i8 1
 }
 
+; REASON: target has undefined behaviour
 define void @src_store_after_the_end_refuted() {
   %a = alloca i8
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -50,6 +51,7 @@ define void @tgt_store_after_the_end_refuted() {
   ret void
 }
 
+; REASON: value mismatch
 define i8 @src_second_life_forgets_a_store_refuted() {
   %a = alloca i8
   call void @llvm.lifetime.start.p0(ptr %a)
@@ -106,6 +108,7 @@ define i8 @tgt_second_life_forgets_what_was_found_proved(ptr %p) {
   ret i8 1
 }
 
+; REASON: a lifetime marker on anything but an alloca
 define void @src_marker_inside_an_object_unsupported() {
   %a = alloca i16
   %b = getelementptr i8, ptr %a, i64 1
@@ -120,6 +123,7 @@ define void @tgt_marker_inside_an_object_unsupported() {
   ret void
 }
 
+; REASON: a lifetime marker on anything but an alloca
 define void @src_marker_on_what_may_be_poison_unsupported(i1 %c) {
   %a = alloca i8
   %b = select i1 %c, ptr %a, ptr poison
@@ -148,6 +152,7 @@ define i1 @tgt_two_locals_differ_proved() {
   ret i1 %c
 }
 
+; REASON: value mismatch
 define i1 @src_two_lives_may_share_a_place_refuted() {
   %a = alloca i8
   %b = alloca i8
@@ -168,6 +173,7 @@ define i1 @tgt_two_lives_may_share_a_place_refuted() {
   ret i1 %c
 }
 
+; REASON: target has undefined behaviour
 define ptr @src_local_is_gone_on_return_refuted() {
   %a = alloca i8
   ret ptr %a
@@ -188,6 +194,7 @@ define dereferenceable_or_null(1) ptr @tgt_heap_outlives_the_return_proved() {
   ret ptr %a
 }
 
+; REASON: target has undefined behaviour
 define void @src_free_added_refuted(ptr %p) {
   ret void
 }
@@ -197,6 +204,7 @@ define void @tgt_free_added_refuted(ptr %p) {
   ret void
 }
 
+; REASON: memory mismatch
 define ptr @src_result_freed_refuted() {
   %a = call ptr @malloc(i64 1)
   ret ptr %a
@@ -208,6 +216,7 @@ define ptr @tgt_result_freed_refuted() {
   ret ptr %a
 }
 
+; REASON: target has undefined behaviour
 define ptr @src_far_from_a_local_may_be_null_refuted(i64 noundef %n) {
   %a = alloca i8
   %b = getelementptr i8, ptr %a, i64 %n
@@ -222,6 +231,7 @@ define ptr @tgt_far_from_a_local_may_be_null_refuted(i64 noundef %n) {
   ret ptr null
 }
 
+; REASON: target is more poisonous
 define ptr @src_failed_allocation_is_null_refuted() {
   %a = call ptr @malloc(i64 1)
   ret ptr %a
@@ -232,6 +242,7 @@ define nonnull ptr @tgt_failed_allocation_is_null_refuted() {
   ret ptr %a
 }
 
+; REASON: target has undefined behaviour
 define void @src_half_of_all_addresses_refuted() {
   ret void
 }
@@ -250,6 +261,7 @@ define void @tgt_nearly_half_of_all_addresses_proved() {
   ret void
 }
 
+; REASON: target has undefined behaviour
 define void @src_size_wraps_refuted() {
   ret void
 }
@@ -329,6 +341,7 @@ define i8 @tgt_either_constant_has_its_bytes_proved(i1 noundef %c) {
   ret i8 %v
 }
 
+; REASON: value mismatch
 define i8 @src_undef_byte_of_either_constant_refuted(i1 noundef %c) {
   %p = select i1 %c, ptr @holed, ptr @same
   %v = load i8, ptr %p
@@ -343,6 +356,7 @@ define i8 @tgt_undef_byte_of_either_constant_refuted(i1 noundef %c) {
   ret i8 %v
 }
 
+; REASON: call mismatch
 define void @src_freed_before_a_call_refuted(ptr noundef %p) {
   call void @quiet() nofree
   call void @free(ptr %p)
@@ -389,6 +403,7 @@ e:
   ret i8 5
 }
 
+; REASON: value mismatch
 define i8 @src_callee_writes_a_pointer_to_a_local_refuted(ptr noundef %p) {
   %a = alloca i8
   call void @keep(ptr %a)
@@ -409,6 +424,7 @@ define i8 @tgt_callee_writes_a_pointer_to_a_local_refuted(ptr noundef %p) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_null_may_be_read_refuted() null_pointer_is_valid {
   %v = load i8, ptr null
   ret i8 %v
@@ -441,6 +457,7 @@ define i8 @tgt_local_stays_hidden_proved() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_local_found_in_a_holder_refuted() {
   %a = alloca i8
   %h = alloca ptr
@@ -463,6 +480,7 @@ define i8 @tgt_local_found_in_a_holder_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_local_found_through_two_holders_refuted() {
   %a = alloca i8
   %h = alloca ptr
@@ -507,6 +525,7 @@ define i8 @tgt_another_local_escapes_proved() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_local_found_after_a_copy_of_any_length_refuted(i64 noundef range(i64 8, 9) %n) {
   %a = alloca i8
   %h = alloca ptr
@@ -533,6 +552,7 @@ define i8 @tgt_local_found_after_a_copy_of_any_length_refuted(i64 noundef range(
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_second_pointer_stored_escapes_too_refuted(ptr %p) {
   %a = alloca i8
   %h = alloca ptr
@@ -557,6 +577,7 @@ define i8 @tgt_second_pointer_stored_escapes_too_refuted(ptr %p) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_stored_pointer_read_as_an_integer_refuted() {
   %a = alloca i8
   %h = alloca ptr
@@ -579,6 +600,7 @@ define i8 @tgt_stored_pointer_read_as_an_integer_refuted() {
   ret i8 3
 }
 
+; REASON: value mismatch
 define i8 @src_callee_gives_back_a_local_refuted() {
   %a = alloca i8
   call void @keep(ptr %a)
@@ -599,6 +621,7 @@ define i8 @tgt_callee_gives_back_a_local_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_callee_gives_back_a_parameter_refuted(ptr noalias %p) {
   call void @keep(ptr %p)
   %r = call ptr @find()
@@ -617,6 +640,7 @@ define i8 @tgt_callee_gives_back_a_parameter_refuted(ptr noalias %p) {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_kept_local_is_found_later_refuted() {
   %a = alloca i8
   %h = alloca ptr
@@ -641,6 +665,7 @@ define i8 @tgt_kept_local_is_found_later_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_kept_parameter_is_found_later_refuted(ptr noalias noundef %p) {
   %h = alloca ptr
   store ptr %p, ptr %h
@@ -661,6 +686,7 @@ define i8 @tgt_kept_parameter_is_found_later_refuted(ptr noalias noundef %p) {
   ret i8 1
 }
 
+; REASON: memory mismatch
 define void @src_copy_of_any_length_dropped_refuted(ptr %p, ptr %q, i64 noundef %n) {
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 %n, i1 false)
   ret void
@@ -696,6 +722,7 @@ define i16 @tgt_undef_stored_reads_as_anything_proved(ptr noalias dead_on_return
   ret i16 7
 }
 
+; REASON: target is more poisonous
 define i8 @src_undef_with_padding_keeps_it_poison_refuted() {
   %a = alloca i8
   store i4 undef, ptr %a
@@ -884,6 +911,7 @@ define <2 x i8> @tgt_words_written_under_two_conditions_proved(i64 noundef %i, <
   ret <2 x i8> %v
 }
 
+; REASON: a stored null pointer that loses its provenance
 define void @src_null_stored_for_a_pointer_that_is_null_unsupported(ptr noundef %p, ptr %slot) {
   %same = icmp eq ptr %p, null
   call void @llvm.assume(i1 %same)

@@ -7,6 +7,7 @@ declare void @look(ptr captures(none)) nounwind willreturn memory(argmem: read)
 declare void @sort(ptr captures(address)) nounwind willreturn memory(none)
 declare ptr @next(ptr captures(ret: address, provenance)) nounwind willreturn memory(none)
 
+; REASON: value mismatch
 define i8 @src_byte_1_read_before_it_is_written_refuted(ptr noundef initializes((2, 4)) %p) {
   %b = getelementptr i8, ptr %p, i64 1
   %v = load i8, ptr %b
@@ -21,6 +22,7 @@ define i8 @tgt_byte_1_read_before_it_is_written_refuted(ptr noundef initializes(
   ret i8 0
 }
 
+; REASON: memory mismatch
 define void @src_byte_1_left_unwritten_refuted(ptr noundef writable dereferenceable(8) initializes((2, 4)) %p) {
   %b = getelementptr i8, ptr %p, i64 1
   ret void
@@ -82,6 +84,7 @@ define void @tgt_byte_3_left_unwritten_proved(ptr noundef writable dereferenceab
   ret void
 }
 
+; REASON: value mismatch
 define i8 @src_byte_4_read_before_it_is_written_refuted(ptr noundef initializes((2, 4)) %p) {
   %b = getelementptr i8, ptr %p, i64 4
   %v = load i8, ptr %b
@@ -96,6 +99,7 @@ define i8 @tgt_byte_4_read_before_it_is_written_refuted(ptr noundef initializes(
   ret i8 0
 }
 
+; REASON: memory mismatch
 define void @src_byte_4_left_unwritten_refuted(ptr noundef writable dereferenceable(8) initializes((2, 4)) %p) {
   %b = getelementptr i8, ptr %p, i64 4
   ret void
@@ -107,6 +111,7 @@ define void @tgt_byte_4_left_unwritten_refuted(ptr noundef writable dereferencea
   ret void
 }
 
+; REASON: a copy of unknown length from memory that attributes restrict
 define void @src_any_length_from_what_must_be_written_unsupported(ptr noundef initializes((2, 4)) %p, ptr %q, i64 %n) {
   call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %p, i64 %n, i1 false)
   ret void
@@ -137,6 +142,7 @@ define ptr @tgt_own_promise_not_to_return_it_proved(ptr noundef captures(none) %
   ret ptr null
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define ptr @src_only_the_address_is_returned_unsupported(ptr noundef %p, ptr noundef %q) {
   ret ptr %p
 }
@@ -145,6 +151,7 @@ define ptr @tgt_only_the_address_is_returned_unsupported(ptr noundef captures(re
   ret ptr %p
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define ptr @src_only_the_provenance_is_returned_unsupported(ptr noundef %p, ptr noundef %q) {
   ret ptr %p
 }
@@ -161,6 +168,7 @@ define ptr @tgt_all_is_returned_proved(ptr noundef captures(ret: address, proven
   ret ptr %p
 }
 
+; REASON: target has undefined behaviour
 define ptr @src_all_is_returned_and_more_is_stored_refuted(ptr noundef %p, ptr noundef %q) {
   store ptr %p, ptr @slot
   ret ptr %p
@@ -189,6 +197,7 @@ define i1 @tgt_compared_with_null_proved(ptr noundef captures(address_is_null) %
   ret i1 %c
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define i1 @src_compared_with_null_in_secret_unsupported(ptr noundef %p, ptr noundef %q) {
   %c = icmp eq ptr %p, null
   ret i1 %c
@@ -209,6 +218,7 @@ define i1 @tgt_compared_with_another_proved(ptr noundef captures(address) %p, pt
   ret i1 %c
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define i1 @src_compared_with_another_in_secret_unsupported(ptr noundef %p, ptr noundef %q) {
   %c = icmp eq ptr %p, %q
   ret i1 %c
@@ -219,6 +229,7 @@ define i1 @tgt_compared_with_another_in_secret_unsupported(ptr noundef captures(
   ret i1 %c
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define i64 @src_made_an_integer_unsupported(ptr noundef %p, ptr noundef %q) {
   %i = ptrtoint ptr %p to i64
   ret i64 %i
@@ -249,6 +260,7 @@ define i1 @tgt_other_pointer_compared_proved(ptr noundef captures(none) %p, ptr 
   ret i1 %c
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define i64 @src_loaded_as_an_integer_unsupported(ptr noundef %p, ptr noundef %q) {
   %h = alloca ptr
   store ptr %p, ptr %h
@@ -279,6 +291,7 @@ define i8 @tgt_loaded_as_a_pointer_proved(ptr noundef captures(none) %p, ptr nou
   ret i8 %v
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define ptr @src_result_alone_is_narrowed_unsupported(ptr noundef %p, ptr noundef %q) {
   ret ptr %p
 }
@@ -297,6 +310,7 @@ define void @tgt_passed_to_one_that_keeps_nothing_proved(ptr noundef captures(no
   ret void
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define void @src_passed_to_one_that_sees_the_address_unsupported(ptr noundef %p, ptr noundef %q) {
   call void @sort(ptr %p)
   ret void
@@ -307,6 +321,7 @@ define void @tgt_passed_to_one_that_sees_the_address_unsupported(ptr noundef cap
   ret void
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define void @src_passed_to_one_that_may_return_it_unsupported(ptr noundef %p, ptr noundef %q) {
   %r = call ptr @next(ptr %p)
   ret void
@@ -317,6 +332,7 @@ define void @tgt_passed_to_one_that_may_return_it_unsupported(ptr noundef captur
   ret void
 }
 
+; REASON: target has undefined behaviour
 define ptr @src_old_spelling_of_captures_refuted(ptr noundef %p) {
   ret ptr %p
 }
@@ -334,6 +350,7 @@ define void @tgt_dead_bytes_may_stay_unwritten_proved(ptr dead_on_return %p) {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_dead_bytes_that_were_not_written_refuted(ptr dead_on_return dereferenceable(1) %p, ptr %q) {
   store i8 1, ptr %q
   ret void

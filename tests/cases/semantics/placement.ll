@@ -5,6 +5,7 @@ declare void @llvm.assume(i1)
 declare void @see(ptr)
 declare ptr @malloc(i64)
 
+; REASON: value mismatch
 define i8 @src_local_assumed_to_differ_refuted(ptr noundef nonnull align 8 %p) {
   %a = alloca i32
   %c = icmp ne ptr %a, %p
@@ -16,6 +17,7 @@ define i8 @tgt_local_assumed_to_differ_refuted(ptr noundef nonnull align 8 %p) {
   ret i8 2
 }
 
+; REASON: value mismatch
 define i8 @src_local_assumed_to_differ_and_kept_refuted(ptr noundef %p) {
   %a = alloca i32
   %c = icmp ne ptr %a, %p
@@ -30,6 +32,7 @@ define i8 @tgt_local_assumed_to_differ_and_kept_refuted(ptr noundef %p) {
   ret i8 2
 }
 
+; REASON: value mismatch
 define i8 @src_one_address_avoided_refuted() {
   %a = alloca i32
   %i = ptrtoint ptr %a to i64
@@ -42,6 +45,7 @@ define i8 @tgt_one_address_avoided_refuted() {
   ret i8 2
 }
 
+; REASON: value mismatch
 define i8 @src_high_address_assumed_refuted() {
   %a = alloca i32
   %i = ptrtoint ptr %a to i64
@@ -54,6 +58,7 @@ define i8 @tgt_high_address_assumed_refuted() {
   ret i8 2
 }
 
+; REASON: value mismatch
 define i64 @src_address_becomes_a_constant_refuted() {
   %a = alloca i32
   %i = ptrtoint ptr %a to i64
@@ -64,6 +69,7 @@ define i64 @tgt_address_becomes_a_constant_refuted() {
   ret i64 4096
 }
 
+; REASON: value mismatch
 define i8 @src_heap_object_assumed_to_differ_refuted(ptr noundef nonnull align 16 %p) {
   %a = call ptr @malloc(i64 4)
   %c = icmp ne ptr %a, %p
@@ -85,6 +91,7 @@ define i1 @tgt_comparison_folds_to_false_proved(ptr noundef %p) {
   ret i1 false
 }
 
+; REASON: value mismatch
 define i1 @src_comparison_folds_to_true_refuted(ptr noundef %p) {
   %a = alloca i32
   %c = icmp eq ptr %a, %p
@@ -109,6 +116,7 @@ define i1 @tgt_three_comparisons_fold_proved(ptr noundef %p, ptr noundef %q, ptr
   ret i1 false
 }
 
+; REASON: value mismatch
 define i1 @src_comparison_of_a_seen_local_folds_refuted(ptr noundef %p) {
   %a = alloca i32
   call void @see(ptr %a)
@@ -122,6 +130,7 @@ define i1 @tgt_comparison_of_a_seen_local_folds_refuted(ptr noundef %p) {
   ret i1 false
 }
 
+; REASON: value mismatch
 define i1 @src_order_of_two_locals_folds_refuted() {
   %a = alloca i32
   %b = alloca i32
@@ -145,6 +154,7 @@ define i1 @tgt_two_locals_need_not_touch_proved() {
   ret i1 false
 }
 
+; REASON: value mismatch
 define i1 @src_two_locals_cannot_be_made_to_touch_refuted() {
   %a = alloca i32
   %b = alloca i32

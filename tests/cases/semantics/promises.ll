@@ -3,6 +3,7 @@
 
 declare void @g(ptr)
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_readonly_found_by_a_callee_unsupported(ptr %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
@@ -17,6 +18,7 @@ define void @tgt_readonly_found_by_a_callee_unsupported(ptr readonly %p) {
   ret void
 }
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_writeonly_found_by_a_callee_unsupported(ptr %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
@@ -31,6 +33,7 @@ define void @tgt_writeonly_found_by_a_callee_unsupported(ptr writeonly %p) {
   ret void
 }
 
+; REASON: a `captures` that the target adds to a pointer that is used or passed on
 define void @src_captures_found_by_a_callee_unsupported(ptr %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
@@ -45,6 +48,7 @@ define void @tgt_captures_found_by_a_callee_unsupported(ptr captures(none) %p) {
   ret void
 }
 
+; REASON: a promise that the target adds about a pointer that a callee can find
 define void @src_argmem_found_by_a_callee_unsupported(ptr %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
@@ -59,6 +63,7 @@ define void @tgt_argmem_found_by_a_callee_unsupported(ptr %p) memory(readwrite, 
   ret void
 }
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_dead_found_by_a_callee_unsupported(ptr %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
@@ -75,6 +80,7 @@ define void @tgt_dead_found_by_a_callee_unsupported(ptr dead_on_return %p) {
 
 declare void @h()
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_readonly_found_by_a_later_callee_unsupported(ptr %p) {
   call void @g(ptr readonly %p)
   call void @h()
@@ -87,6 +93,7 @@ define void @tgt_readonly_found_by_a_later_callee_unsupported(ptr readonly %p) {
   ret void
 }
 
+; REASON: value mismatch
 define i8 @src_callee_initializes_what_it_finds_refuted(ptr initializes((0,1)) %p) {
   %a = alloca ptr
   store ptr %p, ptr %a
@@ -104,6 +111,7 @@ define i8 @tgt_callee_initializes_what_it_finds_refuted(ptr initializes((0,1)) %
   ret i8 7
 }
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_nofree_added_to_a_parameter_unsupported(ptr %p) {
   call void @g(ptr %p)
   ret void
@@ -114,6 +122,7 @@ define void @tgt_nofree_added_to_a_parameter_unsupported(ptr nofree %p) {
   ret void
 }
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_dead_on_return_with_a_callee_unsupported(ptr %p) {
   call void @g(ptr %p)
   ret void
@@ -124,6 +133,7 @@ define void @tgt_dead_on_return_with_a_callee_unsupported(ptr dead_on_return %p)
   ret void
 }
 
+; REASON: a promise that the target adds about a pointer that a callee gets
 define void @src_dead_on_unwind_with_a_callee_unsupported(ptr %p) {
   call void @g(ptr %p)
   ret void
@@ -134,6 +144,7 @@ define void @tgt_dead_on_unwind_with_a_callee_unsupported(ptr dead_on_unwind %p)
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_dead_added_to_writable_refuted(ptr writable dereferenceable(4) %p) {
   ret void
 }
@@ -154,6 +165,7 @@ define void @tgt_store_above_an_unwinding_call_proved(ptr noalias dead_on_unwind
   ret void
 }
 
+; REASON: call mismatch
 define void @src_callee_keeps_for_a_while_refuted(ptr noalias captures(none) %p) {
   call void @g(ptr %p)
   store i8 1, ptr %p
@@ -172,6 +184,7 @@ define void @tgt_callee_keeps_for_a_while_refuted(ptr noalias captures(none) %p)
 @x = global i8 0
 declare i8 @k() nounwind willreturn memory(read)
 
+; REASON: call mismatch
 define i8 @src_callee_reads_own_writes_refuted() memory(write) {
   store i8 1, ptr @x
   %r = call i8 @k()
@@ -187,6 +200,7 @@ define i8 @tgt_callee_reads_own_writes_refuted() memory(write) {
 
 declare ptr @malloc(i64)
 
+; REASON: a rewrite that may rest on what a callee frees under `nofree`
 define void @src_nofree_frees_its_own_unsupported() nofree {
   %p = call ptr @malloc(i64 1)
   %c = icmp eq ptr %p, null
@@ -210,6 +224,7 @@ define void @tgt_nofree_frees_its_own_unsupported() nofree {
   ret void
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_byval_is_argmem_refuted(ptr byval(i8) %p) {
   %v = load i8, ptr %p
   ret i8 %v
@@ -220,6 +235,7 @@ define i8 @tgt_byval_is_argmem_refuted(ptr byval(i8) %p) memory(none) {
   ret i8 %v
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_field_is_not_argmem_refuted({ptr} %s) {
   %p = extractvalue {ptr} %s, 0
   %v = load i8, ptr %p
@@ -234,6 +250,7 @@ define i8 @tgt_field_is_not_argmem_refuted({ptr} %s) memory(argmem: read) {
 
 declare void @w(ptr writeonly captures(none))
 
+; REASON: value mismatch
 define i8 @src_callee_writes_one_byte_refuted() {
   %a = alloca [2 x i8]
   %b = getelementptr i8, ptr %a, i64 1
@@ -260,6 +277,7 @@ define i8 @tgt_callee_writes_one_byte_refuted() {
   ret i8 %r
 }
 
+; REASON: target has undefined behaviour
 define ptr @src_returned_has_provenance_refuted(ptr noundef %p, ptr noundef %q) {
   %c = icmp eq ptr %p, %q
   call void @llvm.assume(i1 %c)
@@ -307,6 +325,7 @@ define i8 @tgt_speculatable_call_added_proved(i8 %x) {
   ret i8 0
 }
 
+; REASON: a `tail` call after a stack object has escaped
 define i8 @src_tail_after_an_escape_unsupported() {
   %a = alloca i8
   call void @g(ptr %a)
@@ -330,6 +349,7 @@ define i8 @tgt_tail_after_an_escape_unsupported() {
 !3 = !{!"int", !0, i64 0}
 !4 = !{!3, !3, i64 0}
 
+; REASON: value mismatch
 define i32 @src_equal_types_are_one_refuted(ptr %p, ptr %q) {
   store i32 1, ptr %p, !tbaa !2
   store i32 2, ptr %q, !tbaa !4

@@ -21,6 +21,7 @@ define i8 @tgt_no_memory_means_nosync_proved(i8 noundef %x) nosync {
   ret i8 %r
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_reading_may_synchronize_refuted(ptr noundef %p) {
   %r = call i8 @look(ptr %p)
   ret i8 %r
@@ -54,6 +55,7 @@ define i8 @tgt_undef_in_memory_proved(i1 %x, ptr noundef %p) {
   ret i8 %r
 }
 
+; REASON: value mismatch
 define i8 @src_store_forwarded_past_a_writer_refuted() {
   %a = alloca i8
   store i8 1, ptr %a
@@ -70,6 +72,7 @@ define i8 @tgt_store_forwarded_past_a_writer_refuted() {
   ret i8 1
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_inaccessible_memory_forbidden_refuted(ptr noundef %p) {
   %r = call i8 @look(ptr %p)
   ret i8 %r
@@ -138,6 +141,7 @@ define i8 @tgt_dead_ptrtoint_exposes_nothing_proved() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_result_of_a_pure_call_may_hold_the_pointer_refuted() {
   %a = alloca i8
   store i8 1, ptr %a
@@ -157,6 +161,7 @@ define i8 @tgt_result_of_a_pure_call_may_hold_the_pointer_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_used_ptrtoint_exposes_refuted() {
   %a = alloca i8
   store i8 1, ptr %a
@@ -176,6 +181,7 @@ define i8 @tgt_used_ptrtoint_exposes_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_dead_result_of_a_writing_call_refuted() {
   %a = alloca i8
   store i8 1, ptr %a
@@ -205,6 +211,7 @@ define i8 @tgt_callee_on_a_private_local_is_nosync_proved() nosync {
   ret i8 %r
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_callee_on_an_escaped_local_may_synchronize_refuted(ptr %p) {
   %a = alloca i8
   store ptr %a, ptr %p
@@ -219,6 +226,7 @@ define i8 @tgt_callee_on_an_escaped_local_may_synchronize_refuted(ptr %p) nosync
   ret i8 %r
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_callee_on_an_argument_may_synchronize_refuted(ptr %p) {
   %r = call i8 @poke(ptr %p)
   ret i8 %r
@@ -251,7 +259,8 @@ define i8 @tgt_calls_on_two_locals_reordered_proved() {
   ret i8 %r
 }
 
-define i8 @src_results_of_calls_on_two_locals_swapped_refuted() {
+; REASON: a call without effects that several calls of the target refine
+define i8 @src_results_of_calls_on_two_locals_swapped_unsupported() {
   %a = alloca i8
   %b = alloca i8
   store i8 1, ptr %a
@@ -262,7 +271,7 @@ define i8 @src_results_of_calls_on_two_locals_swapped_refuted() {
   ret i8 %r
 }
 
-define i8 @tgt_results_of_calls_on_two_locals_swapped_refuted() {
+define i8 @tgt_results_of_calls_on_two_locals_swapped_unsupported() {
   %a = alloca i8
   %b = alloca i8
   store i8 1, ptr %a
@@ -289,6 +298,7 @@ define i8 @tgt_dead_call_on_an_unnamed_local_dropped_proved() {
   ret i8 %2
 }
 
+; REASON: target has undefined behaviour
 define i8 @src_nosync_added_to_a_call_refuted(ptr %p) {
   %r = call i8 @poke(ptr %p)
   ret i8 %r
@@ -309,6 +319,7 @@ define i8 @tgt_poison_pointer_made_real_proved(ptr noundef %p) {
   ret i8 %r
 }
 
+; REASON: call mismatch
 define i8 @src_real_pointer_made_poison_refuted(ptr noundef %p) {
   %r = call i8 @poke(ptr %p)
   ret i8 %r
@@ -319,6 +330,7 @@ define i8 @tgt_real_pointer_made_poison_refuted(ptr noundef %p) {
   ret i8 %r
 }
 
+; REASON: value mismatch
 define i8 @src_callee_may_ignore_a_poison_pointer_refuted() {
   %r = call i8 @poke(ptr poison)
   ret i8 0
@@ -329,6 +341,7 @@ define i8 @tgt_callee_may_ignore_a_poison_pointer_refuted() {
   ret i8 1
 }
 
+; REASON: value mismatch
 define i8 @src_pointer_loaded_as_a_number_escapes_refuted() {
   %a = alloca i8
   %b = alloca ptr
@@ -370,6 +383,7 @@ define i8 @tgt_pointer_loaded_as_a_number_is_ptrtoint_proved() {
   ret i8 %v
 }
 
+; REASON: value mismatch
 define i8 @src_variadic_calls_with_other_types_merged_refuted() {
   %a = call i8 (...) @varied(i32 0)
   %b = call i8 (...) @varied(float 0.0)
@@ -382,6 +396,7 @@ define i8 @tgt_variadic_calls_with_other_types_merged_refuted() {
   ret i8 %b
 }
 
+; REASON: a pointer replaced by an equal one with `noalias` or `captures`
 define i8 @src_equal_noalias_pointer_passed_unsupported(ptr noalias dereferenceable(4) %p, ptr dereferenceable(4) %q) {
   %e = icmp eq ptr %p, %q
   call void @llvm.assume(i1 %e)
@@ -398,6 +413,7 @@ define i8 @tgt_equal_noalias_pointer_passed_unsupported(ptr noalias dereferencea
   ret i8 %b
 }
 
+; REASON: a pointer replaced by an equal one with `noalias` or `captures`
 define ptr @src_equal_uncaptured_pointer_returned_unsupported(ptr captures(address) dereferenceable(4) %p, ptr dereferenceable(4) %q) {
   %e = icmp eq ptr %p, %q
   call void @llvm.assume(i1 %e)

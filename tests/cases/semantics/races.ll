@@ -8,6 +8,7 @@ declare void @sync()
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 
+; REASON: memory mismatch
 define i32 @src_global_written_back_refuted() {
   %v = load i32, ptr @g
   ret i32 %v
@@ -19,6 +20,7 @@ define i32 @tgt_global_written_back_refuted() {
   ret i32 %v
 }
 
+; REASON: memory mismatch
 define void @src_store_made_unconditional_refuted(i1 noundef %c) {
   br i1 %c, label %t, label %e
 t:
@@ -35,6 +37,7 @@ define void @tgt_store_made_unconditional_refuted(i1 noundef %c) {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_store_widened_refuted() {
   store i8 1, ptr @g
   ret void
@@ -48,6 +51,7 @@ define void @tgt_store_widened_refuted() {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_store_before_a_call_that_may_synchronize_refuted() {
   call void @sync()
   store i32 1, ptr @g
@@ -62,6 +66,7 @@ define void @tgt_store_before_a_call_that_may_synchronize_refuted() {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_bytes_moved_onto_themselves_refuted() {
   ret void
 }
@@ -103,6 +108,7 @@ define i32 @tgt_store_to_a_local_added_proved(i32 noundef %x) {
   ret i32 %v
 }
 
+; REASON: an integer stored over equal bytes that may belong to a pointer
 define void @src_store_to_writable_noalias_added_unsupported(ptr noalias writable dereferenceable(1) %p) {
   %v = load i8, ptr %p
   ret void

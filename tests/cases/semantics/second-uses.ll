@@ -8,6 +8,7 @@ declare void @any(ptr)
 declare void @take(i1)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
+; REASON: memory mismatch
 define void @src_frozen_store_becomes_undef_refuted(ptr %p) {
   %f = freeze i8 undef
   store i8 %f, ptr %p
@@ -41,6 +42,7 @@ define void @tgt_frozen_store_becomes_a_constant_proved(ptr %p) {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_frozen_global_becomes_a_copy_of_undef_refuted() {
   %f = freeze i8 poison
   store i8 %f, ptr @g
@@ -53,6 +55,7 @@ define void @tgt_frozen_global_becomes_a_copy_of_undef_refuted() {
   ret void
 }
 
+; REASON: memory mismatch
 define void @src_frozen_field_becomes_padding_refuted(ptr %p) {
   %f = freeze i8 poison
   %v = insertvalue { i8, i8, i16 } zeroinitializer, i8 %f, 1
@@ -65,6 +68,7 @@ define void @tgt_frozen_field_becomes_padding_refuted(ptr %p) {
   ret void
 }
 
+; REASON: memory mismatch
 define ptr @src_heap_block_is_left_unset_refuted() {
   %p = call ptr @malloc(i64 1)
   %f = freeze i8 undef
@@ -77,6 +81,7 @@ define ptr @tgt_heap_block_is_left_unset_refuted() {
   ret ptr %p
 }
 
+; REASON: call mismatch
 define void @src_callee_finds_a_local_unset_refuted() {
   %a = alloca i8
   %f = freeze i8 poison
@@ -91,6 +96,7 @@ define void @tgt_callee_finds_a_local_unset_refuted() {
   ret void
 }
 
+; REASON: target is more undefined
 define float @src_one_nan_becomes_either_refuted() {
   %r = fdiv float 0.0, 0.0
   ret float %r
@@ -112,6 +118,7 @@ define float @tgt_one_nan_becomes_a_frozen_either_proved() {
   ret float %r
 }
 
+; REASON: target is more undefined
 define float @src_one_zero_becomes_either_refuted() {
   %r = fneg nsz float 0.0
   ret float %r
@@ -122,6 +129,7 @@ define float @tgt_one_zero_becomes_either_refuted() {
   ret float %r
 }
 
+; REASON: value mismatch
 define i1 @src_bit_of_an_address_becomes_undef_refuted() {
   %a = alloca i8, align 1
   %i = ptrtoint ptr %a to i64
@@ -133,6 +141,7 @@ define i1 @tgt_bit_of_an_address_becomes_undef_refuted() {
   ret i1 undef
 }
 
+; REASON: call mismatch
 define void @src_frozen_branch_becomes_an_undef_argument_refuted() {
   %c = freeze i1 undef
   br i1 %c, label %yes, label %no
@@ -149,6 +158,7 @@ define void @tgt_frozen_branch_becomes_an_undef_argument_refuted() {
   ret void
 }
 
+; REASON: the source matches any two uses of the target's undef, but may not match three
 define i2 @src_all_values_but_one_become_all_unknown() {
   %f = freeze i2 undef
   %u = urem i2 undef, 3

@@ -12,7 +12,7 @@ use irlaw_spec::event::{Argument, CallEvent};
 use irlaw_spec::memory::{Pointer, is_local, spelled_out};
 use irlaw_spec::value::Lane;
 
-const UNLIKE: &str =
+pub const UNLIKE_LOAN: &str =
     "a local that a callee borrows on one side, where it borrows other memory on the other";
 
 /// Whether the two pointers are surely to different objects, one of them a local.
@@ -36,7 +36,7 @@ pub fn compare<B: Bits>(
     place: usize,
     is_unsettled: Bool<B>,
 ) -> (Goal<B>, Vec<Observation<B>>) {
-    let unless = |fits: Bool<B>| Goal::new(fits.not(), Fault::Value, Spot::Doubt(UNLIKE));
+    let unless = |fits: Bool<B>| Goal::new(fits.not(), Fault::Value, Spot::Doubt(UNLIKE_LOAN));
     let [(reads, own), (_, other)] = [src, tgt].map(|it| &it.1.conduct.reads.arguments[place]);
     let (old, new) = (&src.0.memory.objects, &tgt.0.memory.objects);
     let local = own.object.known().and_then(|object| old.local(object.to_u64()? as u32));

@@ -22,6 +22,7 @@ use irlaw_symbolic::{Behaviour, Job, run};
 use std::cell::{Cell, RefCell};
 
 pub use compare::Item;
+pub use loan::UNLIKE_LOAN;
 pub use memory::inspect;
 
 /// How often a back edge may be taken if no bound is given, and how often in a loop whose trip
@@ -113,6 +114,7 @@ fn relate<B: Bits>(
 ) {
     let (span, env) = (pair.src.function.span, &setup.env);
     promises::refuse_added(pair, &mut tgt.events);
+    promises::doubt_flags(&mut src.events);
     if env.scoped_calls {
         calls::note_exclusive_calls(&mut src.events, &mut tgt.events);
     }

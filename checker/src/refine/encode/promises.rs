@@ -9,6 +9,8 @@ use irlaw_spec::event::{Events, Reliance};
 use irlaw_spec::fault::Unsupported;
 use irlaw_spec::promise::{AtCall, ParameterRules, Promise, Promises, Restriction};
 
+const FLAGS: &str = "a fast-math flag against an argument of a call";
+
 /// Where the target relies on a promise of its own, it is not modelled.
 pub fn refuse_added<B: Bits>(pair: Pair, tgt: &mut Events<B>) {
     let mut last: Option<(Promise, Option<&str>)> = None;
@@ -87,10 +89,7 @@ fn added_to_call(pair: Pair, callee: &str, promise: &AtCall) -> Option<&'static 
             in_each(&|call| matches!(call.tail, Tail::Tail | Tail::MustTail)),
             "a `tail` call after a stack object has escaped",
         ),
-        AtCall::Flags(flags) => (
-            in_each(&|call| flags.0 & !call.flags.0 == 0),
-            "a fast-math flag against an argument of a call",
-        ),
+        AtCall::Flags(flags) => (in_each(&|call| flags.0 & !call.flags.0 == 0), FLAGS),
         AtCall::Harmless => {
             let header = |it: Program| {
                 let callee = it.module.function(callee)?;
@@ -105,4 +104,14 @@ fn added_to_call(pair: Pair, callee: &str, promise: &AtCall) -> Option<&'static 
         }
     };
     (!is_made).then_some(what)
+}
+
+/// Where the source relies on a fast-math flag, more of its result may be poison than the rule says.
+pub fn doubt_flags<B: Bits>(src: &mut Events<B>) {
+    let on_flags =
+        src.reliances.iter().filter(|it| matches!(it.promise, Promise::Call(_, AtCall::Flags(_))));
+    src.approximate.extend(
+        on_flags
+            .map(|it| (it.condition.clone(), Unsupported { what: FLAGS.into(), span: it.span })),
+    );
 }

@@ -261,7 +261,7 @@ fn a_choice_does_not_foresee_what_a_callee_makes_of_it() {
                %q = udiv i8 1, %d; ret i8 1";
     ask("i8 @f()", src, "%r = call noundef i8 @next(i8 0); ret i8 2", |question| {
         let (problem, identity) =
-            (problem(question), question.encoding.src.events.calls[0].identity);
+            (problem(question), question.encoding.src.events.calls[0].conduct.identity);
         let result =
             question.world.input(Input::Result { lane: 0, part: Part::Bits }, &[identity], 8);
         assert_eq!(

@@ -3,14 +3,14 @@
 use super::Replay;
 use super::execution::View;
 use super::text::{Namer, number};
-use crate::refine::encode::{CallPart, Encoding, Goal, Item, Spot};
+use crate::refine::encode::{CallPart, Encoding, Goal, Item, Spot, UNLIKE_LOAN};
 use crate::refine::{Counterexample, Fault, Place, Reason, Side, Site, Verdict};
 use irlaw_ir::{Operation, Span};
 use irlaw_smt::{BitVec, Bits};
 use irlaw_spec::fault::Undefined;
 use irlaw_spec::memory::{FIRST_LOCAL, Pointer};
 use irlaw_spec::shape::Kind;
-use irlaw_spec::value::PROVENANCE_BITS;
+use irlaw_spec::value::{Lane, PROVENANCE_BITS};
 use irlaw_spec::world::{Input, Part};
 
 impl Replay<'_> {
@@ -26,8 +26,12 @@ impl Replay<'_> {
             .map(|(program, run)| View { program, run, namer, value, is_undef });
         let failed = Vec::from_iter(encoding.goals.iter().filter(|goal| tgt.holds(&goal.fails)));
         let stored = failed.iter().find(|goal| matches!(goal.spot, Spot::Stored(_)));
-        let first = failed.iter().find(|goal| !is_null_byte(goal, &tgt)).or(failed.first())?;
+        let first =
+            failed.iter().find(|goal| !is_null_byte(goal, [&src, &tgt])).or(failed.first())?;
         let goal = *stored.filter(|_| self.only_forgets_provenance(first, &tgt)).unwrap_or(first);
+        // Whatever else differs may come from a loan that could not be followed.
+        let goal =
+            failed.iter().find(|it| matches!(it.spot, Spot::Doubt(UNLIKE_LOAN))).unwrap_or(&goal);
         if src.hazard().is_some() || src.holds(&encoding.src.ending.cut) {
             return None;
         }
@@ -46,12 +50,12 @@ impl Replay<'_> {
                 what: found.what,
                 place: Place { side, span: found.span },
             });
-        } else if self.may_have_mixed_up_locals(goal, &tgt) {
+        } else if self.may_have_mixed_up_locals(goal, [&src, &tgt]) {
             return Some(Verdict::Unknown(Reason::Unpaired));
         }
         let doubt = match goal.spot {
             Spot::Doubt(what) => Some(what),
-            _ if is_null_byte(goal, &tgt) => {
+            _ if is_null_byte(goal, [&src, &tgt]) => {
                 Some("a stored null pointer that loses its provenance")
             }
             _ => self
@@ -131,16 +135,21 @@ impl Replay<'_> {
     }
 
     /// Locals are paired by the order in which the text lets them escape, which branches can upset.
-    fn may_have_mixed_up_locals<B: Bits>(&self, goal: &Goal<B>, view: &View<B>) -> bool {
+    /// And a local of the source may have become a part of a larger one.
+    fn may_have_mixed_up_locals<B: Bits>(&self, goal: &Goal<B>, [src, tgt]: [&View<B>; 2]) -> bool {
         let object = |item: &Item<B>| {
             let provenance = match item {
                 Item::Lane(lane) => lane.provenance(),
                 Item::Cell(cell) => cell.provenance(),
             };
-            number(&(view.value)(&Pointer::new(provenance.clone(), &provenance).object))
+            number(&(tgt.value)(&Pointer::new(provenance.clone(), &provenance).object))
+        };
+        let size = |view: &View<B>, object: u32| {
+            (view.value)(&view.run.memory.objects.local(object)?.size).to_u64()
         };
         let differ = goal.items.as_ref().is_some_and(|[a, b]| {
-            object(a) != object(b) && object(a).min(object(b)) >= FIRST_LOCAL
+            let (a, b) = (object(a), object(b));
+            a.min(b) >= FIRST_LOCAL && (a != b || size(src, a) < size(tgt, b))
         });
         (differ && goal.fault == Fault::Value) || matches!(goal.spot, Spot::Unpaired)
     }
@@ -225,11 +234,17 @@ impl Replay<'_> {
 
 /// Whether a byte is zero on both sides, and has provenance in the source alone. If only such bytes
 /// differ, they may be those of a null pointer, whose provenance does not count.
-fn is_null_byte<B: Bits>(goal: &Goal<B>, view: &View<B>) -> bool {
+fn is_null_byte<B: Bits>(goal: &Goal<B>, [source, view]: [&View<B>; 2]) -> bool {
     let Some([Item::Cell(src), Item::Cell(tgt)]) = &goal.items else { return false };
     let (src, tgt) = (view.cell(src), view.cell(tgt));
     let is_plain_zero = [&tgt.bits, &tgt.poison, &tgt.undef_mask(), &tgt.provenance(), &src.bits];
+    let is_null = |lane: Lane<BitVec>| lane.bits.all_clear() && !lane.provenance().all_clear();
     is_plain_zero.iter().all(|bits| bits.all_clear())
+        && source
+            .steps()
+            .iter()
+            .flat_map(|step| step.lanes.iter())
+            .any(|it| is_null(source.lane(it)))
 }
 
 impl<B> Spot<B> {
