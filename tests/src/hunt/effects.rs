@@ -37,6 +37,14 @@ pub fn mutant(rng: &mut Rng, function: &str) -> Option<String> {
     Some(lines.join("\n")).filter(|text| text != function.trim_end())
 }
 
+/// A function that only returns zero. It is proved if the source is wrongly taken to be undefined.
+pub fn emptied(function: &str) -> Option<String> {
+    let (header, _) = function.split_once('\n')?;
+    let returned = function.lines().rfind(|line| line.starts_with("  ret "))?;
+    let (instruction, _) = returned.rsplit_once(' ')?;
+    Some(format!("{header}\n{instruction} zeroinitializer\n}}"))
+}
+
 fn line_with(rng: &mut Rng, lines: &[String], marks: &[&str]) -> Option<usize> {
     let fits = |line: &str| line.starts_with("  ") && marks.iter().any(|mark| line.contains(mark));
     rng.choice(Vec::from_iter((0..lines.len()).filter(|at| fits(&lines[*at]))))
@@ -99,7 +107,11 @@ fn add_scope(rng: &mut Rng, lines: &mut Vec<String>) -> Option<()> {
     lines[second] += &format!(", !noalias {SCOPE}");
     if rng.u8(..4) != 0 {
         let declare = "call void @llvm.experimental.noalias.scope.decl";
-        let place = rng.usize(first.min(second) + 1..=first.max(second));
+        // Where it is on one path alone, the scope is not declared again on the others.
+        let between = first.min(second) + 1..=first.max(second);
+        let arms = between.clone().filter(|at| lines[at - 1].starts_with("left"));
+        let arm = rng.choice(Vec::from_iter(arms)).filter(|_| rng.bool());
+        let place = arm.unwrap_or_else(|| rng.usize(between));
         lines.insert(place, format!("  {declare}(metadata {SCOPE})"));
     }
     Some(())

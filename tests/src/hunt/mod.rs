@@ -145,6 +145,7 @@ fn rewrites(rng: &mut Rng, passes: &str, open: bool) -> io::Result<(String, Vec<
 fn mutant(rng: &mut Rng, function: &str, open: bool) -> Option<String> {
     match rng.u8(..3) {
         0 if open => effects::mutant(rng, function),
+        1 if open && rng.u8(..6) == 0 => effects::emptied(function),
         1 if open => attributes::mutant(rng, function),
         _ => mutate::word(rng, function),
     }
