@@ -119,3 +119,14 @@ define void @tgt_store_to_writable_noalias_added_unsupported(ptr noalias writabl
   store i8 %v, ptr %p
   ret void
 }
+
+; REASON: bytes that only the target calls `writable`
+define void @src_writable_added_unsupported(ptr dereferenceable(2) %p) {
+  store i8 0, ptr %p
+  ret void
+}
+
+define void @tgt_writable_added_unsupported(ptr writable dereferenceable(2) %p) {
+  store i8 0, ptr %p
+  ret void
+}

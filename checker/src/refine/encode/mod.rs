@@ -114,6 +114,7 @@ fn relate<B: Bits>(
 ) {
     let (span, env) = (pair.src.function.span, &setup.env);
     promises::refuse_added(pair, &mut tgt.events);
+    races::refuse_new_claims(src, tgt, pair.tgt.function.span);
     promises::doubt_flags(&mut src.events);
     if env.scoped_calls {
         calls::note_exclusive_calls(&mut src.events, &mut tgt.events);

@@ -4,7 +4,9 @@
 use super::memory::{IsSeen, Place, Snapshot};
 use super::{Goal, Spot};
 use crate::refine::Fault;
+use irlaw_ir::Span;
 use irlaw_smt::{Bits, Bool};
+use irlaw_spec::fault::Unsupported;
 use irlaw_spec::memory::{Pointer, Writer, is_local};
 use irlaw_symbolic::Behaviour;
 
@@ -26,6 +28,18 @@ fn is_claimed<B: Bits>(src: &Behaviour<B>, at: &Pointer<B>) -> Bool<B> {
     Bool::any(passed.filter(|it| it.claimed > 0).map(|it| {
         src.memory.resolve(&it.pointer).covers(&src.memory.objects.length(it.claimed), at)
     }))
+}
+
+/// `writable` counts as a store on entry, which no goal compares.
+pub fn refuse_new_claims<B: Bits>(src: &Behaviour<B>, tgt: &mut Behaviour<B>, span: Span) {
+    let claims = |run: &Behaviour<B>| {
+        let parameters = run.memory.objects.parameters.iter();
+        Vec::from_iter(parameters.map(|it| it.1.passed.as_ref().map_or(0, |it| it.claimed)))
+    };
+    if claims(src).into_iter().zip(claims(tgt)).any(|(old, new)| new > old) {
+        let what = "bytes that only the target calls `writable`".into();
+        tgt.events.unmodelled.push((Bool::yes(), Unsupported { what, span }));
+    }
 }
 
 /// The goals that the source has stored to each shared byte that the target has, since a callee

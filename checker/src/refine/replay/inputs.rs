@@ -42,8 +42,9 @@ impl Inputs {
             .extend(world.fixed.clone().map(|(input, value)| ((input, Vec::new()), value)));
         for ((symbol, operands), value) in &model.0 {
             match world.meaning(*symbol) {
+                // Where the nth calls differ in their types, the source's result is the first.
                 Meaning::Input(input) => {
-                    drop(inputs.values.insert((input, operands.clone()), value.clone()))
+                    inputs.values.entry((input, operands.clone())).or_insert(value.clone());
                 }
                 Meaning::Private(side, input) => {
                     let key = (input, listed_operands(input, operands, side));

@@ -237,7 +237,8 @@ impl Replay<'_> {
                     return Some(Verdict::Unknown(Reason::ReplayOutOfTime));
                 }
                 Finding::Stuck(_) => return out_of_time(),
-                _ => return None,
+                Finding::Unmodelled(side, found) => return Some(super::unsupported(side, found)),
+                Finding::Holds(..) => return None,
             };
             if search::guesses_at_calls(&question) {
                 let what =

@@ -3,11 +3,12 @@
 use super::premises::Premises;
 use super::sample::Sampler;
 use super::shrink::shrink;
-use crate::refine::Fault;
 use crate::refine::kernel::{Claim, Mark, Obligation, Proof, Question};
 use crate::refine::world::Meaning;
-use irlaw_smt::{Bits, Model, Term, post_order};
+use crate::refine::{Fault, Side};
+use irlaw_smt::{BitVec, Bits, Model, Symbol, Term, post_order};
 use irlaw_spec::world::Input;
+use std::collections::BTreeMap;
 
 pub struct Witness {
     /// Values of the inputs and the target's choices.
@@ -52,10 +53,12 @@ impl Witness {
         self.with_guess(self.model.clone())
     }
 
-    /// A plainer model if one is found, and then the model itself.
+    /// A plainer model if one is found, and then the model itself. Last, the source's locals move to
+    /// spare places, since their twins may have no room for them.
     pub fn models(&self, question: &Question) -> Vec<Model> {
         let shrunk = shrink(question, &self.model, &self.conditions);
         let mut models = vec![self.with_guess(shrunk), self.model()];
+        models.push(in_spare_places(question, self.model()));
         models.dedup();
         models
     }
@@ -82,6 +85,23 @@ impl Witness {
         }
         irrelevant
     }
+}
+
+fn in_spare_places(question: &Question, mut model: Model) -> Model {
+    let spare =
+        |((symbol, _), address): (&(Symbol, _), &BitVec)| match question.world.meaning(*symbol) {
+            Meaning::Spare { local, layout: 1 } => Some((local, address.clone())),
+            _ => None,
+        };
+    let spares = BTreeMap::from_iter(model.0.iter().filter_map(spare));
+    for ((symbol, _), address) in &mut model.0 {
+        if let Meaning::Private(Side::Src, Input::Placement(local)) =
+            question.world.meaning(*symbol)
+        {
+            *address = spares.get(&local).unwrap_or(address).clone();
+        }
+    }
+    model
 }
 
 /// The undefined behaviour that the target is free of under `model`. Shrinking must not bring it
