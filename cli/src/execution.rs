@@ -72,11 +72,7 @@ impl Detail {
     }
 
     pub fn write(self, write: &Write) -> String {
-        let texts = match self {
-            Detail::Whole => &bytes(&write.cells),
-            Detail::Around(_) => &write.texts,
-        };
-        format!("writes {} = {}", write.location, self.text(&texts.join(" ")))
+        format!("writes {} = {}", write.location, self.text(&write.texts.join(" ")))
     }
 
     pub fn end(self, source: &Source, end: &End) -> String {

@@ -68,3 +68,11 @@ fn the_later_of_two_accesses_breaks_noalias() {
             .says("on line 4: the promise of `noalias`");
     }
 }
+
+#[test]
+fn a_branch_on_undef_is_undefined_with_no_choices_given() {
+    let text = "define void @f(i1 %c) {\n  br i1 %c, label %end, label %end\nend:\n  ret void\n}\n";
+    let run = |value| irlaw_on(text, &["run", "-", "--func", "f", "--arg", value]);
+    assert!(run("undef").exits(1).stdout.contains("the branch condition is poison or undef"));
+    run("1").exits(0);
+}

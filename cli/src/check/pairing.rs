@@ -33,7 +33,12 @@ fn none_across(args: &Args, before: &Module, after: &Module, why: NoPair) -> Err
     let (here, there) = (after.source.name(), before.source.name());
     let cause = match why {
         NoPair::LayoutsDiffer => {
-            let cause = format!("the data layout differs from that of {there}");
+            let cause = match before.layout_span {
+                Some(_) => format!("the data layout differs from that of {there}"),
+                None => format!(
+                    "the data layout differs from that of {there}, which has none and so has the default"
+                ),
+            };
             return Error::new(&after.source, after.layout_span.unwrap_or_default(), cause);
         }
         NoPair::NoCommonName => format!("no function is defined here and in {there}"),

@@ -143,9 +143,12 @@ fn changes_meaning(key: &str, value: &str) -> bool {
     }
 }
 
+pub const VECTOR_VARIANT: &str = "vector-function-abi-variant";
+
 /// The name of a promise that LLVM acts on, and that no run can be held against.
 pub fn without_rule(attribute: &Attribute) -> Option<&'static str> {
-    const NAMES: [&str; 8] = [
+    const NAMES: [&str; 9] = [
+        VECTOR_VARIANT,
         "speculatable",
         "norecurse",
         "nocreateundeforpoison",

@@ -2,7 +2,7 @@
 
 mod known;
 
-pub use known::{ABI, without_rule};
+pub use known::{ABI, VECTOR_VARIANT, without_rule};
 pub(crate) use known::{Position, check_attachments, check_attributes, check_function_attachments};
 
 use crate::fault::{Result, Undefined};

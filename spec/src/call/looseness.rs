@@ -1,7 +1,7 @@
 //! What LLVM may know of a call to an unknown function, and no rule here does.
 
 use super::{Site, is_known_to_llvm};
-use crate::attribute::without_rule;
+use crate::attribute::{VECTOR_VARIANT, without_rule};
 use crate::promise::Promises;
 use crate::run::Run;
 use irlaw_ir::Attribute;
@@ -25,6 +25,15 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
     let fact = unused_fact(run, site, promises).map(|name| format!("{name} at a call"));
     for ground in ground.into_iter().chain(fact) {
         run.approximate(format!("a rewrite that may rest on {ground}"));
+    }
+}
+
+/// Any callee, even one with a rule, may name a function that does the same to each lane.
+pub fn note_vector_variant<B: Bits>(run: &mut Run<B>, site: &Site<B>) {
+    let declared = site.declaration.iter().flat_map(|callee| callee.attributes.iter());
+    let mut attributes = site.call.function_attributes.iter().chain(declared);
+    if attributes.any(|it| without_rule(it) == Some(VECTOR_VARIANT)) {
+        run.approximate(format!("a rewrite that may rest on {VECTOR_VARIANT} at a call"));
     }
 }
 

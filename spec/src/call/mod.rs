@@ -37,6 +37,7 @@ pub(crate) fn call<B: Bits>(
     }
     let is_library = library::has_rule(at.run, &site);
     check_call(at.run, &site, is_library)?;
+    looseness::note_vector_variant(at.run, &site);
     for (index, (operand, _)) in call.arguments.iter().enumerate() {
         let is_metadata = matches!(operand.value, Value::Metadata(_));
         let mut lanes = if is_metadata { Vec::new() } else { at.lanes(operand)? };

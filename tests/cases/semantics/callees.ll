@@ -13,6 +13,7 @@ declare i8 @pure(i8) nounwind willreturn memory(none)
 declare i8 @total(i8) speculatable nounwind willreturn memory(none)
 declare ptr @malloc(i64)
 declare ptr @aligned(i32 allocalign)
+declare <1 x i8> @wide(<1 x i8>)
 declare void @free(ptr)
 declare void @fill(ptr writeonly)
 
@@ -322,4 +323,17 @@ define void @tgt_other_part_of_a_local_refuted() {
   %a = getelementptr i8, ptr %b, i64 1
   call void @fill(ptr %a)
   ret void
+}
+
+; REASON: a rewrite that may rest on vector-function-abi-variant at a call
+define <1 x i8> @src_vector_variant_called_unsupported(i8 %x) {
+  %y = call i8 @pure(i8 %x) "vector-function-abi-variant"="_ZGV_LLVM_N1v_pure(wide)"
+  %r = bitcast i8 %y to <1 x i8>
+  ret <1 x i8> %r
+}
+
+define <1 x i8> @tgt_vector_variant_called_unsupported(i8 %x) {
+  %v = bitcast i8 %x to <1 x i8>
+  %r = call <1 x i8> @wide(<1 x i8> %v)
+  ret <1 x i8> %r
 }

@@ -77,6 +77,8 @@ fn counterexamples_add_up() {
         ("null-from-an-object", "value mismatch", "returns ptr null:obj1", "obj1-"),
         ("poison-store-among-others", "memory mismatch", "12 |   %wraps", "14 |"),
         ("provenance-stored", "memory mismatch", ":obj1 ", "obj3"),
+        ("select-to-branch", "target has undefined behaviour", "%c = undef", "choices= "),
+        ("freeze-dropped", "target is more undefined", "when it is used again", "note"),
         ("undef-beside-the-fault", "value mismatch", "lane 1 of the result", "lane 0"),
         ("undef-used-twice", "value mismatch", "  (here %a is ", "undef,"),
     ];

@@ -2,8 +2,13 @@
 
 use crate::refine::Side;
 use crate::refine::encode::Goal;
+use crate::refine::kernel::Question;
 use crate::refine::world::{Meaning, Symbolic};
+use irlaw_smt::solver::Answer;
 use irlaw_smt::{BitVec, Bits, Evaluator, Model, Term, post_order};
+use irlaw_spec::event::Hazard;
+use irlaw_spec::fault::Undefined;
+use irlaw_symbolic::Behaviour;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 
@@ -38,6 +43,48 @@ impl Choices<'_> {
             .filter_map(|(choice, at)| Some(format!("{at}:{}", value(choice)?)))
             .collect();
         (!choices.is_empty()).then(|| format!("choices={}", listed.join(",")))
+    }
+
+    /// A run that needs an undef to be settled is undefined. That shows once the draws leave rest.
+    pub fn unsettle(&mut self, run: &Behaviour<Term>) {
+        let draws = self.world.choices_of(Side::Src).into_iter();
+        let moved: Vec<_> = self.with(|value, _| {
+            let opposite = |draw: Term| match self.world.meaning_of(draw)? {
+                Meaning::Draw(_, resting) => Some((draw.symbol()?, value(&resting).not())),
+                _ => None,
+            };
+            draws.filter_map(opposite).collect()
+        });
+        let mut other = Choices { world: self.world, model: Model::default() };
+        moved.into_iter().for_each(|(symbol, value)| other.model.set(symbol, &[], value));
+        let first_hazard = |choices: &Choices| {
+            let mut hazards = run.events.hazards.iter();
+            choices.with(|value, _| hazards.find(|it| value(&it.condition.bits()).all_set()))
+        };
+        let is_unsettled =
+            |hazard: &Hazard<Term>| matches!(hazard.reason, Undefined::NotDefined(_));
+        if first_hazard(self).is_none() && first_hazard(&other).is_some_and(is_unsettled) {
+            self.model = other.model;
+        }
+    }
+
+    /// If the source can match the first use of all that the target gives, it does. What is left to
+    /// show is then the second use.
+    pub fn match_first_uses(&mut self, question: &Question) {
+        let (src, goals) = (&question.encoding.src, &question.encoding.goals);
+        if !goals.iter().any(|goal| goal.is_second_use) {
+            return;
+        }
+        let fixed = self.world.choices_of(Side::Tgt).into_iter();
+        let fixed: Vec<Term> = self.with(|value, _| {
+            fixed.map(|it| it.equals(&Term::constant(value(&it))).bits()).collect()
+        });
+        let first = goals.iter().filter(|goal| !goal.is_second_use).map(|goal| &goal.fails);
+        let avoided = first.chain(src.events.hazards.iter().map(|it| &it.condition));
+        let avoided = avoided.chain([&src.ending.cut]).map(|condition| condition.not().bits());
+        if let Answer::Sat(found) = question.tools.ask(&Vec::from_iter(avoided.chain(fixed)), &[]) {
+            self.model.0.extend(found.0);
+        }
     }
 
     /// The rewrite fails whatever the source chooses, but a poor choice adds differences that are

@@ -40,10 +40,12 @@ impl<B: Bits> View<'_, B> {
 
     pub fn cell(&self, cell: &Cell<B>) -> Cell<BitVec> {
         let value = self.value;
+        let is_draw = (self.is_undef)(&cell.bits.whole()) && value(&cell.poison).all_clear();
+        let drawn = is_draw.then(|| BitVec::ones(cell.width()));
         Cell {
             bits: value(&cell.bits),
             poison: value(&cell.poison),
-            undef: cell.undef.as_ref().map(value),
+            undef: drawn.or_else(|| cell.undef.as_ref().map(value)),
             provenance: cell.provenance.as_ref().map(value),
         }
     }
@@ -160,7 +162,9 @@ impl<B: Bits> View<'_, B> {
         };
         let uses = step.uses.iter().filter(|used| used.value.varies && !is_passed_on(used));
         let uses = uses.filter_map(|used| {
-            let taken = self.drawn().shown(&used.ty, &used.value.lanes)?;
+            // A `freeze` draws for itself.
+            let is_frozen = matches!(function.definition(step.local), Some(it) if matches!(it.operation, Operation::Freeze(_)));
+            let taken = self.drawn().shown(&used.ty, if is_frozen { &step.lanes } else { &used.value.lanes })?;
             let is_news = used.local.and_then(|local| latest.get(&local)) != Some(&taken.text);
             is_news.then(|| (used.local.map(|local| self.name(local)), taken))
         });

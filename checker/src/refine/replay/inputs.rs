@@ -3,7 +3,7 @@
 use crate::refine::world::{Meaning, Symbolic, Values, listed_operands};
 use irlaw_smt::{BitVec, Bits, Model};
 use irlaw_spec::memory::FIRST_LOCAL;
-use irlaw_spec::world::Input;
+use irlaw_spec::world::{Input, Part};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
@@ -55,6 +55,19 @@ impl Inputs {
                     inputs.probes.extend(address.map(|address| (value.clone(), address.clone())));
                 }
                 _ => {}
+            }
+        }
+        // `--arg undef` rests at zero.
+        let undef =
+            Vec::from_iter(inputs.values.iter().filter_map(|((input, _), flag)| match *input {
+                Input::Argument { index, lane, part: Part::Undef } if flag.all_set() => {
+                    Some((index, lane))
+                }
+                _ => None,
+            }));
+        for (index, lane) in undef {
+            for part in [Part::Bits, Part::Object] {
+                inputs.values.remove(&(Input::Argument { index, lane, part }, Vec::new()));
             }
         }
         inputs

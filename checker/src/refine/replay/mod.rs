@@ -184,6 +184,9 @@ pub fn run(
                 );
             }
         }
+        if setting(scenario, "choices").is_none() {
+            choices.unsettle(&run);
+        }
         Ok(choices.with(|value, is_undef| {
             View { program, run: &run, namer: &namer, value, is_undef }
                 .execution(choices.setting(Side::Src))
@@ -247,6 +250,7 @@ impl Replay<'_> {
                 return Some(Verdict::Unsupported { what, place });
             }
             let mut choices = Choices { world: &world, model: witnesses[0].model() };
+            choices.match_first_uses(&question);
             drop(question);
             choices.bring_closer(&mut encoding.goals);
             choices.with(|value, is_undef| {

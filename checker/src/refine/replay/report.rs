@@ -78,12 +78,10 @@ impl Replay<'_> {
                 None => String::new(),
             }
         });
-        // Two lanes that read alike differ in their provenance.
         let [expected, found] = match &goal.items {
-            Some([Item::Lane(a), Item::Lane(b)]) if expected == found => [a, b].map(|lane| {
-                let object = number(&value(&Pointer::of(lane).object));
-                format!("{found} with the provenance of {}", namer.object(object))
-            }),
+            Some([Item::Lane(a), Item::Lane(b)]) => {
+                tell_apart(namer, [src.lane(a), tgt.lane(b)], [expected, found])
+            }
             _ => [expected, found],
         };
         if let Some(pointer) = goal.spot.pointer().filter(|_| !namer.inputs.probes.is_empty()) {
@@ -229,6 +227,21 @@ impl Replay<'_> {
             }
             _ => None,
         }
+    }
+}
+
+/// Two lanes that read alike differ in their provenance, or in where their object lies.
+fn tell_apart(namer: &Namer, lanes: [Lane<BitVec>; 2], texts: [String; 2]) -> [String; 2] {
+    let has_one_address = lanes[0].bits == lanes[1].bits;
+    match texts[0] == texts[1] {
+        true => lanes.map(|lane| match has_one_address {
+            true => {
+                let object = namer.object(number(&Pointer::of(&lane).object));
+                format!("{} with the provenance of {object}", texts[0])
+            }
+            false => format!("{} at {:#x}", texts[0], lane.bits),
+        }),
+        false => texts,
     }
 }
 

@@ -18,7 +18,13 @@ pub fn lines(args: &Args, finding: &Finding, found: &Counterexample) -> Vec<Stri
         _ => None,
     });
     let command = |side| reproduce::command(args, finding, found, side);
-    let commands = [Side::Src, Side::Tgt].into_iter().filter_map(command);
+    let commands = match [Side::Src, Side::Tgt].map(command) {
+        [None, None] => Vec::new(),
+        commands => Vec::from_iter(commands.map(|words| match words {
+            Some(words) => reproduce::shell_line(&words),
+            None => "# no file has this side together with its data layout".into(),
+        })),
+    };
     // Each paragraph is left out if it is empty.
     let paragraphs = [
         section("input", inputs(finding, found, detail)),
@@ -26,7 +32,7 @@ pub fn lines(args: &Args, finding: &Finding, found: &Counterexample) -> Vec<Stri
         section("target", run(finding, Side::Tgt, &found.tgt, detail)),
         layout(args, finding, found),
         origin(finding, found),
-        section("to reproduce", commands.map(|words| reproduce::shell_line(&words)).collect()),
+        section("to reproduce", commands),
     ];
     let paragraphs = paragraphs.into_iter().filter(|lines| !lines.is_empty());
     let first = difference(finding, found).map(|text| format!("  {}", printable(&text)));
@@ -48,6 +54,11 @@ fn layout(args: &Args, finding: &Finding, found: &Counterexample) -> Vec<String>
 
 fn difference(finding: &Finding, found: &Counterexample) -> Option<String> {
     let what = match &found.site {
+        Site::Run if found.fault == Fault::Effects => {
+            return Some(
+                "the target makes fewer calls than the source, or ends in another way".into(),
+            );
+        }
         Site::Run => "the outcome".to_owned(),
         Site::Result { lane } => match finding.pair().src.function.result {
             Type::Int(_) | Type::Float(_) | Type::Ptr(_) => "the result".to_owned(),
@@ -59,7 +70,12 @@ fn difference(finding: &Finding, found: &Counterexample) -> Option<String> {
         Site::Memory { location } => format!("the byte at {location}"),
         Site::Call { span, .. } if found.fault == Fault::Effects => {
             let line = finding.source(Side::Tgt).line(*span);
-            return Some(format!("the source makes no call like the target's on line {line}"));
+            return Some(format!(
+                "at that point, the source makes no call like the target's on line {line}"
+            ));
+        }
+        Site::Call { span, part } if part.starts_with("memory") => {
+            format!("for the call on line {}, {part}", finding.source(Side::Tgt).line(*span))
         }
         Site::Call { span, part } => {
             format!("{part} of the call on line {}", finding.source(Side::Tgt).line(*span))
