@@ -90,6 +90,11 @@ impl<'a> Environment<'a> {
                 if !names.contains_key(name) {
                     let object = self.add_global(module, name, linker, &mut open);
                     let object =
+                        object.and_then(|object| match names.values().any(|it| *it == object) {
+                            true => Err(format!("a second name for one global, @{name}")),
+                            false => Ok(object),
+                        });
+                    let object =
                         object.map_err(|what| Unsupported { what, span: instruction.span });
                     names.insert(name.clone(), object?);
                 }

@@ -15,6 +15,8 @@ pub struct GlobalObject<'a> {
     pub constant: bool,
     /// What a constant surely holds.
     pub contents: Option<&'a Operand>,
+    /// What it holds when the program starts. No function may count on that, but its callers do.
+    pub(crate) initializer: Option<&'a Operand>,
     /// This module's definition is the one that is used.
     pub(crate) is_final: bool,
     pub is_private: bool,
@@ -52,6 +54,7 @@ impl<'a> GlobalObject<'a> {
             align: shapes.layout.function_align(function.and_then(|it| alignment(&it.attributes))),
             constant: true,
             contents: None,
+            initializer: None,
             is_final: false,
             is_private: false,
             is_function: true,
@@ -86,6 +89,7 @@ impl<'a> GlobalObject<'a> {
             align: global.align.unwrap_or_else(plain_align).max(1),
             constant,
             contents: global.initializer.as_ref().filter(|_| settled),
+            initializer: global.initializer.as_ref(),
             is_final: global.is_final(),
             is_private: matches!(&*global.linkage, "internal" | "private"),
             is_function: false,
@@ -114,13 +118,13 @@ impl<'a> GlobalObject<'a> {
     }
 
     /// What is known of an object of which both descriptions are true, if they agree. A pass may
-    /// raise the alignment of a final definition, which may have had that address anyway.
+    /// raise the alignment of a final definition, which may have had that address anyway. It may
+    /// drop an `unnamed_addr`, and not add one.
     pub fn with(&self, other: &Self) -> Option<Self> {
         let align = if self.is_final { self.align.max(other.align) } else { self.align };
-        let own =
-            GlobalObject { align, may_merge: self.may_merge || other.may_merge, ..self.clone() };
-        let other =
-            GlobalObject { name: own.name.clone(), may_merge: own.may_merge, ..other.clone() };
+        let own = GlobalObject { align, ..self.clone() };
+        let may_merge = self.may_merge || other.may_merge;
+        let other = GlobalObject { name: own.name.clone(), may_merge, ..other.clone() };
         (own == other).then_some(own)
     }
 }

@@ -78,6 +78,8 @@ pub enum Input {
     /// An address that callees access by their own means, if they access its object so. Since it
     /// may be any, it stands for all that they could.
     Contested,
+    /// Whether a callee that finds a pointer to that byte by itself finds a copy of the parameter.
+    ContestedByCopy,
     /// Of its operands: the result of an operation that is known only by its name.
     Opaque(&'static str, u16),
 }

@@ -18,6 +18,10 @@ pub fn check<B: Bits>(Machine { run, memory, .. }: &mut Machine<B>) -> Result<()
         hazards.extend(plain[..index].iter().filter_map(|b| alias::by_parameter(objects, a, b)));
         hazards.extend(alias::by_parameter_against_calls(objects, a, calls));
     }
+    for call in calls {
+        run.go_on()?;
+        hazards.extend(alias::by_parameter_between_calls(objects, call, calls));
+    }
     for (index, a) in labelled.iter().enumerate() {
         run.go_on()?;
         hazards.extend(labelled[..index].iter().filter_map(|b| alias::by_label(objects, a, b)));

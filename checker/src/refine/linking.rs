@@ -28,7 +28,10 @@ pub fn name_in_source(
     name: &Name,
 ) -> Result<Name, String> {
     let numbered = |module| all_names(module).filter(|name| is_number(name)).count();
-    if std::ptr::eq(old, new) || (has(old, name) && !is_number(name)) {
+    let defines = |module: &Module| module.function(name).is_some_and(|it| it.body.is_some());
+    if defines(new) && !defines(old) && !is_number(name) {
+        return Err(format!("a function that only the target's module defines, @{name}"));
+    } else if std::ptr::eq(old, new) || (has(old, name) && !is_number(name)) {
         return Ok(name.clone());
     }
     let is_renumbered = numbered(old) != numbered(new);

@@ -36,11 +36,13 @@ pub struct Use<B> {
 }
 
 /// The arguments as the callee gets them, and the pointers among them.
+type Passing<'s, B> = (Vec<Argument<B>>, Vec<Given<'s, B>>);
+
 pub fn pass<'s, B: Bits>(
     run: &mut Run<B>,
     memory: &Memory<B>,
     site: &'s Site<B>,
-) -> Result<(Vec<Argument<B>>, Vec<Given<'s, B>>)> {
+) -> Result<Passing<'s, B>> {
     let (mut arguments, mut pointers) = (Vec::new(), Vec::new());
     for (index, lanes) in site.arguments.iter().enumerate() {
         let (attributes, ty) = (site.attributes(index), site.ty(index));
@@ -48,7 +50,9 @@ pub fn pass<'s, B: Bits>(
             arguments.push(copy(run, memory, &Pointer::of(&lanes[0]), copied)?);
             continue;
         }
-        arguments.push(match matches!(ty, Type::Ptr(_)) && Captures::of(&attributes).is_none() {
+        let is_spoilt = attributes.has("dead_on_return") || attributes.has("dead_on_unwind");
+        let is_lent = matches!(ty, Type::Ptr(_)) && Captures::of(&attributes).is_none();
+        arguments.push(match is_lent && !is_spoilt {
             true => Argument::Lent(lanes[0].clone(), pointers.len()),
             false => Argument::Value(lanes.clone()),
         });

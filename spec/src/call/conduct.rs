@@ -46,11 +46,30 @@ impl<B: Bits> Footprint<B> {
     }
 
     /// Whether the callee may get at the caller's object behind `pointer` with a pointer that is
-    /// not based on the same parameter.
-    pub(crate) fn covers_without_tag(&self, pointer: &Pointer<B>) -> Bool<B> {
+    /// not based on the same parameter. See [`Input::ContestedByCopy`].
+    pub fn covers_without_tag(&self, pointer: &Pointer<B>, by_copy: &Bool<B>) -> Bool<B> {
         let is_rival =
             |it: &Pointer<B>| it.tag.differs(&pointer.tag).and(&it.object.equals(&pointer.object));
-        self.by_argument(is_rival).or(&self.other)
+        self.by_argument(is_rival).or(&self.other.and(&by_copy.not()))
+    }
+
+    /// Whether the callee may get at the object behind `pointer` through a `noalias` parameter that
+    /// `pointer` is not based on.
+    pub(crate) fn covers_exclusively(
+        &self,
+        objects: &Objects<B>,
+        pointer: &Pointer<B>,
+        by_copy: &Bool<B>,
+    ) -> Bool<B> {
+        let exclusive = objects.parameters.iter().filter(|it| it.1.noalias);
+        Bool::any(exclusive.map(|(tag, rules)| {
+            let is_its = |it: &Pointer<B>| it.object.equals(&pointer.object);
+            let passed = rules.passed.as_ref().map_or(Bool::yes(), |it| is_its(&it.pointer));
+            let kept =
+                Bool::all([self.other.clone(), by_copy.clone(), self.reach.has_tag(&tag), passed]);
+            let given = self.by_argument(|it| it.tag.equals(&tag).and(&is_its(it)));
+            given.or(&kept).and(&pointer.tag.differs(&tag))
+        }))
     }
 
     /// Whether the callee may go through a pointer that is based on the parameter with `tag`.

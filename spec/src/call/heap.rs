@@ -3,7 +3,7 @@
 use crate::fault::Result;
 use crate::instruction::integer::overflows;
 use crate::memory::{Change, Memory, Pointer, Storage, allocate, free, is_local};
-use crate::promise::capture;
+use crate::promise::{capture, permission};
 use crate::run::Run;
 use crate::undef::require_defined;
 use crate::value::{Cell, Lane};
@@ -64,6 +64,8 @@ pub fn realloc<B: Bits>(
         (require_defined(run, size, "the size").bits, memory.objects.bounds(&old.object).1);
     let kept =
         old.address.is_zero().select(&size.like(0), &old_size.ult(&size).select(&old_size, &size));
+    let hidden = permission::may_hide(run, &memory.objects, &old).and(&kept.is_nonzero());
+    run.unmodelled_if(hidden, "`realloc` of memory that attributes restrict");
     let succeeds = succeeds(run, &size);
     free(run, memory, &old, &succeeds.or(&size.is_zero()));
     let new = new_object(run, memory, &size, &succeeds)?;

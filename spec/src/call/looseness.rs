@@ -15,6 +15,10 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
         Some(format!("the body of @{name}"))
     } else if name.is_empty() && run.env.globals.iter().any(|global| global.is_function) {
         Some("which function an indirect call reaches".into())
+    } else if promises.speculatable
+        && site.declaration.is_some_and(|it| it.return_attributes.iter().len() > 0)
+    {
+        Some(format!("what @{name} surely returns"))
     } else if !promises.never_returns
         && (promises.may_free_unseen() || (hidden.write && !hidden.read))
     {

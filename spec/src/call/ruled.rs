@@ -33,7 +33,8 @@ pub fn check<B: Bits>(
         // The two pointers of `memcpy` may be equal, and are often called `noalias` all the same.
         if needs.len() > 1 && site.call.arguments[index].1.has("noalias") {
             let promise = AtCall::Argument(index, Attribute::Word("noalias".into()));
-            run.rely_on(site.promise(promise), &Bool::yes());
+            let [to, from] = [0, 1].map(|at| site.scalar(at).bits.clone());
+            run.rely_on(site.promise(promise), &to.equals(&from));
         }
     }
     run.undefined_if(Bool::constant(promises.never_returns), Undefined::Broken("noreturn"));
@@ -64,8 +65,14 @@ fn is_misdescribed<B>(site: &Site<B>, index: usize, promises: &Promises, needs: 
     }
     let (write, allowed) =
         (needs.iter().find(|it| it.0 == index).map(|it| it.1), promises.memory.argument);
+    let has_pointers = |ty: &Type| matches!(ty.scalar(), Type::Ptr(_));
+    let passes_on = site.name.starts_with("llvm.")
+        && write.is_none()
+        && (has_pointers(&site.instruction.ty) || !matches!(site.ty(index), Type::Ptr(_)));
     attributes.iter().any(|attribute| forbids(attribute, site.name, write))
         || (attributes.has("noalias") && needs.len() > 1 && !site.name.contains("memcpy"))
+        || attributes.has("writable")
+        || (passes_on && Captures::of(&attributes).is_limited())
         || (is_returned && !Captures::of(&attributes).by_return.provenance)
         || write.is_some_and(|write| !if write { allowed.write } else { allowed.read })
 }

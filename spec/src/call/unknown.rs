@@ -67,6 +67,8 @@ pub fn call<B: Bits>(
     if !(promises.leaves_only_a_result() && run.result_is_dead()) {
         memory.escapes.add_all(&memory.objects, &run.state.path, &conduct.known);
     }
+    let dead = pointers.iter().zip(&uses).filter(|it| it.0.attributes.has("dead_on_return"));
+    memory.spoilt.extend(dead.map(|it| (run.state.path.clone(), it.1.resolved.object.clone())));
     memory.objects.note_freeing_call(run.state.path.and(&frees), conduct.clone());
     if !conduct.writes.is_empty() {
         memory.change(&mut run.state, Change::Call(conduct));

@@ -88,6 +88,12 @@ pub fn read_bytes<B: Bits>(
 ) -> Vec<Cell<B>> {
     let length = memory.objects.length(request.count as u64);
     let pointer = &access(run, memory, (request.pointer, &length), align, false, label);
+    let is_spoilt =
+        memory.spoilt.iter().map(|(when, object)| when.and(&object.equals(&pointer.object)));
+    run.unmodelled_if(
+        Bool::any(is_spoilt),
+        "a read of what a callee was given as `dead_on_return`",
+    );
     let mut cells = memory.read(run.state.memory, &Request { pointer, ..request });
     permission::hide_unwritten(run, memory, pointer, &mut cells);
     let dormant = memory.objects.is_dormant(&pointer.object);
@@ -186,6 +192,18 @@ pub fn read_value<B: Bits>(
         capture::note_address_read(run, memory, provenance);
         if may_expose {
             capture::note_number_made(run, memory, provenance, true);
+        }
+    }
+    // A pointer whose bytes disagree has no provenance, and still has their addresses.
+    let is_watched = memory.objects.parameters.any(|rules| rules.captures.is_limited());
+    for piece in pieces.iter().filter(|piece| is_watched && piece.kind == Kind::Pointer) {
+        for row in bytes[piece.bytes()].chunks(piece.width as usize / 8) {
+            let whole = Cell::join(row).provenance();
+            for own in row.iter().map(Cell::provenance).filter(|own| *own != whole) {
+                run.only_if(&own.differs(&whole), |run| {
+                    capture::note_address_read(run, memory, &own)
+                });
+            }
         }
     }
     decode(run, ty, bytes)

@@ -39,6 +39,8 @@ pub struct Memory<'a, B> {
     sites: life::Sites,
     /// Where the function may have stored a pointer that is based on a parameter, off its stack.
     pub(crate) stored_parameters: Vec<(Bool<B>, Pointer<B>)>,
+    /// The objects that callees were given as `dead_on_return`. No rule says which bytes that spoils.
+    pub(crate) spoilt: Vec<(Bool<B>, B)>,
 }
 
 impl<'a, B: Bits> Memory<'a, B> {
@@ -49,7 +51,14 @@ impl<'a, B: Bits> Memory<'a, B> {
         store: SharedStore<B>,
     ) -> Self {
         let (objects, sites) = (Objects::new(world, env), life::Sites::new(allocations));
-        Memory { objects, escapes: Escapes::default(), store, sites, stored_parameters: Vec::new() }
+        Memory {
+            objects,
+            escapes: Escapes::default(),
+            store,
+            sites,
+            stored_parameters: Vec::new(),
+            spoilt: Vec::new(),
+        }
     }
 
     pub fn read(&self, version: Version, request: &Request<B>) -> Vec<Cell<B>> {

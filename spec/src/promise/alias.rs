@@ -2,6 +2,7 @@
 //! behaviour for them to share a byte if one of them writes. These rules hold between any two
 //! events of a run, in either order.
 
+use crate::call::{Conduct, Footprint};
 use crate::event::{Access, CallEvent, Hazard};
 use crate::fault::{Result, Undefined, unsupported};
 use crate::memory::{Objects, Pointer, is_local, overlap, spelled_out};
@@ -48,34 +49,71 @@ pub fn by_label<B: Bits>(objects: &Objects<B>, a: &Access<B>, b: &Access<B>) -> 
     (!is_covered.is_surely(true)).then(|| meet(a, b, promised, promise))?
 }
 
-/// `noalias` also keeps callees away, unless they use a pointer that is based on its parameter.
+/// Whether some call reads or writes what `covers` asks for, against an access that may `write`.
+fn is_disturbed<B: Bits>(
+    objects: &Objects<B>,
+    (object, write): (&B, bool),
+    calls: &[CallEvent<B>],
+    covers: impl Fn(&Footprint<B>) -> Bool<B>,
+) -> Bool<B> {
+    let by_any = |footprint: fn(&Conduct<B>) -> &Footprint<B>| {
+        Bool::any(calls.iter().map(|call| call.path.and(&covers(footprint(&call.conduct)))))
+    };
+    let is_written = by_any(|it| &it.writes).and(&objects.is_read_only(object).not());
+    if write { is_written.or(&by_any(|it| &it.reads)) } else { is_written }
+}
+
+fn contested<B: Bits>(objects: &Objects<B>, like: &Pointer<B>) -> (Pointer<B>, Bool<B>) {
+    let address = objects.world.input(Input::Contested, &[], like.address.width());
+    (
+        Pointer { address, ..like.clone() },
+        objects.world.input(Input::ContestedByCopy, &[], 1).bit(0),
+    )
+}
+
+/// `noalias` also holds between the function's accesses and those of its callees.
 pub fn by_parameter_against_calls<B: Bits>(
     objects: &Objects<B>,
     access: &Access<B>,
     calls: &[CallEvent<B>],
 ) -> Option<Hazard<B>> {
-    let own = &access.pointer;
-    let promised =
-        objects.parameters.has(&own.tag, |it| it.noalias).and(&is_local(&own.object).not());
-    if promised.is_surely(false) {
+    let (own, is_outside) = (&access.pointer, is_local(&access.pointer.object).not());
+    if calls.is_empty() || is_outside.is_surely(false) {
         return None;
     }
-    let by_any = |write: bool| {
-        let comes = |call: &CallEvent<B>| {
-            let footprint = if write { &call.conduct.writes } else { &call.conduct.reads };
-            call.path.and(&footprint.covers_without_tag(own))
-        };
-        Bool::any(calls.iter().map(comes))
-    };
-    let is_written = by_any(true).and(&objects.is_read_only(&own.object).not());
-    let is_disturbed = if access.write { is_written.or(&by_any(false)) } else { is_written };
-    if is_disturbed.is_surely(false) {
-        return None;
-    }
-    let address = objects.world.input(Input::Contested, &[], own.address.width());
-    let is_there = own.covers(&access.length, &Pointer { address, ..own.clone() });
-    let condition = Bool::all([promised, access.path.clone(), is_disturbed, is_there]);
+    let promised = objects.parameters.has(&own.tag, |it| it.noalias);
+    let (byte, by_copy) = contested(objects, own);
+    let is_disturbed = is_disturbed(objects, (&own.object, access.write), calls, |footprint| {
+        let by_rival = promised.and(&footprint.covers_without_tag(own, &by_copy));
+        by_rival.or(&footprint.covers_exclusively(objects, own, &by_copy))
+    });
+    let is_there = own.covers(&access.length, &byte);
+    let condition = Bool::all([is_outside, access.path.clone(), is_disturbed, is_there]);
     broken(condition, "noalias", (access.span, usize::MAX))
+}
+
+/// It also holds between what `call` accesses through its arguments, and what any call does.
+pub fn by_parameter_between_calls<B: Bits>(
+    objects: &Objects<B>,
+    call: &CallEvent<B>,
+    calls: &[CallEvent<B>],
+) -> Option<Hazard<B>> {
+    let footprints = [(&call.conduct.reads, false), (&call.conduct.writes, true)];
+    let uses = footprints
+        .into_iter()
+        .flat_map(|(it, write)| it.arguments.iter().map(move |it| (it, write)));
+    let uses = uses.filter(|_| objects.parameters.any(|it| it.noalias));
+    let breaks = Bool::any(uses.map(|((does, own), write)| {
+        let (byte, by_copy) = contested(objects, own);
+        let covers =
+            |footprint: &Footprint<B>| footprint.covers_exclusively(objects, own, &by_copy);
+        let is_disturbed = does.and(&is_disturbed(objects, (&own.object, write), calls, covers));
+        match is_disturbed.is_surely(false) {
+            true => is_disturbed,
+            false => is_disturbed.and(&objects.holds(&byte, &objects.length(1))),
+        }
+    }));
+    broken(call.path.and(&breaks), "noalias", (call.span, usize::MAX))
 }
 
 /// Metadata on a call speaks for all accesses of the callee.

@@ -79,7 +79,7 @@ fn input_is_accepted_or_refused_as_in_llvm() {
 #[test]
 #[ignore = "needs opt-22 and z3"]
 fn wrong_proofs_and_false_alarms_stay_mended() {
-    expectations_hold("soundness", "auto", 26);
+    expectations_hold("soundness", "auto", 50);
 }
 
 #[test]

@@ -53,7 +53,8 @@ pub fn compare<B: Bits>(
         is_aligned(&second.address, local.align),
         is_dead(tgt, &second).not(),
         src.1.conduct.writes.covers_object(&first.object).not(),
-        tgt.1.conduct.may_change(new, &second).not(),
+        // The source has not used the `noalias` that the target's pointer may have.
+        tgt.1.conduct.may_change(new, &second.clone().based_on(0)).not(),
     ]);
     let [before, after] = [(src, &first), (tgt, &second)]
         .map(|((run, call), start)| inspect(run, call.memory, start, size, None));

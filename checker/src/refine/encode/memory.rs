@@ -217,7 +217,9 @@ impl<'a, B: Bits> Encoder<'_, 'a, B> {
         let places = self.places(snapshots, false);
         let mut goals = self.compare(self.differences(snapshots, &places, &is_seen));
         let is_there = |at: &Pointer<B>, exactly: bool| {
-            if exactly { ends.and(&src.is_gone(at).not()) } else { ends.clone() }
+            // Another thread runs on, even if this one never comes back.
+            let stops = ends.or(&self.tgt.ending.diverges);
+            if exactly { stops.and(&src.is_gone(at).not()) } else { stops }
         };
         goals.extend(introduced_stores(snapshots, &places, usize::MAX, &is_there));
         let outlives = |object: &B| {

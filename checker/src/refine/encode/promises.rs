@@ -2,25 +2,69 @@
 //! it less defined. The target may rely only on those that the source makes too.
 
 use crate::refine::{Pair, Program};
-use irlaw_ir::{Attributes, Call, Operation, Tail};
-use irlaw_smt::Bits;
+use irlaw_ir::{Attribute, Attributes, Call, Function, Instruction, Operation, Span, Tail, Value};
+use irlaw_smt::{Bits, Bool};
 use irlaw_spec::call::{callee_name, declared};
 use irlaw_spec::event::{Events, Reliance};
 use irlaw_spec::fault::Unsupported;
 use irlaw_spec::promise::{AtCall, ParameterRules, Promise, Promises, Restriction};
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 const FLAGS: &str = "a fast-math flag against an argument of a call";
 
-/// Where the target relies on a promise of its own, it is not modelled.
-pub fn refuse_added<B: Bits>(pair: Pair, tgt: &mut Events<B>) {
-    let mut last: Option<(Promise, Option<&str>)> = None;
-    for Reliance { condition, promise, span } in std::mem::take(&mut tgt.reliances) {
+/// Where the target relies on a promise of its own, it is not modelled. Nor is it where it hands out
+/// a pointer under a promise of both, and the source does not.
+pub fn refuse_added<B: Bits>(pair: Pair, src: &Events<B>, tgt: &mut Events<B>) {
+    let (mut last, handed_out): (Option<(Promise, Option<&str>)>, _) = (None, OnceCell::new());
+    for Reliance { mut condition, promise, span } in std::mem::take(&mut tgt.reliances) {
         let known = last.take().filter(|last| last.0 == promise);
-        let what = known.map_or_else(|| added(pair, &promise), |known| known.1);
+        let is_added = known.map_or_else(|| added(pair, &promise), |known| known.1);
+        let is_handed_out = || match &promise {
+            Promise::Parameter(_, Restriction::NoAlias) => false,
+            Promise::Parameter(..) => {
+                handed_out.get_or_init(|| leaks(pair.tgt.function)).contains(&span)
+            }
+            Promise::Call(_, AtCall::Argument(_, Attribute::Word(word))) => word == "noalias",
+            _ => false,
+        };
+        let mut what = is_added;
+        if what.is_none() && is_handed_out() {
+            let old =
+                src.reliances.iter().filter(|it| it.promise == promise).map(|it| &it.condition);
+            let is_old = old.clone().any(|it| *it == condition);
+            condition =
+                if is_old { Bool::no() } else { condition.and(&Bool::any(old.cloned()).not()) };
+            what = (!condition.is_surely(false))
+                .then_some("a new use of a pointer that has a promise");
+        }
         tgt.unmodelled
             .extend(what.map(|what| (condition, Unsupported { what: what.into(), span })));
-        last = Some((promise, what));
+        last = Some((promise, is_added));
     }
+}
+
+/// The instructions whose values may leave the function. One that is only compared does not, as in
+/// the checks for overlap that a vectorizer adds.
+fn leaks(function: &Function) -> FxHashSet<Span> {
+    let instructions = function.body.iter().flat_map(|body| &body.instructions);
+    let is_sink = |it: &&Instruction| {
+        matches!(it.operation, Operation::Call(_) | Operation::Store { .. } | Operation::Ret(_))
+    };
+    let (mut open, mut found) =
+        (Vec::from_iter(instructions.filter(is_sink)), FxHashSet::default());
+    while let Some(instruction) = open.pop() {
+        if !matches!(instruction.operation, Operation::ICmp { .. })
+            && found.insert(instruction.span)
+        {
+            instruction.operation.each_operand(|operand| {
+                if let Value::Local(local) = operand.value {
+                    open.extend(function.definition(local));
+                }
+            });
+        }
+    }
+    found
 }
 
 /// The promise in words, if the source does not make it.

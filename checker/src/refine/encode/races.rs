@@ -22,11 +22,20 @@ fn is_shared<B: Bits>(src: &Behaviour<B>, time: usize, at: &Pointer<B>) -> Bool<
     Bool::any(given_away).or(&is_outside)
 }
 
-/// Whether `writable` has stored the byte on entry.
-fn is_claimed<B: Bits>(src: &Behaviour<B>, at: &Pointer<B>) -> Bool<B> {
-    let passed = src.memory.objects.parameters.iter().filter_map(|it| it.1.passed.as_ref());
-    Bool::any(passed.filter(|it| it.claimed > 0).map(|it| {
-        src.memory.resolve(&it.pointer).covers(&src.memory.objects.length(it.claimed), at)
+/// Whether `writable` has stored the byte on entry, and no call before `time` can have let another
+/// thread at it. Under `noalias`, that takes a callee that has the pointer.
+fn is_claimed<B: Bits>(src: &Behaviour<B>, time: usize, at: &Pointer<B>) -> Bool<B> {
+    let objects = &src.memory.objects;
+    Bool::any(objects.parameters.iter().enumerate().filter_map(|(index, (_, rules))| {
+        let passed = rules.passed.as_ref().filter(|it| it.claimed > 0)?;
+        let calls = src.events.calls.iter().filter(|call| call.may_synchronize && call.time < time);
+        let is_released = Bool::any(calls.map(|call| {
+            let has_it = call.conduct.known.tags.get(index).filter(|_| rules.noalias);
+            call.path.and(has_it.unwrap_or(&Bool::yes()))
+        }));
+        let covers =
+            src.memory.resolve(&passed.pointer).covers(&objects.length(passed.claimed), at);
+        Some(covers.and(&is_released.not()))
     }))
 }
 
@@ -67,7 +76,7 @@ pub fn introduced_stores<B: Bits>(
             let (is_new, at) = (new.and(&old.not()), start.plus(index));
             if new != *old && !is_new.is_surely(false) {
                 let exists = src.memory.objects.holds(&at, &at.address.like(1));
-                let is_open = is_claimed(src, &at).not().and(&is_seen(&at, true));
+                let is_open = is_claimed(src, time, &at).not().and(&is_seen(&at, true));
                 let fails = Bool::all([is_new, is_shared.clone(), exists, is_open]);
                 goals.push(Goal::new(fails, Fault::Effects, Spot::Stored(at)));
             }

@@ -6,7 +6,7 @@ use super::text::{Namer, number};
 use crate::refine::encode::{CallPart, Encoding, Goal, Item, Spot, UNLIKE_LOAN};
 use crate::refine::{Counterexample, Fault, Place, Reason, Side, Site, Verdict};
 use irlaw_ir::{Operation, Span};
-use irlaw_smt::{BitVec, Bits};
+use irlaw_smt::{BitVec, Bits, Bool};
 use irlaw_spec::fault::Undefined;
 use irlaw_spec::memory::{FIRST_LOCAL, Pointer};
 use irlaw_spec::shape::Kind;
@@ -55,6 +55,9 @@ impl Replay<'_> {
         }
         let doubt = match goal.spot {
             Spot::Doubt(what) => Some(what),
+            _ if is_written_against_noalias(goal, &src) => {
+                Some("a byte that a callee may write only by breaking a `noalias`")
+            }
             _ if is_null_byte(goal, [&src, &tgt]) => {
                 Some("a stored null pointer that loses its provenance")
             }
@@ -228,6 +231,21 @@ impl Replay<'_> {
             _ => None,
         }
     }
+}
+
+/// Whether the source accesses the byte through a `noalias` parameter, while a callee writes around
+/// that parameter. The run is then undefined if the callee's write is what makes the byte differ.
+fn is_written_against_noalias<B: Bits>(goal: &Goal<B>, source: &View<B>) -> bool {
+    let (events, parameters) = (&source.run.events, &source.run.memory.objects.parameters);
+    let Some(byte) = goal.spot.pointer().filter(|_| goal.items.is_some()) else { return false };
+    events.accesses.iter().any(|access| {
+        let (own, calls) = (&access.pointer, events.calls.iter());
+        let writes =
+            calls.map(|it| it.path.and(&it.conduct.writes.covers_without_tag(own, &Bool::no())));
+        let is_exclusive = parameters.has(&own.tag, |rules| rules.noalias);
+        let is_there = access.path.and(&own.covers(&access.length, byte));
+        source.holds(&Bool::all([is_exclusive, is_there, Bool::any(writes)]))
+    })
 }
 
 /// Two lanes that read alike differ in their provenance, or in where their object lies.

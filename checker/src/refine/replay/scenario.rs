@@ -80,6 +80,7 @@ impl Namer<'_> {
             }
             Input::Written(part) => format!("{}.byte.{:#x}{}", call(), operands[2], suffix(part)),
             Input::Contested => "input.contested-address".into(),
+            Input::ContestedByCopy => "input.contested-by-copy".into(),
             Input::MemoryIsShort => "input.memory-is-short".into(),
             Input::ObjectAt => format!("input.object-at.{:#x}.object", operands[0]),
             Input::State(site) => {

@@ -1,0 +1,7 @@
+@x = internal global i8 2
+@y = internal global i8 1
+define i8 @f() {
+  %v = load i8, ptr @x
+  ret i8 %v
+  }
+
