@@ -4,7 +4,8 @@
 //! private globals, so a pass may change those, and a name that is a number only says where the
 //! global stands. The answer depends on the two modules alone, so all their functions share it.
 
-use irlaw_ir::{Module, Name};
+use super::Pair;
+use irlaw_ir::{Function, Module, Name, Type};
 use irlaw_spec::environment::Names;
 use irlaw_spec::global::GlobalObject;
 use irlaw_spec::shape::Shapes;
@@ -81,4 +82,15 @@ pub fn doubt(globals: &[GlobalObject], [old, new]: [&Names; 2]) -> Option<String
         let twin = others.find(|(other, used)| **used && global.may_be_folded_with(other))?.0;
         Some(format!("a rewrite that may rest on merging @{} and @{}", global.name, twin.name))
     })
+}
+
+/// A pass declares a function on vectors only if it knows what that does: it is of a vector library.
+pub fn vector_library_call(pair: Pair, used: &Names) -> Option<String> {
+    let is_on_vectors = |function: &&Function| {
+        let mut types = function.parameters.iter().map(|it| &it.ty).chain([&function.result]);
+        types.any(|ty| matches!(ty, Type::Vector { .. }))
+    };
+    let new = used.keys().filter(|name| !has(pair.src.module, name));
+    let new = new.filter_map(|name| pair.tgt.module.function(name)).filter(is_on_vectors);
+    Some(format!("a rewrite that may rest on what @{} does", new.map(|it| &it.name).min()?))
 }

@@ -64,7 +64,8 @@ impl<'a> Setup<'a> {
             true => numbering::following(function, pair.src.function),
             false => numbering::of(function),
         };
-        setup.doubt = linking::doubt(&setup.env.globals, [&setup.sides[0].names, &names]);
+        setup.doubt = linking::doubt(&setup.env.globals, [&setup.sides[0].names, &names])
+            .or_else(|| linking::vector_library_call(pair, &names));
         setup.sides.push(Member { program: pair.tgt, names, allocations });
         Ok(Setup { variant, ..setup })
     }

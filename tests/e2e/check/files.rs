@@ -77,6 +77,19 @@ fn a_full_disk_leaves_no_part_of_a_file() {
 }
 
 #[test]
+#[ignore = "needs z3"]
+fn a_callee_that_makes_both_sides_undefined_leaves_the_script_unsat() {
+    let body = "(ptr %p) {\n  %v = call i8 @look(ptr %p)\n  ret i8 %v\n}\n";
+    let callee = "declare i8 @look(ptr) nounwind memory(read)";
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ll", format!("{callee}\ndefine i8 @src{body}define i8 @tgt{body}"));
+    sandbox.irlaw(&["check", "a.ll", "--always-verify", "--emit-smt", "out"]).exits(0);
+    let script = sandbox.read(&format!("out/{}", listing(&sandbox, "out")[0]));
+    let deadline = Instant::now() + Duration::from_secs(120);
+    assert_eq!(run_script(Backend::Z3, &script, deadline), Outcome::Unsat);
+}
+
+#[test]
 #[ignore = "needs z3 and cvc5"]
 fn emitted_scripts_are_all_unsat_exactly_when_the_rewrite_holds() {
     for (target, holds) in [(SHIFT, true), (TRIPLE, false)] {

@@ -93,8 +93,11 @@ impl<'q> Problem<'q> {
         let mut pinned = question.fixed_choices(&exposed);
         let is_guarded = plan.guards_calls && !std::mem::take(&mut pinned).is_empty();
         if is_guarded {
-            let is_at_end = |spot: &Spot<Term>| matches!(spot, Spot::Result(_) | Spot::Memory(_));
-            let earlier = goals.iter().zip(&encoding.goals).filter(|it| !is_at_end(&it.1.spot));
+            // These goals can fail where the source has made just the target's calls.
+            let is_apart = |spot: &Spot<Term>| {
+                matches!(spot, Spot::Hazard | Spot::Result(_) | Spot::Memory(_))
+            };
+            let earlier = goals.iter().zip(&encoding.goals).filter(|it| !is_apart(&it.1.spot));
             let departs = any(earlier.map(|it| *it.0).chain([tgt.ending.cut.bits()]));
             for holds in defined.iter_mut().filter(|holds| question.has(**holds, Mark::Answer)) {
                 if !question.fixed_choices(&[*holds]).is_empty() {
