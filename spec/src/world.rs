@@ -126,6 +126,10 @@ pub trait World<B> {
     fn occurrence(&self, _call: &[B]) -> Option<B> {
         None
     }
+    /// Whether the inputs have values, so that the run sees only some of the function's paths.
+    fn has_given_inputs(&self) -> bool {
+        false
+    }
     /// Whether the run is to be given up.
     fn is_interrupted(&self) -> bool;
 }

@@ -74,7 +74,6 @@ pub trait Stage<B>: World<B> {
     /// Before either run: which arguments need not be tried as poison or undef, and whether equal
     /// calls may give different results. A world with given inputs has no use for either.
     fn prepare(&self, _settled: Vec<bool>, _tells_calls_apart: bool) {}
-    fn has_given_inputs(&self) -> bool;
     /// Says whose choices those from now on are.
     fn act_as(&self, side: Side);
     /// Whether the source has made a choice that stays the same at each use of its result.
@@ -323,6 +322,10 @@ impl World<Term> for Symbolic<'_> {
         Some(Term::int(64, *kind << 32 | *count))
     }
 
+    fn has_given_inputs(&self) -> bool {
+        self.given.is_some()
+    }
+
     fn is_interrupted(&self) -> bool {
         self.budget.is_spent() || is_out_of_memory()
     }
@@ -333,10 +336,6 @@ impl Stage<Term> for Symbolic<'_> {
         self.settled.replace(settled);
         self.occurrences
             .replace((tells_calls_apart && self.given.is_none()).then(Occurrences::default));
-    }
-
-    fn has_given_inputs(&self) -> bool {
-        self.given.is_some()
     }
 
     fn act_as(&self, side: Side) {

@@ -103,7 +103,8 @@ pub fn identify<B: Bits>(
     let (effects, has_pointers) = (promises.memory, cells.iter().any(|it| it.provenance.is_some()));
     let reads = effects.other.read || (effects.argument.read && has_pointers);
     let writes = effects.other.write || (effects.argument.write && has_pointers);
-    let is_changed = run.state.memory != Version::INITIAL;
+    // A state that is not given is zero, so on given inputs it may always be asked for.
+    let is_changed = run.state.memory != Version::INITIAL || run.world.has_given_inputs();
     let state = match (reads && is_changed) || ((reads || writes) && may_find_dead(memory, &cells))
     {
         true => run.world.input(Input::State(run.visit ^ u64::from(run.here.0)), &[], CALL_BITS),

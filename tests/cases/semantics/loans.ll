@@ -32,7 +32,7 @@ define void @tgt_constant_lent_for_other_bytes_refuted() {
   ret void
 }
 
-; REASON: a rewrite that may rest on what @write does
+; REASON: a local that a callee borrows on one side, where it borrows other memory on the other
 define void @src_constant_lent_to_a_writer_unsupported() {
   %a = alloca [2 x i8], align 1
   store i16 257, ptr %a, align 1

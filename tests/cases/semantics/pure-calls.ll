@@ -447,3 +447,18 @@ define ptr @src_null_test_of_a_noalias_pointer_dropped_proved(ptr noalias nounde
 define ptr @tgt_null_test_of_a_noalias_pointer_dropped_proved(ptr noalias noundef %p) {
   ret ptr %p
 }
+
+declare void @may_write()
+declare i8 @total() speculatable nounwind
+
+; REASON: value mismatch
+define i8 @src_reader_after_a_callee_that_need_not_write_refuted() {
+  call void @may_write()
+  %v = call i8 @total()
+  ret i8 %v
+}
+
+define i8 @tgt_reader_after_a_callee_that_need_not_write_refuted() {
+  call void @may_write()
+  ret i8 0
+}

@@ -129,12 +129,13 @@ impl Promises {
     }
 
     /// Checks and records an access to an object of this `kind`. It is `false` for a read that a
-    /// promise bars, which gives poison.
+    /// promise bars, which gives poison unless the bytes have been written before.
     pub fn access(&mut self, access: Access, kind: Kind) -> Result<bool> {
-        let is_allowed = self.permits(&access, kind)?;
+        let mut is_allowed = self.permits(&access, kind)?;
         for (index, earlier) in self.accesses.iter().enumerate() {
             if earlier.overlaps(&access) {
                 self.keep_apart(index, earlier, &access)?;
+                is_allowed |= earlier.touch == Touch::Write;
             }
         }
         self.accesses.push(access);

@@ -243,3 +243,11 @@ fn undef_and_poison_are_told_apart_on_every_input() {
         assert!(holds(loose, tight) && !holds(tight, loose), "{loose} => {tight}");
     }
 }
+
+#[test]
+fn a_writeonly_pointer_may_read_what_was_written() {
+    let read = "%v = load i8, ptr %p  ret i8 %v }";
+    refines(&format!("i8 @f(ptr «|writeonly» %p) {{ store i8 1, ptr %p  {read}"));
+    let unwritten = comparisons(&format!("i8 @f(ptr «|writeonly» %p) {{ {read}"));
+    assert!(unwritten.iter().any(|it| matches!(it, Comparison::Differs(_))));
+}

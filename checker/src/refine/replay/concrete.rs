@@ -47,16 +47,16 @@ impl World<BitVec> for Concrete<'_> {
 
     fn instance(&self, _: Instance, _: &mut [&mut BitVec]) {}
 
+    fn has_given_inputs(&self) -> bool {
+        true
+    }
+
     fn is_interrupted(&self) -> bool {
         self.budget.is_spent()
     }
 }
 
 impl Stage<BitVec> for Concrete<'_> {
-    fn has_given_inputs(&self) -> bool {
-        true
-    }
-
     fn act_as(&self, side: Side) {
         self.side.set(side);
     }

@@ -18,9 +18,11 @@ pub fn lines(args: &Args, finding: &Finding, found: &Counterexample) -> Vec<Stri
         _ => None,
     });
     let command = |side| reproduce::command(args, finding, found, side);
+    let shows_calls = found.fault == Fault::Effects || matches!(found.site, Site::Call { .. });
     let commands = match [Side::Src, Side::Tgt].map(command) {
         [None, None] => Vec::new(),
         commands => Vec::from_iter(commands.map(|words| match words {
+            Some(words) if shows_calls => reproduce::shell_line(&words) + " --trace",
             Some(words) => reproduce::shell_line(&words),
             None => "# no file has this side together with its data layout".into(),
         })),

@@ -4,7 +4,7 @@ use crate::check::Args;
 use crate::check::finding::Finding;
 use crate::policy::Named;
 use irlaw_checker::modules::global;
-use irlaw_checker::refine::{Counterexample, Fault, Side, Site};
+use irlaw_checker::refine::{Counterexample, Side};
 use irlaw_ir::printable;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -35,8 +35,6 @@ pub fn command(
         add("--padding-at", options.padding_at.name());
     }
     unroll.inspect(|bound| add("--unroll", &bound.to_string()));
-    let shows_calls = found.fault == Fault::Effects || matches!(found.site, Site::Call { .. });
-    words.extend(shows_calls.then(|| "--trace".into()));
     Some(words)
 }
 
