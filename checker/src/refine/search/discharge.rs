@@ -3,10 +3,10 @@
 use super::premises::Notes;
 use super::{Skeletons, Witness, choices, payloads, share_of_time, solve, testing, until};
 use crate::refine::kernel::{Proof, ShapeId, any};
-use crate::refine::world::Stage;
 use crate::refine::{Fault, Reason};
 use irlaw_smt::solver::Stop;
 use irlaw_smt::{Rewriter, Term, post_order};
+use irlaw_spec::world::World;
 use rustc_hash::FxHashSet;
 
 /// Floats that differ at most in which NaN they are get this share of the time, for testing and again

@@ -23,12 +23,12 @@ mod uses;
 mod witness;
 
 use super::kernel::{Holds, Ledger, Plan, Problem, Proof, Question, Tools};
-use super::world::Stage;
 use super::world::is_out_of_memory;
 use super::{Reason, Side};
 use irlaw_smt::solver::Stop;
 use irlaw_smt::{Bool, Term};
 use irlaw_spec::fault::Unsupported;
+use irlaw_spec::world::World;
 use premises::Notes;
 use skeleton::Skeletons;
 use std::time::Instant;
