@@ -1,5 +1,5 @@
 ; The two private globals differ in their initializers.
-; EXPECT --endian little: refuted
+; EXPECT --endian little: not proved
 @a = internal global i8 1
 @b = internal global i8 2
 define i8 @f() {

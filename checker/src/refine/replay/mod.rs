@@ -28,7 +28,6 @@ use irlaw_spec::fault::Stop;
 use irlaw_spec::vscale::{uses_vscale, vscale_range};
 use irlaw_spec::world::Input;
 use reader::{Reader, read_number};
-use std::cell::RefCell;
 use std::time::Instant;
 use text::Namer;
 
@@ -130,10 +129,7 @@ pub fn run(
         });
     }
     let reader = Reader::read(&setup, program.function, scenario).map_err(RunError::Input)?;
-    let namer = Namer {
-        objects: RefCell::new(reader.objects.clone()),
-        ..Namer::new(&setup, &reader.inputs)
-    };
+    let namer = reader.namer();
     let side = if setting(scenario, "choices").is_some_and(|choices| choices.starts_with("tgt")) {
         Side::Tgt
     } else {
@@ -282,10 +278,7 @@ pub fn replay(pair: Pair, options: &Options, scenario: &Scenario) -> Option<Faul
         super::setup(pair, options, vscale_of(scenario, pair.src).ok()?, Default::default())
             .ok()?;
     let reader = Reader::read(&setup, pair.src.function, scenario).ok()?;
-    let namer = Namer {
-        objects: RefCell::new(reader.objects.clone()),
-        ..Namer::new(&setup, &reader.inputs)
-    };
+    let namer = reader.namer();
     let given =
         Given { inputs: &reader.inputs, others: &reader.others, namer: &namer, alone: None };
     match (Replay { setup: &setup, pair, options }).verdict(&given, &namer, None)? {

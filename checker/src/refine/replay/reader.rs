@@ -20,7 +20,7 @@ pub struct Reader<'a> {
     /// The settings that [`Namer::key`] names.
     pub others: BTreeMap<String, BitVec>,
     /// The objects by the number in their names, and then any globals that the function lacks.
-    pub objects: Vec<u32>,
+    objects: Vec<u32>,
     strangers: Vec<String>,
 }
 
@@ -88,6 +88,17 @@ impl<'a> Reader<'a> {
             })?;
         }
         Ok(reader)
+    }
+
+    /// Names objects as the scenario does.
+    pub fn namer(&self) -> Namer<'_> {
+        let first = self.setup.env.globals.len() as u32 + MOST_OBJECTS + 1;
+        let strangers = (first..).zip(self.strangers.iter().cloned()).collect();
+        Namer {
+            objects: self.objects.clone().into(),
+            strangers,
+            ..Namer::new(self.setup, &self.inputs)
+        }
     }
 
     fn object(&mut self, name: &str) -> Result<u32, String> {

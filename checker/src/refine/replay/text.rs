@@ -16,6 +16,8 @@ pub struct Namer<'a> {
     pub setup: &'a Setup<'a>,
     pub inputs: &'a Inputs,
     pub objects: RefCell<Vec<u32>>,
+    /// The globals that a scenario names and the function does not, with their objects.
+    pub strangers: Vec<(u32, String)>,
 }
 
 pub fn number(value: &BitVec) -> u32 {
@@ -64,12 +66,14 @@ fn float_text(kind: FloatKind, bits: &BitVec) -> String {
 
 impl<'a> Namer<'a> {
     pub fn new(setup: &'a Setup<'a>, inputs: &'a Inputs) -> Self {
-        Namer { setup, inputs, objects: RefCell::default() }
+        Namer { setup, inputs, objects: RefCell::default(), strangers: Vec::new() }
     }
 
     pub fn object(&self, object: u32) -> String {
         if let Some(global) = self.setup.env.globals.get((object as usize).wrapping_sub(1)) {
             return format!("@{}", quote(&global.name));
+        } else if let Some((_, name)) = self.strangers.iter().find(|it| it.0 == object) {
+            return format!("@{name}");
         }
         match object {
             0 => "none".into(),
