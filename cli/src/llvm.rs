@@ -2,6 +2,7 @@
 
 use crate::files::io_error;
 use irlaw_ir::Error;
+use std::ffi::OsStr;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,12 +12,21 @@ const NEWEST_VERSION: u32 = 99;
 
 /// The tool on PATH that has this very name, and then each `NAME-NN`, from the newest.
 pub fn tools(name: &str) -> Vec<PathBuf> {
-    let numbered = (1..=NEWEST_VERSION).rev().map(|version| format!("{name}-{version}"));
-    [name.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .filter_map(|it| which::which_global(it).ok())
-        .collect()
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut tools = Vec::from_iter(tools_in(name, &path));
+    tools.dedup_by_key(|tool| tool.file_name().map(OsStr::to_owned));
+    tools
+}
+
+/// The same in the folders of `path`, with all that have one name.
+pub fn tools_in(name: &str, path: &OsStr) -> impl Iterator<Item = PathBuf> {
+    let numbered = (1..=NEWEST_VERSION).rev().map(move |version| format!("{name}-{version}"));
+    [name.to_owned()].into_iter().chain(numbered).flat_map(move |it| all_named(it, path))
+}
+
+pub fn all_named(name: impl AsRef<OsStr>, path: &OsStr) -> std::vec::IntoIter<PathBuf> {
+    let found = which::which_in_global(name.as_ref(), Some(path));
+    Vec::from_iter(found.into_iter().flatten()).into_iter()
 }
 
 /// The text of bitcode. A plain `llvm-dis` is often older than the bitcode, so the others get a turn.

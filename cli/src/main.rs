@@ -8,14 +8,17 @@ mod files;
 mod hints;
 mod interrupts;
 mod layout;
+mod lit;
 mod llvm;
 mod manual;
+mod opt;
 mod output;
 mod policy;
 mod prove;
 mod reason;
 mod recheck;
 mod run;
+mod stand_in;
 mod status;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -40,6 +43,8 @@ struct Cli {
 enum Command {
     /// Prove that a rewrite is right, or show an input on which it fails
     Check(Box<check::Args>),
+    /// Stand in for LLVM's opt, and check what its passes do
+    Opt(stand_in::Args),
     /// Run a function on given inputs
     Run(run::Args),
     /// Draw a type in a register, as an integer and in memory
@@ -57,12 +62,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let words = check::translate(std::env::args_os()).unwrap_or_else(|cause| {
+    let words = Vec::from_iter(std::env::args_os());
+    // clap never sees opt's arguments, since it would take `--` for its own.
+    if let Some((name, arguments)) = stand_in::asked_for(&words) {
+        return stand_in::run(&name, arguments);
+    }
+    let words = check::translate(words).unwrap_or_else(|cause| {
         let message = irlaw_ir::printable(&cause) + "\n";
         clap::Error::raw(clap::error::ErrorKind::InvalidValue, message).exit()
     });
     let result = match Cli::parse_from(words).command {
         Command::Check(args) => check::run(&args),
+        Command::Opt(args) => return stand_in::run("opt", &args.arguments),
         Command::Run(args) => run::run(&args),
         Command::Layout(args) => layout::run(&args),
         Command::Hints(args) => hints::run(args),

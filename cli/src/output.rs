@@ -46,6 +46,11 @@ pub fn bytes(bytes: &[u8]) {
 
 /// Prints one object on one line.
 pub fn json(value: &Value) {
+    bytes(json_line(value).as_bytes());
+}
+
+/// One object, and a line break.
+pub fn json_line(value: &Value) -> String {
     let mut line = String::new();
     for character in value.to_string().chars() {
         // JSON escapes only some of the characters that steer a terminal.
@@ -56,7 +61,7 @@ pub fn json(value: &Value) {
             false => line += &format!("\\u{:04x}", character as u32),
         }
     }
-    bytes((line + "\n").as_bytes());
+    line + "\n"
 }
 
 /// `object` with the keys of `more` after its own.

@@ -17,6 +17,7 @@ mod module;
 mod names;
 mod parse;
 mod source;
+mod tokens;
 mod types;
 mod value;
 

@@ -158,6 +158,11 @@ impl Function {
         crate::parse::is_known_intrinsic(&self.name)
     }
 
+    /// The instructions in the order of the text. A declaration has none.
+    pub fn instructions(&self) -> &[Instruction] {
+        self.body.as_ref().map_or(&[], |body| &body.instructions)
+    }
+
     /// The instruction that defines `local`; `None` for a parameter.
     pub fn definition(&self, local: LocalId) -> Option<&Instruction> {
         let index = (local.0 as usize).checked_sub(self.parameters.len())?;

@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -20,27 +22,28 @@ pub fn run(
 }
 
 /// [`run`], with a `limit` on the bytes of each output.
-pub(crate) fn run_command(
+pub fn run_command(
     command: &mut Command,
     input: &[u8],
     deadline: Instant,
     limit: u64,
 ) -> io::Result<Output> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let guard = Guard::over(command);
-    let mut child = Running(command.spawn()?);
-    feed(child.0.stdin.take(), input.to_vec())?;
-    let stdout = collect(child.0.stdout.take(), limit)?;
-    let stderr = collect(child.0.stderr.take(), limit)?;
-    let status = poll(deadline, || child.0.try_wait().transpose())??;
+    let mut running = Running::start(command)?;
+    feed(running.child.stdin.take(), input.to_vec())?;
+    let stdout = Collector::start(running.child.stdout.take(), limit)?;
+    let stderr = Collector::start(running.child.stderr.take(), limit)?;
+    let status = poll(deadline, || match stdout.is_flooded() || stderr.is_flooded() {
+        true => Some(Err(flood())),
+        false => running.child.try_wait().transpose(),
+    })??;
     // What the program left running could keep its outputs open.
-    drop(guard);
-    poll(deadline, || (stdout.is_finished() && stderr.is_finished()).then_some(()))?;
-    let finish = |reader: Reader| reader.join().map_err(|_| io::Error::from(ErrorKind::Other))?;
-    Ok(Output { status, stdout: finish(stdout)?, stderr: finish(stderr)? })
+    drop(running);
+    Ok(Output { status, stdout: stdout.finish(deadline)?, stderr: stderr.finish(deadline)? })
 }
 
-fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> io::Result<T> {
+/// Asks `ready` until it has an answer, ever less often. The error is `TimedOut`.
+pub fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> io::Result<T> {
     let start = Instant::now();
     loop {
         match ready() {
@@ -51,7 +54,8 @@ fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> io::Resul
     }
 }
 
-fn feed(pipe: Option<impl Write + Send + 'static>, input: Vec<u8>) -> io::Result<()> {
+/// Writes `input` to the pipe, on a thread of its own.
+pub fn feed(pipe: Option<impl Write + Send + 'static>, input: Vec<u8>) -> io::Result<()> {
     // A program may end without reading everything: its status tells whether that is a fault.
     let write = move || {
         block_sigpipe();
@@ -72,25 +76,58 @@ fn block_sigpipe() {
     }
 }
 
-type Reader = JoinHandle<io::Result<Vec<u8>>>;
-
-fn collect(pipe: Option<impl Read + Send + 'static>, limit: u64) -> io::Result<Reader> {
-    thread::Builder::new().spawn(move || {
-        let mut bytes = Vec::new();
-        match pipe.ok_or(ErrorKind::BrokenPipe)?.take(limit + 1).read_to_end(&mut bytes)? {
-            count if count as u64 <= limit => Ok(bytes),
-            _ => Err(io::Error::new(ErrorKind::FileTooLarge, "it printed too much")),
-        }
-    })
+/// The error for a program that prints more than its limit.
+pub fn flood() -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, "it printed too much")
 }
 
-struct Running(Child);
+/// Reads a pipe to its end or to a limit, on a thread of its own.
+pub struct Collector {
+    thread: JoinHandle<io::Result<Vec<u8>>>,
+    is_flooded: Arc<AtomicBool>,
+}
+
+impl Collector {
+    pub fn start(pipe: Option<impl Read + Send + 'static>, limit: u64) -> io::Result<Collector> {
+        let is_flooded = Arc::new(AtomicBool::new(false));
+        let flag = is_flooded.clone();
+        let thread = thread::Builder::new().spawn(move || {
+            let mut bytes = Vec::new();
+            let mut pipe = pipe.ok_or(ErrorKind::BrokenPipe)?.take(limit + 1);
+            flag.store(pipe.read_to_end(&mut bytes)? as u64 > limit, Relaxed);
+            if flag.load(Relaxed) { Err(flood()) } else { Ok(bytes) }
+        })?;
+        Ok(Collector { thread, is_flooded })
+    }
+
+    pub fn is_flooded(&self) -> bool {
+        self.is_flooded.load(Relaxed)
+    }
+
+    pub fn finish(self, deadline: Instant) -> io::Result<Vec<u8>> {
+        poll(deadline, || self.thread.is_finished().then_some(()))?;
+        self.thread.join().map_err(|_| io::Error::from(ErrorKind::Other))?
+    }
+}
+
+/// A program that is ended, with all that it started, when this is dropped.
+pub struct Running {
+    pub child: Child,
+    _guard: Option<Guard>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> io::Result<Running> {
+        let guard = Guard::over(command);
+        Ok(Running { child: command.spawn()?, _guard: guard })
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
         // These fail only if it has ended already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 

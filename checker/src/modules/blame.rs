@@ -1,8 +1,8 @@
 //! Finds the first pass whose own rewrite of a function is refuted.
 
 use super::guard::guarded;
+use super::interprocedural::module_knowledge;
 use super::judge::{Direction, Judge};
-use super::names::global;
 use super::pairing::pair_of;
 use crate::refine::{Pair, Proved};
 use irlaw_ir::{Module, extract, printable};
@@ -17,19 +17,31 @@ pub trait Passes {
 
     /// The name of the pass in each run that `pipeline` makes on this module, in order.
     fn runs(&self, module: &str, pipeline: &str) -> Result<Vec<String>, String>;
+
+    /// Whether this pass, or this part of a pipeline, sees more than one function at a time.
+    fn is_interprocedural(&self, pass: &str) -> bool;
 }
 
-pub struct Blame {
-    /// The guilty pass, or why none is named.
-    pub pass: Result<String, String>,
-    /// "@f by instcombine".
-    pub title: String,
-    /// A module with the rewrite of that pass, or else of the whole pipeline, as `@src` and `@tgt`.
-    pub text: String,
+pub enum Blame {
+    Guilty(Step),
+    /// Only this interprocedural pass is refuted, and it may be right by what it knows.
+    Excused {
+        pass: String,
+        knowledge: String,
+    },
+    /// Why no pass is named.
+    Nobody(String),
 }
 
-/// Narrows `pair`, which `pipeline` made and which is refuted in that order and direction, to one
-/// pass and one small module.
+/// One pass, and the module on either side of it.
+pub struct Step {
+    pub pass: String,
+    pub before: Rc<Module>,
+    pub after: Rc<Module>,
+}
+
+/// Narrows `pair`, which `pipeline` made and which is refuted in that order and
+/// direction, to one pass.
 pub fn blame(
     judge: &mut Judge,
     passes: &dyn Passes,
@@ -38,15 +50,21 @@ pub fn blame(
     (endian, direction): (Endian, Direction),
 ) -> Blame {
     let name = &pair.src.function.name;
-    let mut search = Search { judge, passes, name, endian, direction };
-    let guilty = guarded(|| search.guilty_pass(pair, pipeline)).and_then(|found| found);
-    let step = guilty.as_ref().ok();
-    let pair = step.and_then(|it| search.pair(&it.before, &it.after)).unwrap_or(pair);
-    let title = format!("{} by {}", global(name), step.map_or(pipeline, |step| &step.pass));
+    let mut search = Search { judge, passes, name, endian, direction, excused: None };
+    match guarded(|| search.guilty_pass(pair, pipeline)).and_then(|found| found) {
+        Ok(Some(step)) => Blame::Guilty(step),
+        Ok(None) => search
+            .excused
+            .unwrap_or_else(|| Blame::Nobody("no single pass is refuted by itself".into())),
+        Err(cause) => Blame::Nobody(cause),
+    }
+}
+
+/// A module with the two sides as `@src` and `@tgt`, and with only what they need.
+pub fn as_one_module(pair: Pair, title: &str) -> String {
     let sides = [(pair.src, "src"), (pair.tgt, "tgt")];
     let functions = extract(&sides.map(|(side, name)| (side.module, side.function, name)));
-    let text = format!("; A rewrite of {}\n{functions}", printable(&title));
-    Blame { pass: guilty.map(|step| step.pass), title, text }
+    format!("; A rewrite of {}\n{functions}", printable(title))
 }
 
 struct Search<'a, 'b> {
@@ -55,48 +73,57 @@ struct Search<'a, 'b> {
     name: &'a str,
     endian: Endian,
     direction: Direction,
-}
-
-/// One pass, and the module on either side of it.
-struct Step {
-    pass: String,
-    before: Rc<Module>,
-    after: Rc<Module>,
+    excused: Option<Blame>,
 }
 
 impl Search<'_, '_> {
     /// The function alone is far quicker to optimize, but a pass may need the rest of the module.
-    fn guilty_pass(&mut self, pair: Pair, pipeline: &str) -> Result<Step, String> {
+    fn guilty_pass(&mut self, pair: Pair, pipeline: &str) -> Result<Option<Step>, String> {
         let alone = extract(&[(pair.src.module, pair.src.function, self.name)]);
         if let Ok(Some(step)) = self.among_elements(&alone, pipeline) {
-            return Ok(step);
+            return Ok(Some(step));
         }
-        let step = self.among_elements(pair.src.module.source.text(), pipeline)?;
-        step.ok_or_else(|| "no single pass is refuted by itself".to_owned())
+        self.excused = None;
+        self.among_elements(pair.src.module.source.text(), pipeline)
     }
 
     /// Runs ever longer starts of the pipeline.
     fn among_elements(&mut self, text: &str, pipeline: &str) -> Result<Option<Step>, String> {
         let (passes, elements) = (self.passes, elements(pipeline));
         let after = |steps: usize| passes.run(text, &elements[..steps].join(","), None);
-        let Some(step) = self.among(&elements, &after)? else { return Ok(None) };
-        let is_nested = step.pass.contains(['(', '<']);
-        let inner = is_nested.then(|| self.among_runs(step.before.source.text(), &step.pass));
-        Ok(inner.and_then(|found| found.ok().flatten()).or(Some(step)))
+        self.among(&elements, &after, &|search, step| {
+            let is_nested = step.pass.contains(['(', '<']);
+            let inner = is_nested.then(|| search.among_runs(step.before.source.text(), &step.pass));
+            inner.and_then(|found| found.ok().flatten()).or_else(|| search.unless_excused(step))
+        })
     }
 
     /// Looks inside one element, such as `default<O2>`, by letting ever more of its passes run.
     fn among_runs(&mut self, text: &str, element: &str) -> Result<Option<Step>, String> {
         let passes = self.passes;
-        self.among(&passes.runs(text, element)?, &|steps| passes.run(text, element, Some(steps)))
+        let after = |steps| passes.run(text, element, Some(steps));
+        self.among(&passes.runs(text, element)?, &after, &Search::unless_excused)
     }
 
-    /// The first of `names` that is refuted, where `after(n)` is the module after `n` of them.
-    /// A stretch that leaves the function as it was is skipped whole, and any other is halved.
+    fn unless_excused(&mut self, step: Step) -> Option<Step> {
+        let knowledge = self.pair(&step.before, &step.after).and_then(module_knowledge);
+        match knowledge.filter(|_| self.passes.is_interprocedural(&step.pass)) {
+            Some(knowledge) => {
+                self.excused.get_or_insert(Blame::Excused { pass: step.pass, knowledge });
+                None
+            }
+            None => Some(step),
+        }
+    }
+
+    /// The first of `names` that is refuted and in which `convict` finds a guilty pass. `after(n)`
+    /// is the module after `n` of them. A stretch that leaves the function as it was is skipped
+    /// whole, and any other is halved.
     fn among(
         &mut self,
         names: &[impl AsRef<str>],
         after: &dyn Fn(usize) -> Result<Module, String>,
+        convict: &dyn Fn(&mut Self, Step) -> Option<Step>,
     ) -> Result<Option<Step>, String> {
         let state = |steps: usize| after(steps).map(|module| (steps, Rc::new(module)));
         let (mut done, mut ahead) = (state(0)?, vec![state(names.len())?]);
@@ -113,7 +140,10 @@ impl Search<'_, '_> {
                     .is_some()
                 {
                     let pass = names[done.0].as_ref().to_owned();
-                    return Ok(Some(Step { pass, before: done.1, after: next.1 }));
+                    let step = Step { pass, before: done.1.clone(), after: next.1.clone() };
+                    if let Some(guilty) = convict(self, step) {
+                        return Ok(Some(guilty));
+                    }
                 }
             }
             done = next;
@@ -177,6 +207,10 @@ mod tests {
         fn runs(&self, _: &str, pipeline: &str) -> Result<Vec<String>, String> {
             Ok(pipeline.split([',', '(', ')']).map(str::to_owned).collect())
         }
+
+        fn is_interprocedural(&self, _: &str) -> bool {
+            false
+        }
     }
 
     #[test]
@@ -192,7 +226,9 @@ mod tests {
             (Judge::new(&brief, &mut solver, &cache), pair_of(&before, "f", &after, "f").unwrap());
         let found =
             blame(&mut judge, &Rewrites, pipeline, pair, (Endian::Little, Direction::Forward));
-        assert_eq!(found.pass.as_deref(), Ok("triple"));
-        assert!(found.text.contains("shl i8") && !found.text.contains("%x, 2"), "{}", found.text);
+        let Blame::Guilty(step) = found else { panic!("no pass is named") };
+        let text = as_one_module(pair_of(&step.before, "f", &step.after, "f").unwrap(), "@f");
+        assert_eq!(step.pass, "triple");
+        assert!(text.contains("shl i8") && !text.contains("%x, 2"), "{text}");
     }
 }

@@ -1,9 +1,11 @@
 //! Puts the questions of one pair to the checker, within that pair's time.
 
 use super::guard::guarded;
+use super::interprocedural::unjudged;
 use super::pairing::signature_mismatch;
+use super::triage::{Triage, triage};
 use crate::refine::{
-    Cache, Options, Outcome, Pair, Place, Proved, Reason, Side, Stats, Verdict, check,
+    Cache, Counterexample, Options, Outcome, Pair, Proved, Reason, Stats, Verdict, check,
 };
 use irlaw_smt::solver::Solver;
 use irlaw_spec::layout::{Endian, Padding, PaddingAt};
@@ -66,11 +68,7 @@ impl Brief {
 
     /// The verdict on a function whose signature a pass changed.
     pub fn new_signature(pair: Pair) -> Option<Verdict> {
-        let what = format!("a new signature: {}", signature_mismatch(pair)?);
-        Some(Verdict::Unsupported {
-            what,
-            place: Place { side: Side::Tgt, span: pair.tgt.function.span },
-        })
+        Some(unjudged(pair, format!("a new signature: {}", signature_mismatch(pair)?)))
     }
 }
 
@@ -137,6 +135,20 @@ impl<'a> Judge<'a> {
     ) -> Option<Verdict> {
         let (pair, options) = direction.apply(pair, &self.brief.options(endian));
         Some(self.ask(pair, &options).verdict).filter(|it| holds(it) == Some(false))
+    }
+
+    /// What a refutation rests on. Its questions share a whole timeout of their own.
+    pub fn triage(
+        &mut self,
+        pair: Pair,
+        (endian, direction): (Endian, Direction),
+        found: &Counterexample,
+    ) -> Triage {
+        let (pair, options) = direction.apply(pair, &self.brief.options(endian));
+        self.time = options.timeout;
+        triage(pair, &options, found, |pair, options| {
+            self.ask(pair, &Options { timeout: self.time / 2, ..*options }).verdict
+        })
     }
 
     /// One refinement, in the time that `options` gives.
@@ -214,7 +226,7 @@ fn other_policies(options: &Options) -> Vec<(OtherPolicy, Options)> {
     kinds.chain(places).collect()
 }
 
-fn holds(verdict: &Verdict) -> Option<bool> {
+pub(super) fn holds(verdict: &Verdict) -> Option<bool> {
     match verdict {
         Verdict::Proved { .. } | Verdict::Bounded(_) => Some(true),
         Verdict::Refuted(_) => Some(false),

@@ -1,16 +1,24 @@
 //! Whole modules: which function is checked against which, the questions that one pair is asked,
-//! and the search for the pass that broke a function.
+//! what a refutation rests on, and the search for the pass and the instructions that cause it.
 //!
 //! The answers are data. Flags, files, processes and the words of a report are the caller's.
 
 mod blame;
+mod faults;
 mod guard;
+mod interprocedural;
 mod judge;
 mod names;
 mod pairing;
+mod reduce;
+mod triage;
 
-pub use blame::{Blame, Passes, blame};
+pub use blame::{Blame, Passes, Step, as_one_module, blame};
+pub use faults::LlvmFault;
 pub use guard::guarded;
+pub use interprocedural::{inlining, module_knowledge, unjudged};
 pub use judge::{Brief, Direction, Judge, Judgement, OtherPolicy};
 pub use names::{answers_to, find_definition, global};
-pub use pairing::{NoPair, Pairing, Stems, is_same_module, pair_of, signature_mismatch};
+pub use pairing::{NamedPair, NoPair, Pairing, Stems, is_same_module, pair_of, signature_mismatch};
+pub use reduce::reduce;
+pub use triage::{Needs, Triage};

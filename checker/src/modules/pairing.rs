@@ -3,11 +3,18 @@
 use super::guard::guarded;
 use super::names::{answers_to, find_definition};
 use crate::refine::{Pair, Program, Proved};
-use irlaw_ir::{Function, Module};
+use irlaw_ir::{Function, Global, GlobalKind, Module, Name, Value};
 use rustc_hash::FxHashSet;
 
+/// A pair, and the names by which it was found. Either may be an alias of its function.
+#[derive(Clone, Copy)]
+pub struct NamedPair<'a> {
+    pub names: [&'a Name; 2],
+    pub pair: Pair<'a>,
+}
+
 pub struct Pairing<'a> {
-    pub pairs: Vec<Pair<'a>>,
+    pub pairs: Vec<NamedPair<'a>>,
     /// Functions with no partner, and the name of the module that has them.
     pub strays: Vec<(&'a str, Vec<&'a Function>)>,
 }
@@ -42,13 +49,10 @@ impl Stems<'_> {
     /// The pairs of one module.
     pub fn within(self, module: &Module) -> Result<Pairing<'_>, NoPair<'_>> {
         let pairs = Vec::from_iter(self.pairs(module, module));
-        let paired: FxHashSet<_> = pairs
-            .iter()
-            .flat_map(|pair| [&pair.src.function.name, &pair.tgt.function.name])
-            .collect();
+        let paired: FxHashSet<_> = pairs.iter().flat_map(|pair| pair.names).collect();
         let unpaired =
             definitions(module).map(|it| it.function).filter(|it| !paired.contains(&it.name));
-        let mut halves = unpaired.filter_map(|half| Some((half, self.partner_name(half)?)));
+        let mut halves = unpaired.filter_map(|half| Some((half, self.partner_name(&half.name)?)));
         if pairs.is_empty() {
             return Err(halves
                 .next()
@@ -80,14 +84,25 @@ impl Stems<'_> {
         }
     }
 
-    fn pairs<'m>(self, sources: &'m Module, module: &'m Module) -> impl Iterator<Item = Pair<'m>> {
-        definitions(sources).filter_map(move |src| {
-            let name = format!("{}{}", self.tgt, suffix(src.function, self.src)?);
-            Some(Pair { src, tgt: Program { module, function: find_definition(module, &name)? } })
+    fn pairs<'m>(
+        self,
+        sources: &'m Module,
+        targets: &'m Module,
+    ) -> impl Iterator<Item = NamedPair<'m>> {
+        let functions = sources.functions.iter().map(|it| &it.name);
+        functions.chain(sources.globals.iter().map(|it| &it.name)).filter_map(move |name| {
+            let partner = format!("{}{}", self.tgt, suffix(name, self.src)?);
+            let spelled = find_definition(targets, &partner).map(|it| it.name.as_str());
+            NamedPair::new(
+                sources,
+                name,
+                targets,
+                spelled.unwrap_or(partner.trim_start_matches('@')),
+            )
         })
     }
 
-    fn partner_name(self, half: &Function) -> Option<String> {
+    fn partner_name(self, half: &str) -> Option<String> {
         let named = |own, other: &str| {
             Some(format!("{}{}", other.trim_start_matches('@'), suffix(half, own)?))
         };
@@ -98,18 +113,27 @@ impl Stems<'_> {
 impl<'a> Pairing<'a> {
     /// Each function of `before` with that of the same name in `after`.
     pub fn by_name(before: &'a Module, after: &'a Module) -> Pairing<'a> {
-        let partner =
-            |program: &Program, other: &'a Module| definition(other, &program.function.name);
         let only_in = |module: &'a Module, other| {
-            let alone = definitions(module).filter(|program| partner(program, other).is_none());
-            (module.source.name(), alone.map(|program| program.function).collect())
+            let functions = definitions(module).map(|program| program.function);
+            (
+                module.source.name(),
+                functions.filter(|it| resolve(other, &it.name).is_none()).collect(),
+            )
         };
-        let pairs =
-            definitions(before).filter_map(|src| Some(Pair { src, tgt: partner(&src, after)? }));
+        let was_alias = |name: &&Name| before.global(name).is_some();
+        let names = |module| definitions(module).map(|program| &program.function.name);
+        let names = names(before).chain(names(after).filter(was_alias));
         Pairing {
-            pairs: pairs.collect(),
+            pairs: names.filter_map(|name| NamedPair::new(before, name, after, name)).collect(),
             strays: vec![only_in(before, after), only_in(after, before)],
         }
+    }
+}
+
+impl<'a> NamedPair<'a> {
+    pub fn new(before: &'a Module, src: &str, after: &'a Module, tgt: &str) -> Option<Self> {
+        let (src, tgt) = (resolve(before, src)?, resolve(after, tgt)?);
+        Some(NamedPair { names: [src.0, tgt.0], pair: Pair { src: src.1, tgt: tgt.1 } })
     }
 }
 
@@ -123,12 +147,27 @@ fn definition<'a>(module: &'a Module, name: &str) -> Option<Program<'a>> {
     Some(Program { module, function })
 }
 
+/// The name as the module holds it, and the definition that it stands for: its own, or that which
+/// it is an alias of.
+fn resolve<'a>(module: &'a Module, name: &str) -> Option<(&'a Name, Program<'a>)> {
+    let Some(alias) = module.global(name) else {
+        return definition(module, name).map(|program| (&program.function.name, program));
+    };
+    let aliasee = |alias: &&'a Global| match &alias.initializer.as_ref()?.value {
+        Value::Global(name) if alias.kind == GlobalKind::Alias => Some(name),
+        _ => None,
+    };
+    let chain = std::iter::successors(Some(alias), |it| module.global(aliasee(it)?));
+    let last = chain.take(module.globals.len()).last()?;
+    Some((&alias.name, definition(module, aliasee(&last)?)?))
+}
+
 /// What follows `stem` in the name: nothing, a number, or `_` and anything.
-fn suffix<'a>(function: &'a Function, stem: &str) -> Option<&'a str> {
-    if answers_to(function, stem) {
+fn suffix<'a>(name: &'a str, stem: &str) -> Option<&'a str> {
+    if answers_to(name, stem) {
         return Some("");
     }
-    let rest = function.name.strip_prefix(stem.strip_prefix('@').unwrap_or(stem))?;
+    let rest = name.strip_prefix(stem.strip_prefix('@').unwrap_or(stem))?;
     (rest.starts_with('_') || rest.bytes().all(|byte| byte.is_ascii_digit())).then_some(rest)
 }
 

@@ -29,7 +29,7 @@ pub use kernel::{Bounded, Cache, Proved, Step as ProofStep};
 pub use options::{Options, Pair, Program, Side};
 pub use reason::{Bound, Reason, Turns};
 pub use replay::{RunError, replay, run};
-pub use unchanged::is_unchanged;
+pub use unchanged::{is_rewritten, is_unchanged, symbols_used};
 pub use verdict::*;
 
 /// The stack that a thread needs to check a pair. Reading memory recurses over its history.

@@ -7,7 +7,7 @@
 //! - The body of a callee, which is a pair of its own. A call is judged by the callee's header.
 //! - The alignment of a global that the module defines, which the target may raise.
 
-use super::Pair;
+use super::{Pair, Program};
 use irlaw_ir::{
     Attachment, Body, Call, Function, Global, Metadata, MetadataKind, Module, Name, Operand,
     Operation, OtherValue, Parts, Value,
@@ -15,19 +15,26 @@ use irlaw_ir::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn is_unchanged(pair: Pair) -> bool {
-    let (a, b, modules) =
-        (pair.src.function, pair.tgt.function, [pair.src.module, pair.tgt.module]);
-    let (nodes, symbols, open) = Default::default();
-    let mut comparison = Comparison { modules, nodes, symbols, open };
-    modules[0].layout == modules[1].layout
-        && !modules[0].is_for_another_target(modules[1])
-        && comparison.header(a, b)
-        && a.body.as_ref().zip(b.body.as_ref()).is_some_and(|(a, b)| comparison.body(a, b))
-        && comparison.references()
+    Comparison::of(pair, true).functions(pair)
+}
+
+/// Whether the function differs in more than the headers of other definitions. A change to one of
+/// those is a rewrite of that function, and is judged with it.
+pub fn is_rewritten(pair: Pair) -> bool {
+    !Comparison::of(pair, false).functions(pair)
+}
+
+/// The globals and functions that a function refers to, also through initializers.
+pub fn symbols_used(program: Program<'_>) -> FxHashSet<&str> {
+    let pair = Pair { src: program, tgt: program };
+    let mut comparison = Comparison::of(pair, true);
+    comparison.functions(pair);
+    comparison.symbols
 }
 
 struct Comparison<'a> {
     modules: [&'a Module; 2],
+    compares_defined_callees: bool,
     /// The numbered nodes that have been met, paired one to one.
     nodes: [FxHashMap<u32, u32>; 2],
     /// The globals and functions that have been met. They are paired by name.
@@ -52,6 +59,21 @@ fn pairwise<T>(
 }
 
 impl<'a> Comparison<'a> {
+    fn of(pair: Pair<'a>, compares_defined_callees: bool) -> Self {
+        let (modules, (nodes, symbols, open)) =
+            ([pair.src.module, pair.tgt.module], Default::default());
+        Comparison { modules, compares_defined_callees, nodes, symbols, open }
+    }
+
+    fn functions(&mut self, pair: Pair<'a>) -> bool {
+        let (a, b, [first, second]) = (pair.src.function, pair.tgt.function, self.modules);
+        first.layout == second.layout
+            && !first.is_for_another_target(second)
+            && self.header(a, b)
+            && a.body.as_ref().zip(b.body.as_ref()).is_some_and(|(a, b)| self.body(a, b))
+            && self.references()
+    }
+
     fn references(&mut self) -> bool {
         let [first, second] = self.modules;
         while let Some(reference) = self.open.pop() {
@@ -90,6 +112,9 @@ impl<'a> Comparison<'a> {
         }
         // A number names another function once an earlier one is removed, so only the body tells.
         let is_numbered = a.name.bytes().all(|byte| byte.is_ascii_digit());
+        if !self.compares_defined_callees && !is_numbered && a.body.is_some() && b.body.is_some() {
+            return true;
+        }
         self.header(a, b) && pairwise(&a.body, &b.body, |a, b| !is_numbered || self.body(a, b))
     }
 

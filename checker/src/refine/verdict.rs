@@ -64,6 +64,9 @@ pub struct Counterexample {
     pub scenario: Scenario,
     /// For each argument, whether any value of it would do.
     pub irrelevant: Vec<bool>,
+    /// Whether anything that the scenario gives is undef, and whether anything is poison.
+    pub has_undef_input: bool,
+    pub has_poison_input: bool,
     pub src: Execution,
     pub tgt: Execution,
 }

@@ -28,6 +28,8 @@ fn lookup(name: &str) -> Option<Flag> {
         "src-unroll" => Valued("src-unroll"),
         "tgt-unroll" => Valued("tgt-unroll"),
         "passes" => Valued("passes"),
+        // Its value may look like any of these.
+        "opt-arg" => Valued("opt-arg"),
         "smt-bench" => Valued("emit-smt"),
         "smt-to" => Milliseconds,
         "always-verify" => Switch("always-verify"),

@@ -6,6 +6,7 @@ use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 use irlaw_checker::modules::{Brief, Stems};
 use irlaw_checker::refine::Options;
+use irlaw_ir::Error;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::Endian;
 use std::path::PathBuf;
@@ -16,9 +17,13 @@ pub const MAX_VSCALE: u32 = 1024;
 pub const MAX_SECONDS: u32 = 1_000_000;
 const MAX_JOBS: u32 = 1024;
 
+/// The variable that has the flags of `irlaw opt`.
+const FLAGS: &str = "IRLAW_FLAGS";
+
 #[derive(clap::Args)]
 #[command(
     args_override_self = true,
+    group = clap::ArgGroup::new("optimizer").args(["passes", "run_lines"]),
     after_help = "\
 The one-dash flags of alive-tv work too: -src-unroll=2, -smt-to=500, -disable-undef-input, ...
 Exit status: 0 proved, 1 refuted, 2 bad input, 3 bounded, unknown or unsupported.
@@ -26,7 +31,8 @@ Exit status: 0 proved, 1 refuted, 2 bad input, 3 bounded, unknown or unsupported
 Examples:
   irlaw check fold.ll --endian both
   irlaw check before.ll after.ll
-  irlaw check module.ll --passes 'default<O2>'"
+  irlaw check module.ll --passes O2 --each-pass
+  irlaw check llvm/test/Transforms/GVN --run-lines --quiet"
 )]
 pub struct Args {
     /// Files or folders with @src and @tgt, or two modules BEFORE and AFTER; `-` is standard input
@@ -51,16 +57,36 @@ pub struct Args {
     /// Run opt with this pipeline, and check each function that it changes
     #[arg(long, value_name = "P", help_heading = "Optimizer", conflicts_with_all = ["src_fn", "tgt_fn"])]
     pub passes: Option<String>,
+    /// Run the opt commands of each file's RUN lines, and check each function that they change
+    #[arg(long, help_heading = "Optimizer", conflicts_with_all = ["src_fn", "tgt_fn"])]
+    pub run_lines: bool,
+    /// Give opt this flag too, such as -mattr=+avx2; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    #[arg(help_heading = "Optimizer", requires = "optimizer")]
+    pub opt_arg: Vec<String>,
+    /// Check each pass of the pipeline apart
+    #[arg(long, help_heading = "Optimizer", requires = "optimizer")]
+    pub each_pass: bool,
     /// The opt to run [default: the newest on PATH]
-    #[arg(long, value_name = "PATH", help_heading = "Optimizer", requires = "passes")]
+    #[arg(long, value_name = "PATH", help_heading = "Optimizer", requires = "optimizer")]
     pub opt: Option<PathBuf>,
     /// The time for one run of opt, and for the search for a guilty pass
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
-    #[arg(help_heading = "Optimizer", requires = "passes")]
+    #[arg(help_heading = "Optimizer", requires = "optimizer")]
     pub opt_timeout: Duration,
     /// Where to write each function that opt gets wrong [default: the current folder]
-    #[arg(long, value_name = "DIR", help_heading = "Optimizer", requires = "passes")]
+    #[arg(long, value_name = "DIR", help_heading = "Optimizer", requires = "optimizer")]
     pub failures: Option<PathBuf>,
+    /// The time for reducing each of those; 0 leaves them as they are
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds_or_zero)]
+    #[arg(help_heading = "Optimizer", requires = "optimizer")]
+    pub reduce_timeout: Duration,
+    /// How irlaw answers llvm-reduce: it exits with 0 if the file's function fails in this way
+    #[arg(long, hide = true, requires = "passes")]
+    pub fails_as: Option<String>,
+    /// Whether these are the flags of `irlaw opt`, which says nothing unless a pair is refuted.
+    #[arg(skip)]
+    pub stands_in: bool,
 
     /// Require that the source refines the target too
     #[arg(long, help_heading = "Meaning")]
@@ -114,6 +140,12 @@ pub struct Args {
     /// Show where the time went, on standard error
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
+    /// Append the JSON objects to this file; many processes may do so at once
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub report: Option<PathBuf>,
+    /// An earlier --report, whose refutations do not set the exit status
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub known: Option<PathBuf>,
     /// Write each pair's obligations there, as SMT-LIB
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub emit_smt: Option<PathBuf>,
@@ -140,6 +172,63 @@ impl Named for Backend {
 }
 
 impl Args {
+    /// The flags of `irlaw opt`, from the environment.
+    pub fn of_stand_in() -> Result<Args, Error> {
+        let bad = |cause: &str| Error::in_file(FLAGS, cause);
+        let text = std::env::var_os(FLAGS).unwrap_or_default();
+        let flags =
+            shlex::split(&text.to_string_lossy()).ok_or_else(|| bad("a quote is not closed"))?;
+        let words = ["irlaw", "check", "--passes=", "-"].map(String::from).into_iter().chain(flags);
+        let words = super::translate(words.map(Into::into)).map_err(|cause| bad(&cause))?;
+        let command = <Args as clap::Args>::augment_args(clap::Command::new(FLAGS));
+        let parsed = command.disable_help_flag(true).try_get_matches_from(&words[1..]);
+        let args = parsed.and_then(|it| <Args as clap::FromArgMatches>::from_arg_matches(&it));
+        let args = args.map_err(|error| {
+            bad(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+        })?;
+        match args.files.len() == 1 && args.passes.as_deref() == Some("") {
+            true => Ok(Args { stands_in: true, ..args }),
+            false => Err(bad("give only flags here; the input and the passes are opt's arguments")),
+        }
+    }
+
+    pub fn runs_opt(&self) -> bool {
+        self.passes.is_some() || self.run_lines
+    }
+
+    /// Whether a function that did not change leaves no trace.
+    pub fn wants_only_changes(&self) -> bool {
+        let writes = [&self.report, &self.certificate].iter().any(|path| path.is_some());
+        self.stands_in && !writes && !self.always_verify && self.endian.is_none()
+    }
+
+    /// The flags that give another run the same question, but for the byte order.
+    pub fn meaning(&self) -> Vec<String> {
+        let (own, usual) = (self.options(Endian::Little), Options::default());
+        let flag = |name: &str, value: String, usual: String| {
+            (value != usual).then(|| format!("--{name}={value}"))
+        };
+        let flags = [
+            self.bidirectional.then(|| "--bidirectional".into()),
+            self.disable_undef_input.then(|| "--disable-undef-input".into()),
+            self.disable_poison_input.then(|| "--disable-poison-input".into()),
+            flag("padding", own.padding.name().into(), usual.padding.name().into()),
+            flag("padding-at", own.padding_at.name().into(), usual.padding_at.name().into()),
+            flag("max-vscale", own.max_vscale.to_string(), usual.max_vscale.to_string()),
+            own.src_unroll.map(|bound| format!("--src-unroll={bound}")),
+            own.tgt_unroll.map(|bound| format!("--tgt-unroll={bound}")),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+
+    /// The flags that give it the same means.
+    pub fn effort(&self) -> [String; 2] {
+        [
+            format!("--timeout={}", self.timeout.as_secs_f64()),
+            format!("--solver={}", self.solver.name()),
+        ]
+    }
+
     pub fn format(&self) -> Format {
         if self.json { Format::Json } else { self.format }
     }
@@ -158,7 +247,7 @@ impl Args {
             options: self.options(Endian::Little),
             bidirectional: self.bidirectional,
             // A pass knows the byte order, and may rightly use it.
-            tries_other_order: self.endian.is_none() && self.passes.is_none(),
+            tries_other_order: self.endian.is_none() && !self.runs_opt(),
         }
     }
 
@@ -179,6 +268,10 @@ impl Args {
 
 pub fn unroll() -> RangedI64ValueParser<u32> {
     value_parser!(u32).range(0..=i64::from(MAX_UNROLL))
+}
+
+fn seconds_or_zero(text: &str) -> Result<Duration, String> {
+    if text.parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -25,9 +25,17 @@ pub struct Labels(HashMap<(String, Option<Endian>), usize>);
 
 impl Labels {
     /// A pair that stands for `only` one byte order may share its stem with one for the other.
-    pub fn claim(&mut self, file: &Path, function: &str, only: Option<Endian>) -> String {
+    pub fn claim(
+        &mut self,
+        file: &Path,
+        function: &str,
+        step: Option<&str>,
+        only: Option<Endian>,
+    ) -> String {
         let stem = file.file_stem().filter(|stem| *stem != "-").unwrap_or("stdin".as_ref());
-        let label = format!("{}.{}", harmless(&stem.to_string_lossy()), harmless(function));
+        let stem = stem.to_string_lossy();
+        let label =
+            Vec::from_iter([&*stem, function].into_iter().chain(step).map(harmless)).join(".");
         let uses = self.0.entry((label.to_ascii_lowercase(), only)).or_default();
         *uses += 1;
         if *uses == 1 { label } else { format!("{label}+{uses}") }
@@ -77,7 +85,7 @@ pub fn certify(args: &Args, finding: &mut Finding, certificate: &Mutex<Certifica
 fn questions<'a>(args: &Args, finding: &Finding<'a>) -> Vec<(String, Pair<'a>, Options)> {
     let stem = format!("{}.{}", finding.job.label, finding.endian.name());
     let question = |direction: &Direction| {
-        let (pair, options) = direction.apply(finding.job.pair, &args.options(finding.endian));
+        let (pair, options) = direction.apply(finding.job.pair(), &args.options(finding.endian));
         (format!("{stem}{}", if direction.is_reverse() { ".reverse" } else { "" }), pair, options)
     };
     args.brief().directions().iter().map(question).collect()
@@ -107,14 +115,19 @@ fn emit_smt(
     Ok(())
 }
 
-/// Writes `STEM.ll`, or `STEM.2.ll` and so on if another file has that name.
-pub fn save_new(folder: &Path, stem: &str, text: &str) -> Result<PathBuf, Error> {
-    uninterrupted(|| save_under_free_name(folder, stem, text))
+/// Writes `STEM.KIND`, or `STEM.2.KIND` and so on if another file has that name.
+pub fn save_new(folder: &Path, stem: &str, kind: &str, text: &str) -> Result<PathBuf, Error> {
+    uninterrupted(|| save_under_free_name(folder, stem, kind, text))
 }
 
-fn save_under_free_name(folder: &Path, stem: &str, text: &str) -> Result<PathBuf, Error> {
+fn save_under_free_name(
+    folder: &Path,
+    stem: &str,
+    kind: &str,
+    text: &str,
+) -> Result<PathBuf, Error> {
     let within = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let mut path = folder.join(format!("{stem}.ll"));
+    let mut path = folder.join(format!("{stem}.{kind}"));
     let mut file = draft(within, text).map_err(|error| cannot_write(&path, &error))?;
     for attempt in 2.. {
         match file.persist_noclobber(&path) {
@@ -125,7 +138,7 @@ fn save_under_free_name(folder: &Path, stem: &str, text: &str) -> Result<PathBuf
             Err(_) if holds(&path, text) => break,
             Err(failure) => file = failure.file,
         }
-        path = folder.join(format!("{stem}.{attempt}.ll"));
+        path = folder.join(format!("{stem}.{attempt}.{kind}"));
     }
     Ok(path)
 }

@@ -5,44 +5,95 @@ use super::plan::Job;
 use crate::policy::Named;
 pub use crate::reason::reason;
 use crate::status::Status;
-use irlaw_checker::modules::{Direction, Judgement, OtherPolicy};
+use irlaw_checker::modules::{Direction, Judge, Judgement, OtherPolicy, Triage, global};
 use irlaw_checker::refine::{Pair, Side, Verdict};
-use irlaw_ir::Source;
+use irlaw_ir::{Name, Source};
 use irlaw_spec::layout::Endian;
 use std::path::Path;
 
+#[derive(Clone, Copy)]
+pub enum Unjudged {
+    /// Inlining, a new signature, or a rewrite that may rest on the rest of the module.
+    Interprocedural,
+    /// The function is in only one of the two modules.
+    Unpaired,
+}
+
 pub struct Finding<'a> {
-    pub job: &'a Job<'a>,
+    pub job: &'a Job,
     pub endian: Endian,
     pub verdict: Verdict,
     /// The direction that `verdict` speaks of. In reverse, its source is the job's target.
     pub direction: Direction,
     pub changed: bool,
-    /// The verdict is of this pass alone, in the file that was written for it.
+    /// Why it is `unsupported`, if the change is not one function's alone.
+    pub unjudged: Option<Unjudged>,
+    /// The pass of this step, or the first guilty one.
+    pub pass: Option<String>,
+    /// The verdict is of that pass alone, in the file that was written for it.
     pub culprit: Option<Culprit>,
+    /// Of a refutation, with the reason that it had before it was reduced.
+    pub triage: Option<(Triage, String)>,
+    /// Whether `--known` lists this refutation.
+    pub is_known: bool,
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
 }
 
 impl<'a> Finding<'a> {
-    pub fn new(job: &'a Job<'a>, endian: Endian, verdict: Verdict) -> Self {
-        let (direction, warnings, notes) = (Direction::Forward, Vec::new(), Vec::new());
-        Finding { job, endian, verdict, direction, changed: true, culprit: None, warnings, notes }
+    pub fn new(job: &'a Job, endian: Endian, verdict: Verdict) -> Self {
+        let note = |(alias, function): (&Name, &Name)| {
+            format!("{} is an alias of {}", global(alias), global(function))
+        };
+        Finding {
+            job,
+            endian,
+            verdict,
+            direction: Direction::Forward,
+            changed: true,
+            unjudged: None,
+            pass: job.unit.step().map(|step| step.name.clone()),
+            culprit: None,
+            triage: None,
+            is_known: false,
+            warnings: Vec::new(),
+            notes: job.aliases().map(note).collect(),
+        }
     }
 
-    pub fn of(job: &'a Job<'a>, judgement: Judgement) -> Self {
+    pub fn of(job: &'a Job, judgement: Judgement) -> Self {
         let Judgement { endian, verdict, direction, refuted_in, opposed_by } = judgement;
         let warnings = Vec::from_iter(refuted_in.map(|other| {
             let (own, other) = (endian.name(), other.name());
             format!("this holds on {own}-endian targets only; `--endian {other}` refutes it")
         }));
-        let notes = Vec::from_iter(padding_note(&opposed_by));
-        Finding { direction, warnings, notes, ..Finding::new(job, endian, verdict) }
+        let mut finding = Finding { direction, warnings, ..Finding::new(job, endian, verdict) };
+        finding.notes.extend(padding_note(&opposed_by));
+        finding
+    }
+
+    pub fn is_refuted(&self) -> bool {
+        matches!(self.verdict, Verdict::Refuted(_))
+    }
+
+    pub fn triage(&mut self, judge: &mut Judge) {
+        if let Verdict::Refuted(found) = &self.verdict {
+            let triage = judge.triage(self.job.pair(), (self.endian, self.direction), found);
+            self.triage = Some((triage, self.reason()));
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.verdict {
+            Verdict::Proved(_) => Status::Success,
+            Verdict::Refuted(_) => Status::finding_if(!self.is_known),
+            _ => Status::Undecided,
+        }
     }
 
     /// The functions that the verdict's sides and places refer to.
     pub fn pair(&self) -> Pair<'_> {
-        self.direction.orient(self.culprit.as_ref().map_or(self.job.pair, Culprit::pair))
+        self.direction.orient(self.culprit.as_ref().map_or(self.job.pair(), Culprit::pair))
     }
 
     pub fn source(&self, side: Side) -> &Source {
@@ -73,12 +124,4 @@ fn padding_note(opposed_by: &[(OtherPolicy, Verdict)]) -> Option<String> {
         OtherPolicy::PaddingAt(end) => format!("`--padding-at {}`", end.name()),
     }));
     Some(format!("the verdict depends on padding: {weakest} with {}", flags.join(" or ")))
-}
-
-pub fn status(verdict: &Verdict) -> Status {
-    match verdict {
-        Verdict::Proved { .. } => Status::Success,
-        Verdict::Refuted(_) => Status::Finding,
-        _ => Status::Undecided,
-    }
 }

@@ -1,10 +1,16 @@
 //! Reads the files of a command line into units, a batch at a time.
 
-use super::{Args, parallel, passes::Optimizer};
+use super::{
+    Args, parallel,
+    passes::{EndOfSteps, MadeBy, Optimizer},
+};
 use crate::files::{self, Input};
+use crate::opt::PassRun;
+use irlaw_checker::refine::Side;
 use irlaw_ir::{DataLayout, Error, Module};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Files are held in memory until their text comes to this many bytes.
 const BATCH_BYTES: u64 = 32 << 20;
@@ -13,7 +19,7 @@ const BATCH_FILES: usize = 1024;
 pub struct File {
     /// `None` for a module that opt printed, or that means something else by itself.
     pub path: Option<PathBuf>,
-    pub module: Module,
+    pub module: Arc<Module>,
 }
 
 /// One module with pairs in it, or two that are compared function by function.
@@ -25,17 +31,40 @@ pub struct Unit {
     pub after: Option<File>,
     /// Whether `after` names no data layout, and has taken that of `before`.
     pub shares_layout: bool,
+    pub made_by: Option<MadeBy>,
 }
 
 impl Unit {
     fn new(path: &Path, module: Module) -> Unit {
         let (path, name) = (path.to_owned(), module.source.name().to_owned());
-        let before = File { path: Some(path.clone()), module };
-        Unit { path, name, before, after: None, shares_layout: false }
+        let before = File { path: Some(path.clone()), module: module.into() };
+        Unit { path, name, before, after: None, shares_layout: false, made_by: None }
+    }
+
+    pub fn module(&self, side: Side) -> &Module {
+        &self.after.as_ref().filter(|_| side == Side::Tgt).unwrap_or(&self.before).module
+    }
+
+    pub fn step(&self) -> Option<&PassRun> {
+        self.made_by.as_ref()?.step.as_ref()
     }
 }
 
-pub type Batch = Vec<Result<Unit, Error>>;
+/// What a file gives, in the order of the report.
+pub enum Loaded {
+    Unit(Arc<Unit>),
+    /// A note or a warning.
+    Remark(&'static str, String),
+    /// With the file that the user named.
+    EndOfSteps(PathBuf, EndOfSteps),
+    Fail(Error),
+}
+
+impl From<Result<Unit, Error>> for Loaded {
+    fn from(unit: Result<Unit, Error>) -> Loaded {
+        unit.map_or_else(Loaded::Fail, |unit| Loaded::Unit(unit.into()))
+    }
+}
 
 /// The paths that the command line stands for, cut into batches.
 pub fn batches(args: &Args) -> Vec<Vec<Result<PathBuf, Error>>> {
@@ -43,9 +72,11 @@ pub fn batches(args: &Args) -> Vec<Vec<Result<PathBuf, Error>>> {
     if paths.len() <= 2 {
         return vec![paths];
     }
+    // A test often has twenty `RUN` lines, and each gives two modules.
+    let most = if args.run_lines { BATCH_BYTES / 32 } else { BATCH_BYTES };
     let (mut batches, mut batch, mut bytes) = (Vec::new(), Vec::new(), 0);
     for path in paths {
-        if bytes >= BATCH_BYTES || batch.len() == BATCH_FILES {
+        if bytes >= most || batch.len() == BATCH_FILES {
             batches.push(std::mem::take(&mut batch));
             bytes = 0;
         }
@@ -60,34 +91,27 @@ pub fn batch(
     args: &Args,
     optimizer: Option<&Optimizer>,
     paths: &[Result<PathBuf, Error>],
-) -> Result<Batch, Error> {
-    let load = |path: &Result<PathBuf, Error>| -> Result<Vec<Unit>, Error> {
-        let path = path.as_ref().map_err(Error::clone)?;
-        let input = read(args, path)?;
-        match optimizer {
-            Some(optimizer) => optimizer.units(path, &input),
-            None => Ok(vec![Unit::new(path, input.parse()?)]),
+) -> Result<Vec<Loaded>, Error> {
+    let load = |path: &Result<PathBuf, Error>| match optimizer {
+        Some(optimizer) => optimizer.units_of_file(path.clone()),
+        None => {
+            vec![path.clone().and_then(|it| Ok(Unit::new(&it, read(args, &it)?.parse()?))).into()]
         }
     };
     if optimizer.is_none()
         && let [first, second] = &args.files[..]
         && !(first.is_dir() || second.is_dir())
     {
-        return Ok(two_files(args, first, second));
+        return Ok(two_files(args, first, second).into_iter().map(Loaded::from).collect());
     }
-    let mut batch = Batch::new();
-    let mut add = |loaded: Result<Vec<Unit>, Error>| match loaded {
-        Ok(units) => batch.extend(units.into_iter().map(Ok)),
-        Err(error) => batch.push(Err(error)),
-    };
-    if optimizer.is_some() || paths.len() > 2 {
-        _ = parallel::in_order(paths, args.jobs, load, |loaded| {
-            add(loaded);
-            ControlFlow::Continue(())
-        })?;
-        return Ok(batch);
+    if optimizer.is_none() && paths.len() <= 2 {
+        return Ok(paths.iter().flat_map(load).collect());
     }
-    paths.iter().map(load).for_each(add);
+    let mut batch = Vec::new();
+    _ = parallel::in_order(paths.iter(), args.jobs, load, |loaded| {
+        batch.extend(loaded);
+        ControlFlow::Continue(())
+    })?;
     Ok(batch)
 }
 
@@ -101,7 +125,7 @@ fn read(args: &Args, path: &Path) -> Result<Input, Error> {
 }
 
 /// Joins two files into one unit, unless either has a pair of its own.
-fn two_files(args: &Args, first: &Path, second: &Path) -> Batch {
+fn two_files(args: &Args, first: &Path, second: &Path) -> Vec<Result<Unit, Error>> {
     let before = read(args, first).and_then(|input| input.parse());
     let input = read(args, second);
     let after = input.as_ref().map_err(Error::clone).and_then(Input::parse);
@@ -116,8 +140,10 @@ fn two_files(args: &Args, first: &Path, second: &Path) -> Batch {
     let completed = if has_layout { None } else { input.source.with_layout_of(&before) };
     let shares_layout = completed.is_some();
     let after = match completed.filter(|_| before.layout != DataLayout::default()) {
-        Some(source) => Module::parse(source).map(|module| File { path: None, module }),
-        None => after.map(|module| File { path: Some(second.to_owned()), module }),
+        Some(source) => {
+            Module::parse(source).map(|module| File { path: None, module: module.into() })
+        }
+        None => after.map(|module| File { path: Some(second.to_owned()), module: module.into() }),
     };
     vec![after.map(|it| Unit { after: Some(it), shares_layout, ..Unit::new(first, before) })]
 }

@@ -5,114 +5,76 @@ mod alive_flags;
 mod args;
 mod artifacts;
 mod finding;
+mod known;
 mod load;
 mod pairing;
 mod parallel;
 mod passes;
 mod plan;
 mod report;
+mod session;
 mod shard;
+mod stand_in;
 
 pub use alive_flags::translate;
 pub use args::{Args, MAX_VSCALE, unroll};
 pub use parallel::on_deep_stack;
+pub use passes::{Request, is_reduction_trial};
+pub use stand_in::StandIn;
 
+use crate::opt::Opt;
 use crate::output;
-use crate::policy::endian_of;
 use crate::status::Status;
-use finding::Finding;
-use irlaw_checker::modules::{Brief, Judge, signature_mismatch};
-use irlaw_checker::refine::{Cache, Verdict};
 use irlaw_ir::Error;
-use irlaw_proofs::Certificate;
-use passes::Optimizer;
-use plan::{Job, Planner, Task};
-use report::{Printer, Report};
-use std::sync::{Mutex, PoisonError};
+use plan::Planner;
+use report::Printer;
+use session::Session;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 pub fn run(args: &Args) -> Result<Status, Error> {
-    let mut printer = Printer::new(args);
-    let (cache, certificate) = Default::default();
-    let session = Session { args, cache, certificate, optimizer: Optimizer::of(args)? };
-    let (batches, mut planner) = (load::batches(args), Planner::new(args));
-    let mut is_whole = true;
+    let opt = args.runs_opt().then(|| Opt::newest(args.opt.as_deref())).transpose()?;
+    let session = Session::new(args, opt)?;
+    if let Some((optimizer, failure)) = session.optimizer.as_ref().zip(args.fails_as.as_ref()) {
+        return on_deep_stack(|| optimizer.reduction_trial(failure))?;
+    }
+    session.known.read_now()?;
+    let (mut printer, mut planner) = (Printer::new(args)?, Planner::new(args));
+    let flow = match session.optimizer.as_ref().filter(|_| args.each_pass) {
+        Some(optimizer) => {
+            let files = crate::files::expand(&args.files).into_iter();
+            let steps = files.flat_map(|path| optimizer.steps_of_file(path));
+            session.stream(steps, &mut planner, &mut printer)?
+        }
+        None => in_batches(&session, &mut planner, &mut printer)?,
+    };
+    let status = printer.finish();
+    let idleness = session.optimizer.as_ref().and_then(|optimizer| optimizer.idleness());
+    session.finish()?;
+    let missing = idleness.into_iter().chain(planner.finish());
+    let missing = missing.filter(|_| flow.is_continue() && status != Status::Error);
+    Ok(missing.map(output::error).chain([status]).collect())
+}
+
+fn in_batches(
+    session: &Session,
+    planner: &mut Planner,
+    printer: &mut Printer,
+) -> Result<ControlFlow<()>, Error> {
+    let (args, mut flow) = (session.args, ControlFlow::Continue(()));
+    let batches = load::batches(args);
     for (index, paths) in batches.iter().enumerate() {
         let start = Instant::now();
         let batch = load::batch(args, session.optimizer.as_ref(), paths)?;
-        let tasks = planner.tasks(&batch);
+        let tasks = Vec::from_iter(batch.into_iter().flat_map(|loaded| planner.tasks(loaded)));
         printer.expect(tasks.len(), start.elapsed());
-        let perform = |task: &Task| session.perform(task);
-        is_whole =
-            parallel::in_order(&tasks, args.jobs, perform, |it| printer.print(it))?.is_continue();
-        if !is_whole || index + 1 == batches.len() {
+        let perform = |task| session.perform(task);
+        flow = parallel::in_order(tasks.iter(), args.jobs, perform, |it| printer.print(it))?;
+        if flow.is_break() || index + 1 == batches.len() {
             // The system frees a large module far sooner than its destructor does.
-            std::mem::forget(batch);
+            std::mem::forget(tasks);
             break;
         }
     }
-    let status = printer.finish();
-    if let Some(folder) = &args.certificate {
-        let certificate = session.certificate.lock().unwrap_or_else(PoisonError::into_inner);
-        crate::interrupts::uninterrupted(|| certificate.write(folder))?;
-    }
-    std::mem::forget(session);
-    let is_unmatched = |_: &Error| is_whole && status != Status::Error;
-    Ok(planner.finish().filter(is_unmatched).map(output::error).chain([status]).collect())
-}
-
-struct Session<'a> {
-    args: &'a Args,
-    cache: Cache,
-    certificate: Mutex<Certificate>,
-    optimizer: Option<Optimizer<'a>>,
-}
-
-impl Session<'_> {
-    fn perform(&self, task: &Task) -> Report {
-        let mut report = Report::default();
-        match task {
-            Task::Check(job) => self.examine(job, &mut report),
-            Task::Note(text) => report.remark("note", text),
-            Task::Warning(text) => report.remark("warning", text),
-            Task::Fail(error) => report.error(error.clone()),
-        }
-        report
-    }
-
-    fn examine(&self, job: &Job, report: &mut Report) {
-        let (args, own) = (self.args, endian_of(job.pair.src.module));
-        // With `--passes`, each byte order has had its own run of opt.
-        let orders = if self.optimizer.is_some() { vec![own] } else { args.orders(own) };
-        let each_order = |verdict: Verdict| {
-            orders.iter().map(move |endian| Finding::new(job, *endian, verdict.clone()))
-        };
-        if self.optimizer.is_none()
-            && let Some(how) = signature_mismatch(job.pair)
-        {
-            return report.bad_pair(args, job, &format!("the signatures differ: {how}"));
-        }
-        if let Some(verdict) = Brief::new_signature(job.pair) {
-            return each_order(verdict).for_each(|finding| report.add(args, &finding));
-        }
-        let (brief, mut solver) = (args.brief(), args.solver);
-        let may_skip = job.is_by_name() && !args.always_verify && args.certificate.is_none();
-        if may_skip && let Some(verdict) = brief.unchanged(job.pair) {
-            return each_order(verdict)
-                .for_each(|it| report.add(args, &Finding { changed: false, ..it }));
-        }
-        let mut judge = Judge::new(&brief, &mut solver, &self.cache);
-        for judgement in judge.judge(job.pair, &orders) {
-            let mut finding = Finding::of(job, judgement);
-            artifacts::certify(args, &mut finding, &self.certificate);
-            let written = artifacts::write(args, &mut finding);
-            let blamed = match (&self.optimizer, &finding.verdict) {
-                (Some(optimizer), Verdict::Refuted(_)) => optimizer.blame(&mut judge, &mut finding),
-                _ => Ok(()),
-            };
-            report.add(args, &finding);
-            [written, blamed].into_iter().filter_map(Result::err).for_each(|it| report.error(it));
-        }
-        report.spent(&judge.stats);
-    }
+    Ok(flow)
 }

@@ -7,9 +7,9 @@ use irlaw_ir::{Error, Module};
 
 pub fn pair_up<'a>(args: &Args, unit: &'a Unit) -> Result<Pairing<'a>, Error> {
     let before = &unit.before.module;
-    match unit.after.as_ref().map(|file| &file.module) {
+    match unit.after.as_ref().map(|file| &*file.module) {
         None => args.stems().within(before).map_err(|why| none_within(args, before, why)),
-        Some(after) if args.passes.is_some() => Ok(Pairing::by_name(before, after)),
+        Some(after) if args.runs_opt() => Ok(Pairing::by_name(before, after)),
         Some(after) => {
             args.stems().across(before, after).map_err(|why| none_across(args, before, after, why))
         }

@@ -4,28 +4,28 @@ use irlaw_checker::refine::STACK_BYTES;
 use irlaw_ir::Error;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 /// Gives `consume` the result of `work` on each item, as soon as it has had those before. It uses
 /// up to `jobs` threads with deep stacks, or one for each core.
-pub fn in_order<I: Sync, R: Send>(
-    items: &[I],
+pub fn in_order<I, R: Send>(
+    items: impl Iterator<Item = I> + Send,
     jobs: Option<u32>,
-    work: impl Fn(&I) -> R + Sync,
+    work: impl Fn(I) -> R + Sync,
     mut consume: impl FnMut(R) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Error> {
-    let next = AtomicUsize::new(0);
+    let most = items.size_hint().1.unwrap_or(usize::MAX);
+    let items = Mutex::new(items.fuse().enumerate());
     let (sender, results) = mpsc::channel();
     let worker = |sender: mpsc::Sender<(usize, R)>| loop {
-        let index = next.fetch_add(1, Relaxed);
-        if items.get(index).is_none_or(|item| sender.send((index, work(item))).is_err()) {
+        let next = items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        if next.is_none_or(|(index, item)| sender.send((index, work(item))).is_err()) {
             break;
         }
     };
     thread::scope(|scope| {
-        for started in 0..threads(items.len(), jobs).min(room_for_stacks()) {
+        for started in 0..threads(most, jobs).min(room_for_stacks()) {
             let (sender, worker) = (sender.clone(), &worker);
             let thread = thread::Builder::new().stack_size(STACK_BYTES);
             match thread.spawn_scoped(scope, move || worker(sender)) {
@@ -97,7 +97,7 @@ mod tests {
             }
             *item
         };
-        let flow = in_order(&[0, 1, 2, 3, 4], Some(2), work, |item| {
+        let flow = in_order([0, 1, 2, 3, 4].iter(), Some(2), work, |item| {
             seen.push(item);
             if item == 3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

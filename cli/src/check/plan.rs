@@ -1,35 +1,56 @@
-//! The work of a batch, in the order of the report.
+//! The work on each unit, in the order of the report.
 
 use super::artifacts::Labels;
-use super::load::{Batch, File, Unit};
+use super::load::{File, Loaded, Unit};
+use super::passes::EndOfSteps;
 use super::{Args, pairing};
 use crate::output::count;
 use crate::policy::endian_of;
-use irlaw_checker::modules::{answers_to, global};
-use irlaw_checker::refine::Pair;
-use irlaw_ir::{Error, Function};
+use irlaw_checker::modules::{NamedPair, answers_to, global};
+use irlaw_checker::refine::{Pair, Side, is_rewritten};
+use irlaw_ir::{Error, Function, Name};
+use std::path::Path;
+use std::sync::Arc;
 
 /// How many functions with no partner are named.
 const STRAYS_NAMED: usize = 5;
 
-pub enum Task<'a> {
-    Check(Job<'a>),
-    Note(String),
-    Warning(String),
+pub enum Task {
+    Check(Job),
+    /// A note or a warning.
+    Remark(&'static str, String),
+    /// How many functions have no partner, and a note that names them.
+    Strays(usize, String),
+    EndOfSteps(EndOfSteps),
     Fail(Error),
 }
 
-pub struct Job<'a> {
-    pub unit: &'a Unit,
-    pub pair: Pair<'a>,
+pub struct Job {
+    pub unit: Arc<Unit>,
+    /// Of the source and the target. Either may be an alias.
+    pub names: [Name; 2],
+    /// The side that has the function, if a step removes or adds it. It is then its own pair.
+    pub only_in: Option<Side>,
     /// What the names of this pair's files begin with.
     pub label: String,
 }
 
-impl Job<'_> {
+impl Job {
+    pub fn pair(&self) -> Pair<'_> {
+        let [src, tgt] =
+            [Side::Src, Side::Tgt].map(|it| self.unit.module(self.only_in.unwrap_or(it)));
+        NamedPair::new(src, &self.names[0], tgt, &self.names[1]).expect("it was planned").pair
+    }
+
     /// Whether the pair is one function, before and after.
     pub fn is_by_name(&self) -> bool {
-        self.unit.after.is_some() && self.pair.src.function.name == self.pair.tgt.function.name
+        self.unit.after.is_some() && self.names[0] == self.names[1]
+    }
+
+    /// Each name that is an alias, and the function that it stands for.
+    pub fn aliases(&self) -> impl Iterator<Item = (&Name, &Name)> {
+        let Pair { src, tgt } = self.pair();
+        self.names.iter().zip([&src.function.name, &tgt.function.name]).filter(|it| it.0 != it.1)
     }
 }
 
@@ -45,13 +66,18 @@ impl<'a> Planner<'a> {
         Planner { args, labels: Labels::default(), unmatched: args.func.iter().collect() }
     }
 
-    pub fn tasks<'b>(&mut self, batch: &'b Batch) -> Vec<Task<'b>> {
-        let mut tasks = Vec::new();
-        for unit in batch {
-            let added = unit.as_ref().map_err(Error::clone).and_then(|it| self.add(it, &mut tasks));
-            tasks.extend(added.err().map(Task::Fail));
+    pub fn tasks(&mut self, loaded: Loaded) -> Vec<Task> {
+        match loaded {
+            Loaded::Unit(unit) => {
+                self.of_unit(&unit).unwrap_or_else(|error| vec![Task::Fail(error)])
+            }
+            Loaded::Remark(kind, text) => vec![Task::Remark(kind, text)],
+            Loaded::Fail(error) => vec![Task::Fail(error)],
+            Loaded::EndOfSteps(path, mut end) => {
+                end.functions.retain(|name| self.is_chosen(&path, &[name]));
+                vec![Task::EndOfSteps(end)]
+            }
         }
-        tasks
     }
 
     /// An error for each `--func` that matched nothing.
@@ -60,34 +86,47 @@ impl<'a> Planner<'a> {
         self.unmatched.into_iter().map(error)
     }
 
-    fn add<'b>(&mut self, unit: &'b Unit, tasks: &mut Vec<Task<'b>>) -> Result<(), Error> {
-        let pairing = pairing::pair_up(self.args, unit)?;
-        tasks.extend(remarks(unit));
-        for pair in pairing.pairs {
-            let sides = [pair.src.function, pair.tgt.function];
-            self.unmatched.retain(|name| !sides.iter().any(|side| answers_to(side, name)));
-            if self.is_chosen(unit, &sides) {
-                let only = self.args.passes.is_some().then(|| endian_of(pair.src.module));
-                let label = self.labels.claim(&unit.path, &sides[0].name, only);
-                tasks.push(Task::Check(Job { unit, pair, label }));
+    fn of_unit(&mut self, unit: &Arc<Unit>) -> Result<Vec<Task>, Error> {
+        let (pairing, is_step) = (pairing::pair_up(self.args, unit)?, unit.step().is_some());
+        let mut tasks = remarks(unit);
+        for NamedPair { names, pair } in pairing.pairs {
+            let is_alias = pair.src.function.name != pair.tgt.function.name;
+            let was_alias = *names[0] != pair.src.function.name;
+            if self.is_chosen(&unit.path, &names)
+                && (!is_step || is_rewritten(pair) || is_alias && !was_alias)
+            {
+                tasks.push(self.job(unit, names, None));
             }
         }
-        for (module, mut strays) in pairing.strays {
-            strays.retain(|function| self.is_chosen(unit, &[function]));
-            tasks.extend((!strays.is_empty()).then(|| Task::Note(stray_note(module, &strays))));
+        for ((module, mut strays), side) in pairing.strays.into_iter().zip([Side::Src, Side::Tgt]) {
+            strays.retain(|function| self.is_chosen(&unit.path, &[&function.name]));
+            if is_step {
+                tasks.extend(strays.iter().map(|it| self.job(unit, [&it.name; 2], Some(side))));
+            } else if !strays.is_empty() {
+                tasks.push(Task::Strays(strays.len(), stray_note(module, &strays)));
+            }
         }
-        Ok(())
+        Ok(tasks)
     }
 
-    fn is_chosen(&self, unit: &Unit, sides: &[&Function]) -> bool {
-        let is_named = |name: &String| sides.iter().any(|side| answers_to(side, name));
+    fn job(&mut self, unit: &Arc<Unit>, names: [&Name; 2], only_in: Option<Side>) -> Task {
+        let only = self.args.runs_opt().then(|| endian_of(&unit.before.module));
+        let step = unit.step().map(|step| format!("{}-{}", step.number, step.name));
+        let label = self.labels.claim(&unit.path, names[0], step.as_deref(), only);
+        Task::Check(Job { unit: unit.clone(), names: names.map(Name::clone), only_in, label })
+    }
+
+    /// It also strikes the names off those of `--func` that are yet to be met.
+    fn is_chosen(&mut self, file: &Path, names: &[&Name]) -> bool {
+        let is_named = |given: &String| names.iter().any(|name| answers_to(name, given));
+        self.unmatched.retain(|given| !is_named(given));
         (self.args.func.is_empty() || self.args.func.iter().any(is_named))
-            && self.args.shard.is_none_or(|shard| shard.holds(&unit.path, &sides[0].name))
+            && self.args.shard.is_none_or(|shard| shard.holds(file, names[0]))
     }
 }
 
 /// What there is to say about the targets of two modules.
-fn remarks(unit: &Unit) -> Vec<Task<'_>> {
+fn remarks(unit: &Unit) -> Vec<Task> {
     let Some(File { module: after, .. }) = &unit.after else { return Vec::new() };
     let before = &unit.before.module;
     let (here, there) = (after.source.name(), before.source.name());
@@ -96,10 +135,9 @@ fn remarks(unit: &Unit) -> Vec<Task<'_>> {
         let (first, second) = (&before.triple, &after.triple);
         format!("the target triples differ: `{first}` in {there}, and `{second}` in {here}")
     };
-    let note = unit.shares_layout.then(note).map(Task::Note);
-    note.into_iter()
-        .chain(before.is_for_another_target(after).then(warning).map(Task::Warning))
-        .collect()
+    let note = unit.shares_layout.then(|| Task::Remark("note", note()));
+    let warning = before.is_for_another_target(after).then(|| Task::Remark("warning", warning()));
+    note.into_iter().chain(warning).collect()
 }
 
 fn stray_note(module: &str, strays: &[&Function]) -> String {

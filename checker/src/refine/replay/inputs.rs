@@ -73,6 +73,16 @@ impl Inputs {
         inputs
     }
 
+    /// Whether this part is set in any argument, byte of memory or result of a call.
+    pub fn has(&self, wanted: Part) -> bool {
+        self.values.iter().any(|((input, _), value)| match *input {
+            Input::Argument { part, .. } | Input::Result { part, .. } | Input::Initial(part) => {
+                part == wanted && !value.all_clear()
+            }
+            _ => false,
+        })
+    }
+
     pub fn get(&self, input: Input, operands: &[BitVec], width: u32) -> BitVec {
         let listed = self.values.get(&(input, operands.to_vec()));
         listed.map_or_else(|| plain_value(input, operands, width), |value| value.zext(width))

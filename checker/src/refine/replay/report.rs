@@ -113,6 +113,8 @@ impl Replay<'_> {
             origin,
             scenario,
             irrelevant,
+            has_undef_input: namer.inputs.has(Part::Undef),
+            has_poison_input: namer.inputs.has(Part::Poison),
             src,
             tgt,
         })))

@@ -1,21 +1,22 @@
-//! Has opt serve the search for a guilty pass, and saves the rewrite that the search finds.
+//! Saves a wrong rewrite as a small file, with a bug report beside it.
 
-use super::opt::Opt;
-use super::{Optimizer, pipeline};
+use super::Optimizer;
+use super::reduction::Reduced;
 use crate::check::artifacts::save_new;
 use crate::check::finding::Finding;
+use crate::check::report::markdown;
+use crate::opt::{Invocation, pipeline};
 use crate::policy::Named;
-use irlaw_checker::modules::{Blame, Judge, Passes, blame, pair_of};
+use irlaw_checker::modules::{Judge, Step, as_one_module, global, pair_of};
 use irlaw_checker::refine::Pair;
-use irlaw_ir::{Error, Module, Source};
+use irlaw_ir::{Error, Module, Source, extract};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 /// A file that holds a wrong rewrite as `@src` and `@tgt`.
 pub struct Culprit {
-    /// `None` if no single pass is refuted, and the file has the work of the whole pipeline.
-    pub pass: Option<String>,
     pub path: PathBuf,
+    /// The bug report, once it is written.
+    pub report: Option<PathBuf>,
     module: Module,
 }
 
@@ -25,54 +26,87 @@ impl Culprit {
     }
 }
 
+/// How opt is brought to make the wrong rewrite.
+pub struct Recipe {
+    /// opt and its flags, with no input.
+    pub words: Vec<String>,
+    /// Whether the source alone will do as input, or it takes the user's whole file.
+    pub is_alone: bool,
+    pub version: String,
+}
+
 impl Optimizer<'_> {
-    /// Narrows a refuted `finding` to one pass and one small file. If that fails, a note says why.
-    pub fn blame(&self, judge: &mut Judge, finding: &mut Finding) -> Result<(), Error> {
+    /// Writes the rewrite of the `guilty` pass, or else the finding's own. The finding is then of
+    /// that file. If it cannot be, a note says why.
+    pub fn write_up(
+        &self,
+        judge: &mut Judge,
+        finding: &mut Finding,
+        guilty: Option<&Step>,
+    ) -> Result<(), Error> {
         let (job, endian, direction) = (finding.job, finding.endian, finding.direction);
-        let opt = TimedOpt { opt: &self.opt, deadline: Instant::now() + self.args.opt_timeout };
-        let Blame { pass, title, text } =
-            blame(judge, &opt, &self.pipeline, job.pair, (endian, direction));
-        let pass =
-            pass.inspect_err(|why| finding.notes.push(format!("no pass is named: {why}"))).ok();
+        let Some(whole) = job.unit.made_by.as_ref().map(|it| &it.invocation) else { return Ok(()) };
+        let name = &job.pair().src.function.name;
+        let own =
+            guilty.and_then(|it| pair_of(&it.before, name, &it.after, name)).unwrap_or(job.pair());
+        let alone = extract(&[(own.src.module, own.src.function, name)]);
+        let candidates = self.invocations_of(finding.pass.as_deref(), whole);
+        let reduced = candidates.iter().find_map(|it| self.reduce(judge, it, &alone, name));
+        let title =
+            format!("{} by {}", global(name), finding.pass.as_ref().unwrap_or(&whole.pipeline));
+        let mut refuted_text = |pair| {
+            let text = as_one_module(pair, &title);
+            let module = Module::parse(Source::new(name, text.clone())).ok();
+            let pair = module.as_ref().and_then(|it| pair_of(it, "src", it, "tgt"));
+            (pair.and_then(|it| judge.refutation(it, endian, direction)), text)
+        };
+        let small = reduced.as_ref().and_then(Reduced::pair).map(&mut refuted_text);
+        let small = small.filter(|it| it.0.is_some());
+        let invocation = reduced.as_ref().filter(|_| small.is_some()).map(|it| &it.invocation);
+        let (verdict, text) = small.unwrap_or_else(|| refuted_text(own));
+
         let folder = self.args.failures.as_deref().unwrap_or(Path::new(""));
-        let path = save_new(folder, &format!("{}.{}", job.label, endian.name()), &text)?;
-        let name = path.display().to_string();
-        let module = Module::parse(Source::new(&name, text)).ok();
-        let pair = module.as_ref().and_then(|it| pair_of(it, "src", it, "tgt"));
-        match pair.and_then(|it| judge.refutation(it, endian, direction)).zip(module) {
+        let path = save_new(folder, &format!("{}.{}", job.label, endian.name()), "ll", &text)?;
+        let file = path.display().to_string();
+        match verdict.zip(Module::parse(Source::new(&file, text.clone())).ok()) {
             Some((verdict, module)) => {
-                (finding.verdict, finding.culprit) =
-                    (verdict, Some(Culprit { pass, path, module }));
+                let culprit = Culprit { path: path.clone(), report: None, module };
+                (finding.verdict, finding.culprit) = (verdict, Some(culprit));
             }
             None => finding.notes.push(format!(
-                "{name} has the rewrite of {title}, which is not refuted apart from its module"
+                "{file} has the rewrite of {title}, which is not refuted apart from its module"
             )),
         }
+        let recipe = self.recipe(invocation.unwrap_or(whole), invocation.is_some());
+        let page = markdown::bug_report(self.args, finding, &recipe, (&path, &text));
+        let report =
+            save_new(folder, &path.file_stem().unwrap_or_default().to_string_lossy(), "md", &page)?;
+        finding.culprit.iter_mut().for_each(|culprit| culprit.report = Some(report.clone()));
         Ok(())
     }
-}
 
-/// opt, with one deadline for all of its runs.
-struct TimedOpt<'a> {
-    opt: &'a Opt,
-    deadline: Instant,
-}
-
-fn flags(pipeline: &str, limit: Option<usize>) -> Vec<String> {
-    let passes = (!pipeline.is_empty()).then(|| format!("-passes={pipeline}"));
-    passes.into_iter().chain(limit.map(|limit| format!("-opt-bisect-limit={limit}"))).collect()
-}
-
-impl Passes for TimedOpt<'_> {
-    fn run(&self, module: &str, pipeline: &str, limit: Option<usize>) -> Result<Module, String> {
-        let printed = self.opt.run(module, &flags(pipeline, limit), self.deadline)?.module;
-        Source::decode("opt", printed).and_then(Module::parse).map_err(|error| error.to_string())
+    /// The ways to run `pass` by itself: plain, and with each list of parameters that it has in the
+    /// pipeline. The whole pipeline comes last.
+    fn invocations_of(&self, pass: Option<&str>, whole: &Invocation) -> Vec<Invocation> {
+        let mut pipelines = Vec::from_iter(pass.map(str::to_owned));
+        if pass.is_some_and(|pass| pass != whole.pipeline) {
+            let spelled = self.opt.answer("-print-pipeline-passes", whole, self.deadline());
+            let like = pipeline::passes(&spelled).filter(|it| Some(pipeline::bare(it)) == pass);
+            pipelines.extend(like.map(str::to_owned));
+        }
+        let mut invocations = Vec::new();
+        for pipeline in pipelines.iter().chain([&whole.pipeline]) {
+            let invocation =
+                Some(whole.with_pipeline(pipeline)).filter(|it| !invocations.contains(it));
+            invocations.extend(invocation);
+        }
+        invocations
     }
 
-    fn runs(&self, module: &str, pipeline: &str) -> Result<Vec<String>, String> {
-        // Only with a limit does opt log each run.
-        let flags = flags(pipeline, Some(i32::MAX as usize - 1));
-        let log = self.opt.run(module, &flags, self.deadline)?.log;
-        Ok(pipeline::runs(&log).into_iter().map(str::to_owned).collect())
+    fn recipe(&self, invocation: &Invocation, is_alone: bool) -> Recipe {
+        let said = self.opt.answer("--version", &Invocation::default(), self.deadline());
+        let version = said.lines().find(|line| line.contains("version")).unwrap_or("unknown");
+        let words = [self.opt.name.clone(), "-S".into()].into_iter().chain(invocation.words());
+        Recipe { words: words.collect(), is_alone, version: version.trim().to_owned() }
     }
 }

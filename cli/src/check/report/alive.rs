@@ -14,7 +14,7 @@ const CORRECT: &str = "Transformation seems to be correct!";
 pub fn finding(args: &Args, finding: &Finding) -> String {
     let mut lines = Vec::new();
     if !args.quiet {
-        let (src, tgt) = (listing(finding.job.pair.src), listing(finding.job.pair.tgt));
+        let (src, tgt) = (listing(finding.job.pair().src), listing(finding.job.pair().tgt));
         lines.push(format!("\n{}\n{src}\n=>\n{tgt}", "-".repeat(40)));
     }
     let vacuous = finding.verdict.is_vacuous();

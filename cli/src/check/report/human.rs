@@ -1,7 +1,7 @@
 //! The report for people.
 
-use super::counterexample;
 use super::tally::Tally;
+use super::{counterexample, triage};
 use crate::check::Args;
 use crate::check::finding::Finding;
 use crate::output::{BAD, GOOD, UNSURE, count, paint};
@@ -26,14 +26,15 @@ pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
         lines.push(format!("  {}", remark("note", VACUOUS)));
     }
     lines.extend(finding.warnings.iter().map(|text| format!("  {}", remark("warning", text))));
-    lines.extend(finding.notes.iter().map(|text| format!("  {}", remark("note", text))));
+    let notes = finding.notes.iter().cloned().chain(triage::notes(finding));
+    lines.extend(notes.map(|text| format!("  {}", remark("note", &text))));
     lines.extend((!details.is_empty()).then(String::new));
     Some(lines.join("\n"))
 }
 
 fn headline(args: &Args, finding: &Finding) -> String {
     let (job, verdict) = (finding.job, &finding.verdict);
-    let (src, tgt) = (global(&job.pair.src.function.name), global(&job.pair.tgt.function.name));
+    let (src, tgt) = (global(&job.names[0]), global(&job.names[1]));
     let arrow = match (args.bidirectional, finding.direction.is_reverse(), verdict) {
         (_, true, _) => "<=",
         (true, _, Verdict::Proved { .. }) => "<=>",
@@ -45,11 +46,20 @@ fn headline(args: &Args, finding: &Finding) -> String {
         false => format!("{src} {arrow} {tgt}"),
     };
     text += &format!(" in {}", job.unit.name);
+    if let Some(line) = job.unit.made_by.as_ref().and_then(|it| it.run_line) {
+        text += &format!(" (RUN line {line})");
+    }
+    if let Some(step) = job.unit.step() {
+        text += &format!(" (step {}, {})", step.number, step.name);
+    }
     if args.endian.is_some() || finding.endian == Endian::Big {
         text += &format!(" ({}-endian)", finding.endian.name());
     }
     if !matches!(verdict, Verdict::Proved { .. }) {
         text += &format!(": {}", finding.reason());
+    }
+    if finding.is_known {
+        text += " (known)";
     }
     let style = match verdict {
         Verdict::Proved { .. } => GOOD,
@@ -60,18 +70,25 @@ fn headline(args: &Args, finding: &Finding) -> String {
 }
 
 pub fn culprit(finding: &Finding) -> Option<String> {
-    let culprit = finding.culprit.as_ref()?;
-    let path = culprit.path.display();
-    Some(printable(&match &culprit.pass {
-        Some(pass) => format!("  the first guilty pass is `{pass}`; its rewrite is in {path}"),
-        None => format!("  the rewrite is in {path}"),
-    }))
+    let pass = finding.pass.as_ref().filter(|_| finding.job.unit.step().is_none());
+    let blame = pass.map(|pass| format!("the first guilty pass is `{pass}`"));
+    let file = finding.culprit.as_ref().map(|culprit| {
+        let report =
+            culprit.report.as_ref().map(|it| format!(", and a bug report in {}", it.display()));
+        let whose = if pass.is_some() { "its" } else { "the" };
+        format!("{whose} rewrite is in {}{}", culprit.path.display(), report.unwrap_or_default())
+    });
+    let parts = Vec::from_iter(blame.into_iter().chain(file));
+    (!parts.is_empty()).then(|| printable(&format!("  {}", parts.join("; "))))
 }
 
 pub fn details(args: &Args, finding: &Finding) -> Vec<String> {
     match &finding.verdict {
         Verdict::Refuted(found) => counterexample::lines(args, finding, found),
-        Verdict::Unsupported { place, .. } => snippet(finding, *place, "irlaw does not model this"),
+        // No file has the module of a step.
+        Verdict::Unsupported { place, .. } if finding.job.unit.step().is_none() => {
+            snippet(finding, *place, "irlaw does not model this")
+        }
         _ => Vec::new(),
     }
 }
@@ -90,7 +107,7 @@ pub fn remark(kind: &str, text: &str) -> String {
 /// A lone verdict or error is its own summary.
 pub fn summary(tally: &Tally) -> Option<String> {
     let checked = tally.verdicts();
-    if tally.by_name == 0 && checked + tally.errors == 1
+    if tally.by_name == 0 && checked + tally.errors == 1 && tally.strays == 0
         || checked + tally.unchanged == 0 && tally.errors > 0
     {
         return None;
@@ -110,8 +127,15 @@ pub fn summary(tally: &Tally) -> Option<String> {
     if checked > 0 {
         text += &format!(": {}", Vec::from_iter(listed).join(", "));
     }
-    if tally.errors > 0 {
-        text += &format!("; {}", count(tally.errors, "error"));
-    }
-    Some(text)
+    Some(text + &exceptions(tally))
+}
+
+/// What follows the counts of verdicts.
+pub fn exceptions(tally: &Tally) -> String {
+    let parts = [
+        (tally.known, count(tally.known, "known refutation")),
+        (tally.strays, count(tally.strays, "function") + " with no partner"),
+        (tally.errors, count(tally.errors, "error")),
+    ];
+    parts.iter().filter(|part| part.0 > 0).map(|part| format!("; {}", part.1)).collect()
 }

@@ -1,24 +1,28 @@
 //! `--json`. docs/json.md lists the keys.
 
-use super::{human, reproduce};
+use super::{human, reproduce, triage};
 use crate::check::Args;
-use crate::check::finding::Finding;
+use crate::check::finding::{Finding, Unjudged};
 use crate::check::plan::Job;
 use crate::execution;
 use crate::output::extended;
 use crate::policy::Named;
 use irlaw_checker::refine::{Counterexample, Fault, Place, Side, Site, Verdict};
+use irlaw_ir::Error;
 use serde_json::{Value, json};
+
+/// It rises only if a key changes its meaning, so that `--known` can tell.
+pub const VERSION: u64 = 1;
 
 fn head(job: &Job, verdict: &str, reason: &str) -> Value {
     let after = job.unit.after.as_ref().filter(|after| after.path.is_some());
     json!({
         "file": job.unit.name,
-        "function": job.pair.src.function.name.as_str(),
+        "function": job.names[0].as_str(),
         "verdict": verdict,
         "reason": reason,
         "target_file": after.map_or(job.unit.name.as_str(), |after| after.module.source.name()),
-        "target_function": job.pair.tgt.function.name.as_str(),
+        "target_function": job.names[1].as_str(),
     })
 }
 
@@ -26,10 +30,31 @@ pub fn bad_pair(job: &Job, cause: &str) -> Value {
     head(job, "error", cause)
 }
 
-pub fn finding(args: &Args, finding: &Finding) -> Value {
+/// Why a file, or one run of opt on it, was not checked.
+pub fn error(error: &Error) -> Value {
+    let reason = error.cause();
+    json!({"file": error.file(), "function": null, "verdict": "error", "reason": reason, "line": error.line()})
+}
+
+/// The keys that say which pair this is, where it came from, and how it fails.
+pub fn identity(finding: &Finding) -> Value {
     let mut object = head(finding.job, finding.verdict.name(), &finding.reason());
-    let mut notes = finding.notes.clone();
     object["endian"] = finding.endian.name().into();
+    if let Some(made_by) = &finding.job.unit.made_by {
+        object["opt_flags"] = made_by.invocation.words().into();
+        made_by.run_line.inspect(|line| object["run_line"] = (*line).into());
+        made_by.step.as_ref().inspect(|step| object["step"] = step.number.into());
+        if finding.is_refuted() || finding.pass.is_some() {
+            object["pass"] = finding.pass.clone().into();
+        }
+    }
+    triage::json(finding).into_iter().for_each(|triage| object["triage"] = triage);
+    object
+}
+
+pub fn finding(args: &Args, finding: &Finding) -> Value {
+    let mut object = identity(finding);
+    let mut notes = finding.notes.clone();
     object["padding"] = args.padding.padding.name().into();
     object["padding_at"] = args.padding.position().name().into();
     object["changed"] = finding.changed.into();
@@ -41,16 +66,27 @@ pub fn finding(args: &Args, finding: &Finding) -> Value {
             object["vacuous"] = proved.is_vacuous().into();
             notes.extend(proved.is_vacuous().then(|| human::VACUOUS.to_owned()));
         }
-        Verdict::Refuted(found) => object["counterexample"] = counterexample(args, finding, found),
+        Verdict::Refuted(found) => {
+            object["known"] = finding.is_known.into();
+            object["counterexample"] = counterexample(args, finding, found);
+            notes.extend(triage::notes(finding));
+        }
         Verdict::Unsupported { place: at, .. } => object["place"] = place(finding, *at),
         Verdict::Bounded(_) | Verdict::Unknown(_) => {}
     }
     if let Some(culprit) = &finding.culprit {
-        object["pass"] = culprit.pass.clone().into();
         object["reduced"] = culprit.path.to_string_lossy().into();
+        object["bug_report"] = culprit.report.as_ref().map(|it| it.to_string_lossy()).into();
+    }
+    if let Some(why) = finding.unjudged {
+        object["unjudged"] = match why {
+            Unjudged::Interprocedural => "interprocedural".into(),
+            Unjudged::Unpaired => "unpaired".into(),
+        };
     }
     object["warnings"] = finding.warnings.clone().into();
     object["notes"] = notes.into();
+    object["version"] = VERSION.into();
     object
 }
 

@@ -3,16 +3,22 @@
 mod alive;
 mod counterexample;
 mod human;
+mod journal;
 mod json;
+pub mod markdown;
 mod printer;
 mod reproduce;
 mod stats;
+mod table;
 mod tally;
+mod triage;
 
+pub use json::{VERSION as JSON_VERSION, identity};
 pub use printer::Printer;
 
 use super::args::{Args, Format};
-use super::finding::{Finding, status};
+use super::finding::Finding;
+use super::passes::EndOfSteps;
 use super::plan::Job;
 use crate::status::Status;
 use irlaw_checker::refine::Stats;
@@ -23,6 +29,9 @@ use tally::Tally;
 #[derive(Default)]
 pub struct Report {
     pieces: Vec<Piece>,
+    /// For `--report`.
+    objects: Vec<serde_json::Value>,
+    entries: Vec<table::Entry>,
     tally: Tally,
     stats: Stats,
     status: Status,
@@ -39,7 +48,12 @@ enum Piece {
 impl Report {
     pub fn add(&mut self, args: &Args, finding: &Finding) {
         self.tally.add(finding);
-        self.status = self.status.max(status(&finding.verdict));
+        self.status = self.status.max(finding.status());
+        self.entries.extend(table::Entry::of(finding));
+        self.objects.extend(args.report.is_some().then(|| json::finding(args, finding)));
+        if args.stands_in && finding.status() != Status::Finding {
+            return;
+        }
         self.pieces.extend(match args.format() {
             Format::Human => human::finding(args, finding).map(Piece::Text),
             Format::Json => Some(Piece::Json(json::finding(args, finding))),
@@ -51,7 +65,18 @@ impl Report {
         self.pieces.push(Piece::Remark(kind, text.to_owned()));
     }
 
+    /// Functions that have no partner.
+    pub fn strays(&mut self, number: usize, text: &str) {
+        self.tally.strays += number;
+        self.remark("note", text);
+    }
+
+    pub fn end_of_steps(&mut self, end: EndOfSteps) {
+        self.entries.push(table::Entry::End(end));
+    }
+
     pub fn error(&mut self, error: Error) {
+        self.objects.push(json::error(&error));
         self.pieces.push(Piece::Error(error));
         self.tally.errors += 1;
         self.status = Status::Error;
@@ -59,8 +84,9 @@ impl Report {
 
     /// A pair that cannot be checked, through a fault of the input.
     pub fn bad_pair(&mut self, args: &Args, job: &Job, cause: &str) {
-        let target = job.pair.tgt;
+        let target = job.pair().tgt;
         self.error(Error::new(&target.module.source, target.function.span, cause));
+        self.objects = vec![json::bad_pair(job, cause)];
         self.pieces.extend(match args.format() {
             Format::Human => None,
             Format::Json => Some(Piece::Json(json::bad_pair(job, cause))),

@@ -1,10 +1,13 @@
 //! Prints reports as they come, with a progress bar below them and a summary at the end.
 
+use super::journal::Journal;
+use super::table::Table;
 use super::{Piece, Report, alive, human, stats};
 use crate::check::args::{Args, Format};
 use crate::output;
 use crate::status::Status;
 use indicatif::{ProgressBar, ProgressStyle};
+use irlaw_ir::Error;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -15,6 +18,8 @@ const MANY: u64 = 16;
 pub struct Printer<'a> {
     args: &'a Args,
     total: Report,
+    table: Table,
+    journal: Option<Journal>,
     bar: Option<ProgressBar>,
     expected: u64,
     done: u64,
@@ -23,30 +28,50 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(args: &'a Args) -> Self {
-        let (total, start) = (Report::default(), Instant::now());
-        Printer { args, total, bar: None, expected: 0, done: 0, start, reading: Duration::ZERO }
+    pub fn new(args: &'a Args) -> Result<Self, Error> {
+        Ok(Printer {
+            args,
+            total: Report::default(),
+            table: Table::default(),
+            journal: args.report.as_deref().map(Journal::open).transpose()?,
+            bar: None,
+            expected: 0,
+            done: 0,
+            start: Instant::now(),
+            reading: Duration::ZERO,
+        })
     }
 
     /// Announces more tasks, whose files took `reading` to load.
     pub fn expect(&mut self, tasks: usize, reading: Duration) {
         self.expected += tasks as u64;
         self.reading += reading;
-        if self.expected >= MANY && std::io::stderr().is_terminal() {
+        if self.expected >= MANY && !self.args.stands_in && std::io::stderr().is_terminal() {
             let bar = self.bar.get_or_insert_with(|| bar().with_position(self.done));
             bar.set_length(self.expected);
         }
     }
 
     /// Breaks when there is no point in going on.
-    pub fn print(&mut self, report: Report) -> ControlFlow<()> {
-        let is_refuted = report.tally.refuted > 0;
+    pub fn print(&mut self, mut report: Report) -> ControlFlow<()> {
+        let is_refuted = report.tally.refuted > report.tally.known;
+        let is_silent = self.args.stands_in && !is_refuted;
+        if is_silent {
+            (report.pieces, report.status) = (Vec::new(), Status::Success);
+        }
+        if let Some(journal) = self.journal.as_mut().filter(|_| !report.objects.is_empty())
+            && let Err(error) = journal.append(&report.objects)
+        {
+            self.journal = None;
+            report.error(error);
+        }
+        report.entries.into_iter().for_each(|entry| self.table.add(entry));
         self.total.tally += &report.tally;
         self.total.stats += &report.stats;
         self.total.status = self.total.status.max(report.status);
         match &self.bar {
-            Some(bar) if !report.pieces.is_empty() => bar.suspend(|| print(report.pieces)),
-            _ => print(report.pieces),
+            Some(bar) if !report.pieces.is_empty() => bar.suspend(|| self.show(report.pieces)),
+            _ => self.show(report.pieces),
         }
         self.bar.iter().for_each(|bar| bar.inc(1));
         self.done += 1;
@@ -63,6 +88,10 @@ impl<'a> Printer<'a> {
     pub fn finish(self) -> Status {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
         let summary = match self.args.format() {
+            _ if self.args.stands_in => None,
+            Format::Human if self.args.each_pass => {
+                Some(self.table.text() + &human::exceptions(&self.total.tally))
+            }
             Format::Human => human::summary(&self.total.tally),
             Format::Alive => alive::summary(&self.total.tally),
             Format::Json => None,
@@ -73,15 +102,20 @@ impl<'a> Printer<'a> {
         }
         self.total.status
     }
-}
 
-fn print(pieces: Vec<Piece>) {
-    for piece in pieces {
-        match piece {
-            Piece::Text(text) => output::line(text),
-            Piece::Json(object) => output::json(&object),
-            Piece::Remark(kind, text) => output::aside(human::remark(kind, &text)),
-            Piece::Error(error) => _ = output::error(error),
+    /// For `irlaw opt`, standard output is opt's alone.
+    fn show(&self, pieces: Vec<Piece>) {
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) if self.args.stands_in => output::aside(text),
+                Piece::Json(object) if self.args.stands_in => {
+                    output::aside(output::json_line(&object).trim_end())
+                }
+                Piece::Text(text) => output::line(text),
+                Piece::Json(object) => output::json(&object),
+                Piece::Remark(kind, text) => output::aside(human::remark(kind, &text)),
+                Piece::Error(error) => _ = output::error(error),
+            }
         }
     }
 }

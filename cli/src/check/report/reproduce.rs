@@ -16,7 +16,7 @@ pub fn command(
     found: &Counterexample,
     side: Side,
 ) -> Option<Vec<OsString>> {
-    let (_, options) = finding.direction.apply(finding.job.pair, &args.options(finding.endian));
+    let (_, options) = finding.direction.apply(finding.job.pair(), &args.options(finding.endian));
     let (execution, unroll) = match side {
         Side::Src => (&found.src, options.src_unroll),
         Side::Tgt => (&found.tgt, options.tgt_unroll),
@@ -39,7 +39,7 @@ pub fn command(
 }
 
 /// A path that does not read as a flag.
-fn operand(path: &Path) -> OsString {
+pub fn operand(path: &Path) -> OsString {
     match path.as_os_str().as_encoded_bytes() {
         [b'-', _, ..] => Path::new(".").join(path).into(),
         _ => path.into(),

@@ -13,6 +13,10 @@ pub struct Tally {
     pub unsupported: usize,
     pub unchanged: usize,
     pub errors: usize,
+    /// The refutations that `--known` lists.
+    pub known: usize,
+    /// Functions with no partner.
+    pub strays: usize,
     /// Those that compared one function before and after.
     pub by_name: usize,
 }
@@ -20,6 +24,7 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, finding: &Finding) {
         self.by_name += usize::from(finding.job.is_by_name());
+        self.known += usize::from(finding.is_known);
         *match finding.verdict {
             _ if !finding.changed => &mut self.unchanged,
             Verdict::Proved { .. } => &mut self.proved,
@@ -44,6 +49,8 @@ impl std::ops::AddAssign<&Tally> for Tally {
         self.unsupported += other.unsupported;
         self.unchanged += other.unchanged;
         self.errors += other.errors;
+        self.known += other.known;
+        self.strays += other.strays;
         self.by_name += other.by_name;
     }
 }

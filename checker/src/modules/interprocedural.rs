@@ -1,0 +1,52 @@
+//! Rewrites that cannot be judged one function at a time.
+//!
+//! A pass over a whole module or over the call graph may use what it knows of a function's callers
+//! and callees. A pair stands alone, so a right rewrite of such a pass could be refuted.
+
+use super::names::global;
+use crate::refine::{Pair, Place, Program, Side, Verdict, symbols_used};
+use irlaw_ir::{GlobalKind, Instruction, Module, Name, Value};
+use rustc_hash::FxHashMap;
+
+/// `unsupported`, for a cause that lies in the target as a whole.
+pub fn unjudged(pair: Pair, what: String) -> Verdict {
+    Verdict::Unsupported { what, place: Place { side: Side::Tgt, span: pair.tgt.function.span } }
+}
+
+/// The inlining that such a pass has done, in words: the target calls a definition less often.
+pub fn inlining(pair: Pair) -> Option<String> {
+    let mut left = FxHashMap::<&Name, usize>::default();
+    callees(pair.tgt).for_each(|name| *left.entry(name).or_default() += 1);
+    let mut defined = callees(pair.src).filter(|name| is_defined(pair.src.module, name));
+    let inlined = defined.find(|name| {
+        let count = left.entry(name).or_default();
+        std::mem::replace(count, count.saturating_sub(1)) == 0
+    });
+    Some(format!("a call of {} that is inlined or replaced", global(inlined?)))
+}
+
+/// What such a pass may know of the source from the rest of its module, in words.
+pub fn module_knowledge(Pair { src, .. }: Pair) -> Option<String> {
+    let is_local = |linkage: &str| matches!(linkage, "internal" | "private");
+    if is_local(&src.function.linkage) {
+        return Some("a rewrite that may rest on the function's callers".into());
+    }
+    let is_seen_whole = |name: &&str| {
+        let variable = src.module.global(name).filter(|it| it.kind != GlobalKind::Constant);
+        variable.is_some_and(|it| is_local(&it.linkage)) || is_defined(src.module, name)
+    };
+    let name = symbols_used(src).into_iter().filter(is_seen_whole).min()?;
+    Some(format!("a rewrite that may rest on what the module does with {}", global(name)))
+}
+
+fn is_defined(module: &Module, name: &str) -> bool {
+    module.function(name).is_some_and(|function| function.body.is_some())
+}
+
+fn callees<'a>(side: Program<'a>) -> impl Iterator<Item = &'a Name> {
+    let callee = |instruction: &'a Instruction| match &instruction.operation.call()?.callee.value {
+        Value::Global(name) => Some(name),
+        _ => None,
+    };
+    side.function.instructions().iter().filter_map(callee)
+}

@@ -1,0 +1,89 @@
+//! `--known`: the refutations of an earlier report.
+
+use super::finding::Finding;
+use super::report::{JSON_VERSION, identity};
+use crate::files::{Input, io_error};
+use irlaw_ir::{Error, Span};
+use serde_json::Value;
+use std::path::Path;
+use std::sync::OnceLock;
+
+/// What must agree between two refutations, where the earlier one has it.
+const COMPARED: [&str; 8] = [
+    "/function",
+    "/target_function",
+    "/endian",
+    "/pass",
+    "/opt_flags",
+    "/triage/reason",
+    "/triage/needs",
+    "/triage/llvm_fault",
+];
+
+pub struct Known<'a> {
+    path: Option<&'a Path>,
+    /// A whole test suite's report is large, and most runs of `irlaw opt` never need it.
+    refutations: OnceLock<Result<Vec<Value>, Error>>,
+}
+
+impl<'a> Known<'a> {
+    pub fn new(path: Option<&'a Path>) -> Result<Self, Error> {
+        if let Some(path) = path {
+            let unreadable = |error| io_error(&path.display().to_string(), "cannot read", &error);
+            path.metadata().map_err(unreadable)?;
+        }
+        Ok(Known { path, refutations: OnceLock::new() })
+    }
+
+    pub fn read_now(&self) -> Result<&[Value], Error> {
+        let read = || self.path.map_or(Ok(Vec::new()), read);
+        self.refutations.get_or_init(read).as_deref().map_err(Error::clone)
+    }
+
+    pub fn has(&self, finding: &Finding) -> Result<bool, Error> {
+        if self.path.is_none() || !finding.is_refuted() {
+            return Ok(false);
+        }
+        let new = identity(finding);
+        Ok(self.read_now()?.iter().any(|old| is_same(old, &new)))
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<Value>, Error> {
+    let source = Input::read(path)?.source;
+    let (mut refutations, mut objects) =
+        (Vec::new(), serde_json::Deserializer::from_str(source.text()).into_iter::<Value>());
+    loop {
+        let rest = &source.text()[objects.byte_offset()..];
+        let start = (source.text().len() - rest.trim_start().len()) as u32;
+        let bad =
+            |cause: &str| Error::new(&source, source.line_span(Span { start, end: start }), cause);
+        let object = match objects.next() {
+            None => return Ok(refutations),
+            Some(Ok(object)) if object["verdict"].is_string() => object,
+            Some(_) => return Err(bad("this is not an object that `--report` writes")),
+        };
+        if object["version"].as_u64().is_some_and(|version| version > JSON_VERSION) {
+            return Err(bad("this report is from a later release of irlaw"));
+        }
+        refutations.extend((object["verdict"] == "refuted").then_some(object));
+    }
+}
+
+fn is_same(old: &Value, new: &Value) -> bool {
+    // What a slow machine could not decide says nothing either way.
+    let is_open = |value: &Value| value == "undecided";
+    let agrees = |key: &&str| match (old.pointer(key), new.pointer(key)) {
+        (None, _) => *key != "/function",
+        (Some(old), new) => Some(old) == new || is_open(old) || new.is_some_and(is_open),
+    };
+    COMPARED.iter().all(agrees) && is_same_file(old, new)
+}
+
+/// Another checkout has the file under another path, and a pipe has no name to go by.
+fn is_same_file(old: &Value, new: &Value) -> bool {
+    let [a, b] = [old, new].map(|it| Path::new(it["file"].as_str().unwrap_or_default()));
+    let has_same_source = old["triage"]["digest"] == new["triage"]["digest"];
+    a == b && (a != Path::new("<stdin>") || old["triage"].is_null())
+        || a.file_name() == b.file_name() && has_same_source
+}
