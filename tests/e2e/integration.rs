@@ -1,6 +1,6 @@
 //! Completions, man pages and the lit example.
 
-use crate::support::{Run, Sandbox, irlaw, path_with_irlaw, root};
+use crate::support::{Run, Sandbox, irlaw, root};
 use std::process::Command;
 
 #[test]
@@ -30,17 +30,8 @@ fn each_command_has_a_man_page() {
 }
 
 #[test]
-#[ignore = "needs llvm-22"]
-fn the_lit_example_passes() {
-    let test = root().join("examples/lit/high-byte.ll");
-    let (text, page) =
-        (std::fs::read_to_string(&test).unwrap(), root().join("docs/integration.md"));
-    let head = text.split("\n\n").next().unwrap();
-    assert!(std::fs::read_to_string(page).unwrap().contains(head));
-    let lines = Vec::from_iter(head.lines().filter_map(|line| line.strip_prefix("; RUN: ")));
-    let script = lines.join("\n").replace("%s", "\"$0\"");
-    let script = script.replace("not ", "not-22 ").replace("FileCheck", "FileCheck-22");
-    let mut bash = Command::new("bash");
-    bash.args(["-e", "-o", "pipefail", "-c", &script]).arg(test).env("PATH", path_with_irlaw());
-    Run::of(&mut bash, b"").exits(0).says("proved");
+fn the_page_shows_the_head_of_the_lit_example() {
+    let read = |file: &str| std::fs::read_to_string(root().join(file)).unwrap();
+    let test = read("examples/lit/high-byte.ll");
+    assert!(read("docs/integration.md").contains(test.split("\n\n").next().unwrap()));
 }

@@ -6,6 +6,7 @@ mod docs;
 mod hints;
 mod integration;
 mod layout;
+mod opt;
 mod proofs;
 mod run;
 mod support;

@@ -93,6 +93,14 @@ impl Sandbox {
         self
     }
 
+    /// Writes a script for bash. A shell does it: a file that this process has open for writing
+    /// could not be run.
+    pub fn install(&self, name: &str, script: &str) {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"cat >"$0" && chmod +x "$0""#]).arg(self.path(name));
+        Run::of(&mut shell, format!("#!/bin/bash\n{script}\n").as_bytes()).exits(0);
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

@@ -9,6 +9,7 @@ pub mod hunt;
 pub mod measure;
 pub mod mutants;
 mod oracle;
+pub mod stand_in;
 pub mod survey;
 pub mod targets;
 pub mod workload;

@@ -20,6 +20,10 @@ enum Command {
     Hunt(irlaw_tests::hunt::Args),
     /// Count the verdicts on LLVM's tests by pass and by cause, or compare two such runs
     Survey(irlaw_tests::survey::Args),
+    /// Compare `irlaw opt` with opt on LLVM's tests, and count those that `--run-lines` checks
+    StandIn(irlaw_tests::stand_in::Args),
+    /// Time `irlaw opt` against opt alone, where nothing changes
+    BenchOpt(irlaw_tests::stand_in::cost::Args),
     /// Compare the verdicts with Alive2's, on mutated targets from LLVM's tests
     SecondOpinion(irlaw_tests::hunt::peer::Args),
     /// Count the verdicts on five passes over the C kernels, for three targets
@@ -51,6 +55,8 @@ fn run(command: Command) -> std::io::Result<()> {
         Command::Census(args) => irlaw_tests::census::run(&args),
         Command::Hunt(args) => irlaw_tests::hunt::run(&args),
         Command::Survey(args) => irlaw_tests::survey::run(&args),
+        Command::StandIn(args) => irlaw_tests::stand_in::run(&args),
+        Command::BenchOpt(args) => irlaw_tests::stand_in::cost::run(&args),
         Command::SecondOpinion(args) => irlaw_tests::hunt::peer::run(&args),
         Command::Kernels(args) => irlaw_tests::hunt::kernels::run(&args),
         Command::Plant(args) => irlaw_tests::hunt::plant::run(&args),

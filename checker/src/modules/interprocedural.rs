@@ -5,7 +5,7 @@
 
 use super::names::global;
 use crate::refine::{Pair, Place, Program, Side, Verdict, symbols_used};
-use irlaw_ir::{GlobalKind, Instruction, Module, Name, Value};
+use irlaw_ir::{GlobalKind, Instruction, Module, Name, Operation, Value};
 use rustc_hash::FxHashMap;
 
 /// `unsupported`, for a cause that lies in the target as a whole.
@@ -13,8 +13,45 @@ pub fn unjudged(pair: Pair, what: String) -> Verdict {
     Verdict::Unsupported { what, place: Place { side: Side::Tgt, span: pair.tgt.function.span } }
 }
 
-/// The inlining that such a pass has done, in words: the target calls a definition less often.
-pub fn inlining(pair: Pair) -> Option<String> {
+/// What such a pass has done that takes two functions to judge, in words.
+pub fn across_functions(pair: Pair) -> Option<String> {
+    new_convention(pair).or_else(|| inlining(pair))
+}
+
+/// Whether such a pass has in effect removed the function. The inliner leaves only `unreachable` in
+/// one that has lost its last caller, and it is taken out later.
+pub fn is_emptied(Pair { src, tgt }: Pair) -> bool {
+    let is_discardable = ["internal", "private", "linkonce", "available_externally"]
+        .iter()
+        .any(|linkage| src.function.linkage.starts_with(linkage));
+    let is_empty = |side: Program| matches!(side.function.instructions(), [only] if only.operation == Operation::Unreachable);
+    is_discardable && is_empty(tgt) && !is_empty(src)
+}
+
+/// Whether `verdict` is `unsupported` for want of the body of a callee.
+pub fn rests_on_callee(pair: Pair, verdict: &Verdict) -> bool {
+    let Verdict::Unsupported { place, .. } = verdict else { return false };
+    let side = pair.side(place.side);
+    side.function.instructions().iter().any(|instruction| match &instruction.operation {
+        Operation::Call(call) if instruction.span == place.span => {
+            matches!(&call.callee.value, Value::Global(name) if is_defined(side.module, name))
+        }
+        _ => false,
+    })
+}
+
+/// The function has a new calling convention, or a definition that it calls has.
+fn new_convention(Pair { src, tgt }: Pair) -> Option<String> {
+    let mut names = [&src.function.name].into_iter().chain(callees(src));
+    let changed = names.find(|name| match (src.module.function(name), tgt.module.function(name)) {
+        (Some(old), Some(new)) => old.body.is_some() && old.convention != new.convention,
+        _ => false,
+    });
+    Some(format!("a new calling convention for {}", global(changed?)))
+}
+
+/// The target calls a definition less often.
+fn inlining(pair: Pair) -> Option<String> {
     let mut left = FxHashMap::<&Name, usize>::default();
     callees(pair.tgt).for_each(|name| *left.entry(name).or_default() += 1);
     let mut defined = callees(pair.src).filter(|name| is_defined(pair.src.module, name));

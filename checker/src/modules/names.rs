@@ -1,10 +1,27 @@
-//! Functions by the names that a user gives them.
+//! Names, as LLVM spells them and as a user gives them.
 
-use irlaw_ir::{Function, Module, quote};
+use irlaw_ir::{Function, Module, Operand, Value, quote};
 
 /// `@name`, as LLVM spells it.
 pub fn global(name: &str) -> String {
     format!("@{}", quote(name))
+}
+
+/// `%name`, as LLVM spells it.
+pub fn local(name: &str) -> String {
+    format!("%{}", quote(name))
+}
+
+/// The spelling of an operand that is a parameter, a result or a global.
+pub fn name_of(function: &Function, operand: &Operand) -> Option<String> {
+    match &operand.value {
+        Value::Global(name) => Some(global(name)),
+        Value::Local(id) => Some(match function.definition(*id) {
+            Some(instruction) => local(&instruction.name),
+            None => local(&function.parameters[id.0 as usize].name),
+        }),
+        _ => None,
+    }
 }
 
 /// Whether `given` is this name: bare, after `@`, or quoted as LLVM would.

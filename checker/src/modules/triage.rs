@@ -15,13 +15,13 @@ pub enum Needs {
     UndefOrPoison,
     /// It fails only with both, so ruling out one is enough.
     UndefAndPoison,
-    /// The counterexample has such an input, and the pair is undecided without.
-    Undecided,
 }
 
 #[derive(Clone, Copy)]
 pub struct Triage {
     pub needs: Needs,
+    /// If not, the pair is neither refuted nor shown to hold without what it `needs`.
+    pub is_certain: bool,
     /// The known fault that is the only cause.
     pub fault: Option<&'static LlvmFault>,
 }
@@ -33,34 +33,41 @@ pub(super) fn triage(
     found: &Counterexample,
     mut ask: impl FnMut(Pair, &Options) -> Verdict,
 ) -> Triage {
-    let needs = needs(found, |undef: bool, poison: bool| {
+    let (needs, is_certain) = needs(found, |undef: bool, poison: bool| {
         let undef_input = options.undef_input && undef;
         let poison_input = options.poison_input && poison;
-        holds(&ask(pair, &Options { undef_input, poison_input, ..*options }))
+        ask(pair, &Options { undef_input, poison_input, ..*options })
     });
     let is_only_cause = |fault: &&LlvmFault| {
         let repaired = guarded(|| fault.when_repaired(pair, found, |pair| ask(pair, options)));
         repaired.ok().flatten().is_some_and(|it| holds(&it) == Some(true) && !it.is_vacuous())
     };
-    Triage { needs, fault: FAULTS.iter().find(is_only_cause) }
+    Triage { needs, is_certain, fault: FAULTS.iter().find(is_only_cause) }
 }
 
-/// `holds_with(undef, poison)` tells whether the pair holds if only such inputs are allowed.
-fn needs(found: &Counterexample, mut holds_with: impl FnMut(bool, bool) -> Option<bool>) -> Needs {
-    if !found.has_undef_input && !found.has_poison_input {
-        return Needs::Nothing;
+/// `verdict_with(undef, poison)` is the verdict if only such inputs are allowed. With the answer
+/// comes whether the pair holds without what it needs.
+fn needs(
+    found: &Counterexample,
+    mut verdict_with: impl FnMut(bool, bool) -> Verdict,
+) -> (Needs, bool) {
+    let mut holds_with = |undef, poison| holds(&verdict_with(undef, poison));
+    let (has_undef, has_poison) = (found.has_undef_input, found.has_poison_input);
+    if !has_undef && !has_poison {
+        return (Needs::Nothing, true);
     }
     // Ruling out what the counterexample does not have leaves it standing.
-    let without_undef = if found.has_undef_input { holds_with(false, true) } else { Some(false) };
-    let without_poison = if found.has_poison_input { holds_with(true, false) } else { Some(false) };
+    let without_undef = if has_undef { holds_with(false, true) } else { Some(false) };
+    let without_poison = if has_poison { holds_with(true, false) } else { Some(false) };
     match (without_undef, without_poison) {
-        (Some(true), Some(true)) => Needs::UndefAndPoison,
-        (Some(true), _) => Needs::Undef,
-        (_, Some(true)) => Needs::Poison,
+        (Some(true), Some(true)) => (Needs::UndefAndPoison, true),
+        (Some(true), _) => (Needs::Undef, true),
+        (_, Some(true)) => (Needs::Poison, true),
+        (None, Some(false)) => (Needs::Undef, false),
+        (Some(false), None) => (Needs::Poison, false),
         _ => match holds_with(false, false) {
-            Some(true) => Needs::UndefOrPoison,
-            Some(false) => Needs::Nothing,
-            None => Needs::Undecided,
+            Some(false) => (Needs::Nothing, true),
+            without_both => (Needs::UndefOrPoison, without_both.is_some()),
         },
     }
 }

@@ -5,7 +5,9 @@ use super::plan::Job;
 use crate::policy::Named;
 pub use crate::reason::reason;
 use crate::status::Status;
-use irlaw_checker::modules::{Direction, Judge, Judgement, OtherPolicy, Triage, global};
+use irlaw_checker::modules::{
+    Direction, Judge, Judgement, OtherPolicy, Triage, global, rests_on_callee,
+};
 use irlaw_checker::refine::{Pair, Side, Verdict};
 use irlaw_ir::{Name, Source};
 use irlaw_spec::layout::Endian;
@@ -68,6 +70,9 @@ impl<'a> Finding<'a> {
             format!("this holds on {own}-endian targets only; `--endian {other}` refutes it")
         }));
         let mut finding = Finding { direction, warnings, ..Finding::new(job, endian, verdict) };
+        let is_wide = job.unit.step().is_some_and(|step| step.is_interprocedural);
+        let needs_callee = is_wide && rests_on_callee(finding.pair(), &finding.verdict);
+        finding.unjudged = needs_callee.then_some(Unjudged::Interprocedural);
         finding.notes.extend(padding_note(&opposed_by));
         finding
     }

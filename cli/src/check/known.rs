@@ -71,11 +71,9 @@ fn read(path: &Path) -> Result<Vec<Value>, Error> {
 }
 
 fn is_same(old: &Value, new: &Value) -> bool {
-    // What a slow machine could not decide says nothing either way.
-    let is_open = |value: &Value| value == "undecided";
-    let agrees = |key: &&str| match (old.pointer(key), new.pointer(key)) {
-        (None, _) => *key != "/function",
-        (Some(old), new) => Some(old) == new || is_open(old) || new.is_some_and(is_open),
+    let agrees = |key: &&str| match old.pointer(key) {
+        None => *key != "/function",
+        old => old == new.pointer(key),
     };
     COMPARED.iter().all(agrees) && is_same_file(old, new)
 }

@@ -4,11 +4,13 @@ use super::artifacts::Labels;
 use super::load::{File, Loaded, Unit};
 use super::passes::EndOfSteps;
 use super::{Args, pairing};
+use crate::opt::PassRun;
 use crate::output::count;
 use crate::policy::endian_of;
-use irlaw_checker::modules::{NamedPair, answers_to, global};
+use irlaw_checker::modules::{NamedPair, Pairing, answers_to, global, is_emptied};
 use irlaw_checker::refine::{Pair, Side, is_rewritten};
 use irlaw_ir::{Error, Function, Name};
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -59,11 +61,14 @@ pub struct Planner<'a> {
     labels: Labels,
     /// The names of `--func` that no pair has had so far.
     unmatched: Vec<&'a String>,
+    /// The functions that count as removed, though a step has only emptied them so far.
+    emptied: HashSet<Name>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(args: &'a Args) -> Self {
-        Planner { args, labels: Labels::default(), unmatched: args.func.iter().collect() }
+        let (labels, emptied) = Default::default();
+        Planner { args, labels, unmatched: args.func.iter().collect(), emptied }
     }
 
     pub fn tasks(&mut self, loaded: Loaded) -> Vec<Task> {
@@ -74,6 +79,7 @@ impl<'a> Planner<'a> {
             Loaded::Remark(kind, text) => vec![Task::Remark(kind, text)],
             Loaded::Fail(error) => vec![Task::Fail(error)],
             Loaded::EndOfSteps(path, mut end) => {
+                self.emptied.clear();
                 end.functions.retain(|name| self.is_chosen(&path, &[name]));
                 vec![Task::EndOfSteps(end)]
             }
@@ -87,26 +93,37 @@ impl<'a> Planner<'a> {
     }
 
     fn of_unit(&mut self, unit: &Arc<Unit>) -> Result<Vec<Task>, Error> {
-        let (pairing, is_step) = (pairing::pair_up(self.args, unit)?, unit.step().is_some());
+        let mut pairing = pairing::pair_up(self.args, unit)?;
+        pairing.pairs.retain(|pair| self.is_chosen(&unit.path, &pair.names));
+        for (_, strays) in &mut pairing.strays {
+            strays.retain(|function| self.is_chosen(&unit.path, &[&function.name]));
+        }
+        if let Some(step) = unit.step() {
+            return Ok(self.of_step(unit, step, pairing));
+        }
         let mut tasks = remarks(unit);
+        tasks.extend(pairing.pairs.iter().map(|pair| self.job(unit, pair.names, None)));
+        let strays = pairing.strays.iter().filter(|(_, strays)| !strays.is_empty());
+        tasks.extend(strays.map(|(module, it)| Task::Strays(it.len(), stray_note(module, it))));
+        Ok(tasks)
+    }
+
+    /// A job for each function that the step rewrites, removes or adds.
+    fn of_step(&mut self, unit: &Arc<Unit>, step: &PassRun, pairing: Pairing) -> Vec<Task> {
+        let mut tasks = Vec::new();
         for NamedPair { names, pair } in pairing.pairs {
-            let is_alias = pair.src.function.name != pair.tgt.function.name;
-            let was_alias = *names[0] != pair.src.function.name;
-            if self.is_chosen(&unit.path, &names)
-                && (!is_step || is_rewritten(pair) || is_alias && !was_alias)
-            {
+            if step.is_interprocedural && is_emptied(pair) {
+                self.emptied.insert(names[0].clone());
+                tasks.push(self.job(unit, names, Some(Side::Src)));
+            } else if pair.src.function.name != pair.tgt.function.name || is_rewritten(pair) {
                 tasks.push(self.job(unit, names, None));
             }
         }
-        for ((module, mut strays), side) in pairing.strays.into_iter().zip([Side::Src, Side::Tgt]) {
-            strays.retain(|function| self.is_chosen(&unit.path, &[&function.name]));
-            if is_step {
-                tasks.extend(strays.iter().map(|it| self.job(unit, [&it.name; 2], Some(side))));
-            } else if !strays.is_empty() {
-                tasks.push(Task::Strays(strays.len(), stray_note(module, &strays)));
-            }
+        for ((_, mut strays), side) in pairing.strays.into_iter().zip([Side::Src, Side::Tgt]) {
+            strays.retain(|function| !self.emptied.remove(&function.name));
+            tasks.extend(strays.iter().map(|it| self.job(unit, [&it.name; 2], Some(side))));
         }
-        Ok(tasks)
+        tasks
     }
 
     fn job(&mut self, unit: &Arc<Unit>, names: [&Name; 2], only_in: Option<Side>) -> Task {

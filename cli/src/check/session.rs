@@ -9,7 +9,7 @@ use super::report::{Printer, Report};
 use super::{Args, artifacts, parallel};
 use crate::opt::Opt;
 use crate::policy::endian_of;
-use irlaw_checker::modules::{Brief, Judge, inlining, signature_mismatch, unjudged};
+use irlaw_checker::modules::{Brief, Judge, across_functions, signature_mismatch, unjudged};
 use irlaw_checker::refine::{Cache, Side, Verdict};
 use irlaw_ir::Error;
 use irlaw_proofs::Certificate;
@@ -137,8 +137,8 @@ fn beyond_one_function(job: &Job) -> Option<(Unjudged, Verdict)> {
             unjudged(pair, format!("a function that the pass {how}")),
         ));
     }
-    let inlined =
-        || job.unit.step().filter(|it| it.is_interprocedural).and_then(|_| inlining(pair));
-    let verdict = Brief::new_signature(pair).or_else(|| Some(unjudged(pair, inlined()?)))?;
+    let across =
+        || job.unit.step().filter(|it| it.is_interprocedural).and_then(|_| across_functions(pair));
+    let verdict = Brief::new_signature(pair).or_else(|| Some(unjudged(pair, across()?)))?;
     Some((Unjudged::Interprocedural, verdict))
 }

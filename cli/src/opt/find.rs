@@ -56,11 +56,17 @@ impl Opt {
     fn given_or(given: Option<&Path>, find: impl Fn() -> Option<PathBuf>) -> Result<Opt, Error> {
         if let Some(given) = given {
             let on_path = |path: OsString| llvm::all_named(given, &path).find(|it| !is_irlaw(it));
-            let found = env::var_os("PATH").and_then(on_path).or_else(|| which::which(given).ok());
+            let is_bare = given.components().count() == 1;
+            let found = env::var_os("PATH").filter(|_| is_bare).and_then(on_path);
+            let found = found.or_else(|| which::which(given).ok());
             match found {
                 Some(found) if is_irlaw(&found) && is_run_by_irlaw() => {}
                 Some(found) if is_irlaw(&found) => {
                     let cause = format!("{} is irlaw itself; name LLVM's opt", given.display());
+                    return Err(Error::in_file("--opt", cause));
+                }
+                None if is_bare => {
+                    let cause = format!("cannot run {}: it is not on PATH", given.display());
                     return Err(Error::in_file("--opt", cause));
                 }
                 _ => return Ok(Opt::new(found.as_deref().unwrap_or(given), given, given)),

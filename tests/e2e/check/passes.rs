@@ -1,6 +1,7 @@
 //! `--passes`, with stand-ins for opt and with LLVM 22's.
 
 use super::{DOUBLE, assert_reproduces, column, function, listing};
+use crate::opt::BENT;
 use crate::support::{Run, Sandbox, irlaw};
 use std::process::Command;
 
@@ -11,9 +12,6 @@ edits=
 case "$*" in *shift*) edits='s/mul i8 %x, 2/shl i8 %x, 1/';; esac
 case "$*" in *break*) edits="$edits;s/shl i8 %x, 1/shl i8 %x, 2/";; esac
 exec sed "$edits""#;
-
-/// As if instcombine turned a multiplication by 8 into the wrong shift.
-const BENT: &str = r#"opt-22 "$@" | sed -E 's/(shl i32 %[a-z0-9]+), 3/\1, 2/'"#;
 
 const MODULE: &str = r#"
 source_filename = "module.c"
@@ -54,17 +52,10 @@ attributes #1 = { "unneeded" }
 !9 = !{!"root"}
 "#;
 
-/// A shell writes it: a file that this process has open for writing could not be run.
-fn install(sandbox: &Sandbox, name: &str, script: &str) {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", r#"cat >"$0" && chmod +x "$0""#]).arg(sandbox.path(name));
-    Run::of(&mut shell, format!("#!/bin/sh\n{script}\n").as_bytes()).exits(0);
-}
-
 fn toy() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("a.ll", function(r#""../f""#, DOUBLE) + &function("same", "add i8 %x, 9"));
-    install(&sandbox, "opt", TOY);
+    sandbox.install("opt", TOY);
     sandbox
 }
 
@@ -80,12 +71,15 @@ fn the_guilty_pass_is_named_and_no_file_is_overwritten() {
     sandbox.write("a.___f.little.ll", "mine");
     for _ in 0..2 {
         let passes = "--passes=a,shift,b,break,c";
-        let line =
-            &sandbox.irlaw(&["check", "a.ll", passes, "--opt=./opt", "--json"]).exits(1).json()[0];
+        let line = &sandbox
+            .irlaw(&["check", "a.ll", passes, "--opt=./opt", "--json", "--reduce-timeout=0"])
+            .exits(1)
+            .json()[0];
         assert_eq!([&line["pass"], &line["reduced"]], ["break", "a.___f.little.2.ll"]);
         assert_reproduces(&sandbox.path(""), line);
     }
-    assert_eq!(listing(&sandbox, ""), ["a.___f.little.2.ll", "a.___f.little.ll", "a.ll", "opt"]);
+    let written = ["a.___f.little.2.ll", "a.___f.little.2.md", "a.___f.little.ll", "a.ll", "opt"];
+    assert_eq!(listing(&sandbox, ""), written);
     assert_eq!(sandbox.read("a.___f.little.ll"), "mine");
     insta::assert_snapshot!(sandbox.read("a.___f.little.2.ll"));
 }
@@ -97,9 +91,9 @@ fn the_newest_opt_on_the_path_runs() {
         let mut command = sandbox.command(&["check", "a.ll", "--passes=shift"]);
         Run::of(command.env("PATH", sandbox.path("")), b"").exits(2)
     };
-    ["opt-2", "opt-10", "opt-9"].iter().for_each(|name| install(&sandbox, name, "exit 1"));
+    ["opt-2", "opt-10", "opt-9"].iter().for_each(|name| sandbox.install(name, "exit 1"));
     check().says("opt-10 failed");
-    install(&sandbox, "opt", r#"[ "$1" = --version ] && echo "LLVM version 11.0.0git""#);
+    sandbox.install("opt", r#"[ "$1" = --version ] && echo "LLVM version 11.0.0git""#);
     check().says("/opt failed");
     listing(&sandbox, "")[1..]
         .iter()
@@ -115,7 +109,7 @@ fn an_opt_that_fails_is_an_error_with_its_cause() {
         ("echo nonsense", "a.ll (before opt)"),
         ("exec sleep 600", "ran out of time"),
     ] {
-        install(&sandbox, "opt", script);
+        sandbox.install("opt", script);
         let time = if script.contains("sleep") { "--opt-timeout=0.1" } else { "--opt-timeout=600" };
         sandbox.irlaw(&["check", "a.ll", "--passes=x", "--opt=./opt", time]).exits(2).says(cause);
     }
@@ -135,7 +129,7 @@ fn each_byte_order_gets_its_own_run_of_opt() {
 #[ignore = "needs opt-22"]
 fn a_pass_inside_a_nested_pipeline_is_named_in_a_file_that_opt_reads() {
     let sandbox = Sandbox::new();
-    install(sandbox.write("a.ll", MODULE), "opt", BENT);
+    sandbox.write("a.ll", MODULE).install("opt", BENT);
     let flags = ["--passes=function(sroa),default<O2>", "--opt=./opt", "--failures=out", "--json"];
     let line = &sandbox.irlaw(&[&["check", "a.ll"], &flags[..]].concat()).exits(1).json()[0];
     assert_eq!([&line["pass"], &line["reduced"]], ["instcombine", "out/a.f.little.ll"]);

@@ -78,7 +78,7 @@ fn counterexamples_add_up() {
         ("poison-store-among-others", "memory mismatch", "12 |   %wraps", "14 |"),
         ("provenance-stored", "memory mismatch", ":obj1 ", "obj3"),
         ("select-to-branch", "target has undefined behaviour", "%c = undef", "choices= "),
-        ("freeze-dropped", "target is more undefined", "when it is used again", "note"),
+        ("freeze-dropped", "target is more undefined", "when it is used again", "begins here"),
         ("undef-beside-the-fault", "value mismatch", "lane 1 of the result", "lane 0"),
         ("undef-used-twice", "value mismatch", "  (here %a is ", "undef,"),
     ];

@@ -71,6 +71,12 @@ impl Pairs {
         Ok(names)
     }
 
+    /// The file of a test.
+    pub fn test(&self, name: &str) -> io::Result<PathBuf> {
+        let missing = || io::Error::other(format!("{} has no {ARCHIVE}", self.folder.display()));
+        Ok(self.tests.as_ref().ok_or_else(missing)?.join(format!("{name}.ll")))
+    }
+
     /// There are none if the test has no plain `RUN` line, or `opt` refuses it or changes nothing.
     pub fn files(&self, name: &str) -> io::Result<Option<[PathBuf; 2]>> {
         let [before, after, done] =
@@ -109,7 +115,7 @@ fn opt(test: &[u8], flags: &[String]) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// The commands of a test. One that ends in a backslash goes on in the next `RUN` line.
-fn run_lines(test: &str) -> Vec<String> {
+pub fn run_lines(test: &str) -> Vec<String> {
     let mut commands = Vec::<String>::new();
     for comment in test.lines().filter_map(|line| line.trim().strip_prefix(';')) {
         let Some(text) = comment.trim_start_matches(';').trim().strip_prefix("RUN:") else {

@@ -1,24 +1,12 @@
 //! Repairs for the faults in LLVM's handling of memory.
 
 use super::{Repair, after, calls_of, drops_calls_of, fresh, operand_texts, replace, result};
+use crate::modules::names::name_of;
 use crate::refine::{Counterexample, Fault, Pair, Program};
-use irlaw_ir::{Edit, Function, Instruction, Name, Operand, Operation, Type, Value, quote};
+use irlaw_ir::{Edit, Instruction, Operation, Type, Value};
 
 /// The longest copy that LLVM does as one integer.
 const LONGEST_INTEGER_COPY: u64 = 8;
-
-/// The name of a parameter, a result or a global, with its sigil.
-fn name_of(function: &Function, operand: &Operand) -> Option<String> {
-    let local = |name: &Name| format!("%{}", quote(name));
-    match &operand.value {
-        Value::Global(name) => Some(super::super::global(name)),
-        Value::Local(id) => Some(match function.definition(*id) {
-            Some(instruction) => local(&instruction.name),
-            None => local(&function.parameters[id.0 as usize].name),
-        }),
-        _ => None,
-    }
-}
 
 /// The target reaches the lanes of the source's masked accesses without `inbounds`.
 pub fn masked_inbounds(pair: Pair, _: &Counterexample) -> Repair {

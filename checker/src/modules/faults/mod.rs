@@ -8,7 +8,7 @@ mod lanes;
 mod memory;
 
 use crate::refine::{Counterexample, Pair, Program};
-use irlaw_ir::{Edit, Instruction, Module, Operand, Operation, Span, Value, quote};
+use irlaw_ir::{Edit, Instruction, Module, Operand, Operation, Span, Value};
 
 pub struct LlvmFault {
     /// The stem of its file.
@@ -108,7 +108,7 @@ fn after(instruction: &Instruction, text: String) -> Edit {
 }
 
 fn result(instruction: &Instruction) -> String {
-    format!("%{}", quote(&instruction.name))
+    super::names::local(&instruction.name)
 }
 
 /// The start of the names of what a repair adds for `instruction`.

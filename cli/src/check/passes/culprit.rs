@@ -65,7 +65,7 @@ impl Optimizer<'_> {
         let invocation = reduced.as_ref().filter(|_| small.is_some()).map(|it| &it.invocation);
         let (verdict, text) = small.unwrap_or_else(|| refuted_text(own));
 
-        let folder = self.args.failures.as_deref().unwrap_or(Path::new(""));
+        let folder = self.folder_for_failures();
         let path = save_new(folder, &format!("{}.{}", job.label, endian.name()), "ll", &text)?;
         let file = path.display().to_string();
         match verdict.zip(Module::parse(Source::new(&file, text.clone())).ok()) {
@@ -83,6 +83,12 @@ impl Optimizer<'_> {
             save_new(folder, &path.file_stem().unwrap_or_default().to_string_lossy(), "md", &page)?;
         finding.culprit.iter_mut().for_each(|culprit| culprit.report = Some(report.clone()));
         Ok(())
+    }
+
+    /// lit would take a new `.ll` file for a test, unless it is in lit's own folder `Output`.
+    fn folder_for_failures(&self) -> &Path {
+        let of_lit = Some(Path::new("Output")).filter(|it| self.args.stands_in && it.is_dir());
+        self.args.failures.as_deref().or(of_lit).unwrap_or(Path::new(""))
     }
 
     /// The ways to run `pass` by itself: plain, and with each list of parameters that it has in the

@@ -1,6 +1,6 @@
 //! `--format alive`: the lines that scripts look for in the output of `alive-tv`.
 
-use super::human;
+use super::{human, triage};
 use super::tally::Tally;
 use crate::check::Args;
 use crate::check::finding::Finding;
@@ -18,7 +18,8 @@ pub fn finding(args: &Args, finding: &Finding) -> String {
         lines.push(format!("\n{}\n{src}\n=>\n{tgt}", "-".repeat(40)));
     }
     let vacuous = finding.verdict.is_vacuous();
-    let warnings = finding.warnings.iter().chain(&finding.notes).map(String::as_str);
+    let triage = triage::unusual_notes(finding);
+    let warnings = finding.warnings.iter().chain(&finding.notes).chain(&triage).map(String::as_str);
     let warnings = warnings.chain(vacuous.then_some(human::VACUOUS));
     lines.extend(warnings.map(|text| format!("WARNING: {}", printable(text))));
     if let Verdict::Bounded(bound) = &finding.verdict {

@@ -26,7 +26,8 @@ pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
         lines.push(format!("  {}", remark("note", VACUOUS)));
     }
     lines.extend(finding.warnings.iter().map(|text| format!("  {}", remark("warning", text))));
-    let notes = finding.notes.iter().cloned().chain(triage::notes(finding));
+    let triage = if args.quiet { triage::unusual_notes(finding) } else { triage::notes(finding) };
+    let notes = finding.notes.iter().cloned().chain(triage);
     lines.extend(notes.map(|text| format!("  {}", remark("note", &text))));
     lines.extend((!details.is_empty()).then(String::new));
     Some(lines.join("\n"))

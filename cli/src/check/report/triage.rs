@@ -2,39 +2,50 @@
 
 use crate::check::finding::Finding;
 use crate::check::shard::stable_hash;
-use irlaw_checker::modules::Needs;
+use irlaw_checker::modules::{Needs, Triage};
+use irlaw_checker::refine::Verdict;
 use serde_json::{Value, json};
 
 const NO_UNDEF: &str = "--disable-undef-input";
 const NO_POISON: &str = "--disable-poison-input";
 
-/// Its name in JSON, the flags that together rule the refutation out, and a sentence.
-fn describe(needs: Needs) -> (&'static str, &'static [&'static str], String) {
-    let needing = |what: &str, flags: &str| format!("this needs {what}; {flags} rules it out");
+/// Its name in JSON, the flags that together rule the refutation out, and the inputs in words.
+fn describe(needs: Needs) -> (&'static str, &'static [&'static str], &'static str) {
     match needs {
-        Needs::Nothing => ("nothing", &[], "this needs no undef or poison input".into()),
-        Needs::Undef => ("undef", &[NO_UNDEF], needing("an undef input", &format!("`{NO_UNDEF}`"))),
-        Needs::Poison => {
-            ("poison", &[NO_POISON], needing("a poison input", &format!("`{NO_POISON}`")))
+        Needs::Nothing => ("nothing", &[], "no undef or poison input"),
+        Needs::Undef => ("undef", &[NO_UNDEF], "an undef input"),
+        Needs::Poison => ("poison", &[NO_POISON], "a poison input"),
+        Needs::UndefOrPoison => {
+            ("undef or poison", &[NO_UNDEF, NO_POISON], "an undef or a poison input")
         }
-        Needs::UndefOrPoison => (
-            "undef or poison",
-            &[NO_UNDEF, NO_POISON],
-            needing("an undef or a poison input", &format!("`{NO_UNDEF} {NO_POISON}`")),
-        ),
-        Needs::UndefAndPoison => (
-            "undef and poison",
-            &[NO_UNDEF],
-            needing("both an undef and a poison input", &format!("`{NO_UNDEF}` or `{NO_POISON}`")),
-        ),
-        Needs::Undecided => (
-            "undecided",
-            &[],
-            format!(
-                "this input has undef or poison; with `{NO_UNDEF} {NO_POISON}` the pair is undecided"
-            ),
+        Needs::UndefAndPoison => {
+            ("undef and poison", &[NO_UNDEF], "both an undef and a poison input")
+        }
+    }
+}
+
+fn needs_note(triage: &Triage, shows_such_input: bool) -> String {
+    let (_, flags, inputs) = describe(triage.needs);
+    let flags = flags.join(" ");
+    match triage.needs {
+        Needs::Nothing if shows_such_input => {
+            format!("this needs {inputs}, though this counterexample has one")
+        }
+        Needs::Nothing => format!("this needs {inputs}"),
+        Needs::UndefAndPoison => {
+            format!("this needs {inputs}; `{flags}` or `{NO_POISON}` rules it out")
+        }
+        _ if triage.is_certain => format!("this needs {inputs}; `{flags}` rules it out"),
+        _ => format!(
+            "this seems to need {inputs}; `{flags}` rules it out, but leaves the pair undecided"
         ),
     }
+}
+
+/// The notes, unless they only say that nothing sets this refutation apart.
+pub fn unusual_notes(finding: &Finding) -> Vec<String> {
+    let is_plain = finding.triage.as_ref().is_some_and(|it| it.0.needs == Needs::Nothing);
+    notes(finding).into_iter().skip(usize::from(is_plain)).collect()
 }
 
 pub fn notes(finding: &Finding) -> Vec<String> {
@@ -45,7 +56,8 @@ pub fn notes(finding: &Finding) -> Vec<String> {
             "the only cause is a known fault of LLVM, `{name}` in irlaw's examples/llvm: {what}"
         )
     });
-    [describe(triage.needs).2].into_iter().chain(fault).collect()
+    let shows_such_input = matches!(&finding.verdict, Verdict::Refuted(it) if it.has_undef_input || it.has_poison_input);
+    [needs_note(triage, shows_such_input)].into_iter().chain(fault).collect()
 }
 
 pub fn json(finding: &Finding) -> Option<Value> {
@@ -55,6 +67,7 @@ pub fn json(finding: &Finding) -> Option<Value> {
     let words = source.module.source.slice(source.function.span).split_whitespace();
     Some(json!({
         "needs": needs,
+        "certain": triage.is_certain,
         "ruled_out_by": flags,
         "llvm_fault": triage.fault.map(|fault| fault.name),
         "reason": reason,
