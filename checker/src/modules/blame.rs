@@ -1,7 +1,7 @@
 //! Finds the first pass whose own rewrite of a function is refuted.
 
 use super::guard::guarded;
-use super::interprocedural::module_knowledge;
+use super::interprocedural::{module_knowledge, variable_knowledge};
 use super::judge::{Direction, Judge};
 use super::pairing::pair_of;
 use crate::refine::{Pair, Proved};
@@ -20,11 +20,15 @@ pub trait Passes {
 
     /// Whether this pass, or this part of a pipeline, sees more than one function at a time.
     fn is_interprocedural(&self, pass: &str) -> bool;
+
+    /// If the pipeline analyses the module's variables for its function passes, as `globals-aa`
+    /// does: the pipelines that run this pass without that analysis.
+    fn without_analysis(&self, pass: &str) -> Option<Vec<String>>;
 }
 
 pub enum Blame {
     Guilty(Step),
-    /// Only this interprocedural pass is refuted, and it may be right by what it knows.
+    /// Only this pass is refuted, and it may be right by what it knows of the module.
     Excused {
         pass: String,
         knowledge: String,
@@ -40,24 +44,50 @@ pub struct Step {
     pub after: Rc<Module>,
 }
 
-/// Narrows `pair`, which `pipeline` made and which is refuted in that order and
-/// direction, to one pass.
+/// Narrows the `pair` of the function `name`, which `pipeline` made and which is refuted in that
+/// order and direction, to one pass.
 pub fn blame(
     judge: &mut Judge,
     passes: &dyn Passes,
     pipeline: &str,
-    pair: Pair,
+    (name, pair): (&str, Pair),
     (endian, direction): (Endian, Direction),
 ) -> Blame {
-    let name = &pair.src.function.name;
     let mut search = Search { judge, passes, name, endian, direction, excused: None };
-    match guarded(|| search.guilty_pass(pair, pipeline)).and_then(|found| found) {
-        Ok(Some(step)) => Blame::Guilty(step),
-        Ok(None) => search
-            .excused
-            .unwrap_or_else(|| Blame::Nobody("no single pass is refuted by itself".into())),
-        Err(cause) => Blame::Nobody(cause),
+    let why = match guarded(|| search.guilty_pass(pair, pipeline)).and_then(|found| found) {
+        Ok(Some(step)) => return Blame::Guilty(step),
+        Ok(None) => "no single pass is refuted by itself".into(),
+        Err(cause) => cause,
+    };
+    // The pass that used the module may have been undecided by itself, and not refuted.
+    let in_general = || {
+        let knowledge = module_knowledge(pair)?;
+        let pass = elements(pipeline).into_iter().find(|it| passes.is_interprocedural(it))?;
+        Some(Blame::Excused { pass: pass.to_owned(), knowledge })
+    };
+    search.excused.or_else(in_general).unwrap_or(Blame::Nobody(why))
+}
+
+/// What a pass may know of the module, by which its refuted rewrite of `name` could be right. A
+/// function pass can know only of internal variables, and is guilty if it also fails without that.
+pub fn excuse(
+    judge: &mut Judge,
+    passes: &dyn Passes,
+    (pass, is_interprocedural): (&str, bool),
+    (name, pair): (&str, Pair),
+    (endian, direction): (Endian, Direction),
+) -> Option<String> {
+    if is_interprocedural {
+        return module_knowledge(pair);
     }
+    let (knowledge, text) = (variable_knowledge(pair)?, pair.src.module.source.text());
+    let (pipelines, before) = (passes.without_analysis(pass)?, passes.run(text, "", None).ok()?);
+    let fails = |pipeline: &String| {
+        let after = passes.run(text, pipeline, None).ok();
+        let pair = after.as_ref().and_then(|after| pair_of(&before, name, after, name));
+        pair.and_then(|pair| judge.refutation(pair, endian, direction)).is_some()
+    };
+    (!pipelines.iter().any(fails)).then_some(knowledge)
 }
 
 /// A module with the two sides as `@src` and `@tgt`, and with only what they need.
@@ -106,8 +136,9 @@ impl Search<'_, '_> {
     }
 
     fn unless_excused(&mut self, step: Step) -> Option<Step> {
-        let knowledge = self.pair(&step.before, &step.after).and_then(module_knowledge);
-        match knowledge.filter(|_| self.passes.is_interprocedural(&step.pass)) {
+        let pair = (self.name, self.pair(&step.before, &step.after)?);
+        let pass = (&*step.pass, self.passes.is_interprocedural(&step.pass));
+        match excuse(self.judge, self.passes, pass, pair, (self.endian, self.direction)) {
             Some(knowledge) => {
                 self.excused.get_or_insert(Blame::Excused { pass: step.pass, knowledge });
                 None
@@ -211,6 +242,10 @@ mod tests {
         fn is_interprocedural(&self, _: &str) -> bool {
             false
         }
+
+        fn without_analysis(&self, _: &str) -> Option<Vec<String>> {
+            None
+        }
     }
 
     #[test]
@@ -224,8 +259,13 @@ mod tests {
         let (mut solver, cache) = (Backend::Sat, Cache::default());
         let (mut judge, pair) =
             (Judge::new(&brief, &mut solver, &cache), pair_of(&before, "f", &after, "f").unwrap());
-        let found =
-            blame(&mut judge, &Rewrites, pipeline, pair, (Endian::Little, Direction::Forward));
+        let found = blame(
+            &mut judge,
+            &Rewrites,
+            pipeline,
+            ("f", pair),
+            (Endian::Little, Direction::Forward),
+        );
         let Blame::Guilty(step) = found else { panic!("no pass is named") };
         let text = as_one_module(pair_of(&step.before, "f", &step.after, "f").unwrap(), "@f");
         assert_eq!(step.pass, "triple");

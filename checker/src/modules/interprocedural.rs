@@ -63,17 +63,29 @@ fn inlining(pair: Pair) -> Option<String> {
 }
 
 /// What such a pass may know of the source from the rest of its module, in words.
-pub fn module_knowledge(Pair { src, .. }: Pair) -> Option<String> {
-    let is_local = |linkage: &str| matches!(linkage, "internal" | "private");
-    if is_local(&src.function.linkage) {
+pub fn module_knowledge(pair: Pair) -> Option<String> {
+    if is_local(&pair.src.function.linkage) {
         return Some("a rewrite that may rest on the function's callers".into());
     }
-    let is_seen_whole = |name: &&str| {
-        let variable = src.module.global(name).filter(|it| it.kind != GlobalKind::Constant);
-        variable.is_some_and(|it| is_local(&it.linkage)) || is_defined(src.module, name)
-    };
-    let name = symbols_used(src).into_iter().filter(is_seen_whole).min()?;
+    variable_knowledge(pair).or_else(|| knowledge_of(pair.src, is_defined))
+}
+
+/// The part of that which concerns an internal variable, all of whose uses are in the module.
+pub fn variable_knowledge(pair: Pair) -> Option<String> {
+    knowledge_of(pair.src, |module, name| {
+        module
+            .global(name)
+            .is_some_and(|it| it.kind != GlobalKind::Constant && is_local(&it.linkage))
+    })
+}
+
+fn knowledge_of(side: Program, is_known: fn(&Module, &str) -> bool) -> Option<String> {
+    let name = symbols_used(side).into_iter().filter(|name| is_known(side.module, name)).min()?;
     Some(format!("a rewrite that may rest on what the module does with {}", global(name)))
+}
+
+fn is_local(linkage: &str) -> bool {
+    matches!(linkage, "internal" | "private")
 }
 
 fn is_defined(module: &Module, name: &str) -> bool {

@@ -13,12 +13,10 @@ mod pairing;
 mod reduce;
 mod triage;
 
-pub use blame::{Blame, Passes, Step, as_one_module, blame};
+pub use blame::{Blame, Passes, Step, as_one_module, blame, excuse};
 pub use faults::LlvmFault;
 pub use guard::guarded;
-pub use interprocedural::{
-    across_functions, is_emptied, module_knowledge, rests_on_callee, unjudged,
-};
+pub use interprocedural::{across_functions, is_emptied, rests_on_callee, unjudged};
 pub use judge::{Brief, Direction, Judge, Judgement, OtherPolicy};
 pub use names::{answers_to, find_definition, global};
 pub use pairing::{NamedPair, NoPair, Pairing, Stems, is_same_module, pair_of, signature_mismatch};

@@ -120,11 +120,16 @@ impl<'a> Pairing<'a> {
                 functions.filter(|it| resolve(other, &it.name).is_none()).collect(),
             )
         };
-        let was_alias = |name: &&Name| before.global(name).is_some();
-        let names = |module| definitions(module).map(|program| &program.function.name);
-        let names = names(before).chain(names(after).filter(was_alias));
+        let own = definitions(before).map(|program| &program.function.name);
+        let own = own.filter_map(|name| NamedPair::new(before, name, after, name));
+        // An alias that keeps its function adds nothing to that function's own pair.
+        let aliases = before
+            .globals
+            .iter()
+            .filter_map(|it| NamedPair::new(before, &it.name, after, &it.name));
+        let moved = aliases.filter(|it| it.pair.src.function.name != it.pair.tgt.function.name);
         Pairing {
-            pairs: names.filter_map(|name| NamedPair::new(before, name, after, name)).collect(),
+            pairs: own.chain(moved).collect(),
             strays: vec![only_in(before, after), only_in(after, before)],
         }
     }
@@ -148,13 +153,13 @@ fn definition<'a>(module: &'a Module, name: &str) -> Option<Program<'a>> {
 }
 
 /// The name as the module holds it, and the definition that it stands for: its own, or that which
-/// it is an alias of.
+/// it is an alias of. An alias that the linker may replace stands for none.
 fn resolve<'a>(module: &'a Module, name: &str) -> Option<(&'a Name, Program<'a>)> {
     let Some(alias) = module.global(name) else {
         return definition(module, name).map(|program| (&program.function.name, program));
     };
     let aliasee = |alias: &&'a Global| match &alias.initializer.as_ref()?.value {
-        Value::Global(name) if alias.kind == GlobalKind::Alias => Some(name),
+        Value::Global(name) if alias.kind == GlobalKind::Alias && alias.is_final() => Some(name),
         _ => None,
     };
     let chain = std::iter::successors(Some(alias), |it| module.global(aliasee(it)?));
@@ -171,14 +176,14 @@ fn suffix<'a>(name: &'a str, stem: &str) -> Option<&'a str> {
     (rest.starts_with('_') || rest.bytes().all(|byte| byte.is_ascii_digit())).then_some(rest)
 }
 
-/// The definitions with these names, if they have one signature.
+/// The definitions that these names stand for, if they have one signature.
 pub fn pair_of<'a>(
     before: &'a Module,
     src: &str,
     after: &'a Module,
     tgt: &str,
 ) -> Option<Pair<'a>> {
-    let pair = Pair { src: definition(before, src)?, tgt: definition(after, tgt)? };
+    let NamedPair { pair, .. } = NamedPair::new(before, src, after, tgt)?;
     signature_mismatch(pair).is_none().then_some(pair)
 }
 

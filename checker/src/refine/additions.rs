@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 type Change = (String, Span);
 
 pub fn unjustified(pair: Pair) -> Option<Verdict> {
-    let checks = [of_abi, of_function, of_calls, of_flags, of_types];
+    let checks = [of_abi, of_linkage, of_function, of_calls, of_flags, of_types];
     checks.into_iter().find_map(|check| check(pair)).map(|(what, span)| refuse(what, span))
 }
 
@@ -23,7 +23,7 @@ fn added(name: &str, span: Span) -> Change {
 }
 
 fn instructions<'a>(program: Program<'a>) -> impl Iterator<Item = &'a Instruction> {
-    program.function.body.iter().flat_map(|body| &body.instructions)
+    program.function.instructions().iter()
 }
 
 fn abi_difference<'a>(a: &'a Attributes, b: &'a Attributes) -> Option<&'a str> {
@@ -50,6 +50,30 @@ fn of_abi(pair: Pair) -> Option<Change> {
             Some((format!("the attribute {} on one side only", abi_difference(a, b)?), span))
         },
     )
+}
+
+/// The linker may put another body in the place of a weak function. So no run shows that a function
+/// may become one, or that one keeps a new promise.
+fn of_linkage(pair: Pair) -> Option<Change> {
+    let (src, tgt) = (pair.src.function, pair.tgt.function);
+    let is_replaceable = |function: &Function| matches!(&*function.linkage, "weak" | "linkonce");
+    if !is_replaceable(tgt) || src.name != tgt.name && src.linkage == tgt.linkage {
+        return None;
+    } else if !is_replaceable(src) {
+        return Some((format!("the linkage {}, which the target adds", tgt.linkage), tgt.span));
+    }
+    fn all(function: &Function) -> Vec<(usize, &Attribute)> {
+        let of_result = function.return_attributes.iter().map(|it| (usize::MAX, it));
+        placed(function).into_iter().chain(of_result).collect()
+    }
+    let is_promise = |it: &Attribute| {
+        !matches!(it, Attribute::String(..)) && !it.keyword().ends_with("unnamed_addr")
+    };
+    let (_, new) = all(tgt).into_iter().find(|it| is_promise(it.1) && !all(src).contains(it))?;
+    Some((
+        format!("the attribute {}, added to a function that the linker may replace", new.keyword()),
+        tgt.span,
+    ))
 }
 
 /// The attributes of a function and of each parameter, with their places.

@@ -9,12 +9,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 /// What must agree between two refutations, where the earlier one has it.
-const COMPARED: [&str; 8] = [
+const COMPARED: [&str; 7] = [
     "/function",
     "/target_function",
     "/endian",
     "/pass",
-    "/opt_flags",
     "/triage/reason",
     "/triage/needs",
     "/triage/llvm_fault",
@@ -75,13 +74,29 @@ fn is_same(old: &Value, new: &Value) -> bool {
         None => *key != "/function",
         old => old == new.pointer(key),
     };
-    COMPARED.iter().all(agrees) && is_same_file(old, new)
+    let has_same_flags = old["opt_flags"].is_null() || flags(old) == flags(new);
+    COMPARED.iter().all(agrees) && has_same_flags && is_same_rewrite(old, new)
 }
 
-/// Another checkout has the file under another path, and a pipe has no name to go by.
-fn is_same_file(old: &Value, new: &Value) -> bool {
+/// opt's flags without the folders of the files that they name, which differ from run to run.
+fn flags(object: &Value) -> Vec<(&str, &str)> {
+    let flags = object["opt_flags"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let parts = flags.map(|flag| flag.split_once('=').unwrap_or((flag, "")));
+    parts.map(|(name, value)| (name, value.rsplit('/').next().unwrap_or(value))).collect()
+}
+
+/// Another checkout has the file under another path, and a pipe has no name to go by. A rewrite
+/// that has changed may hide a second fault, unless a known fault of LLVM is still its only cause.
+fn is_same_rewrite(old: &Value, new: &Value) -> bool {
     let [a, b] = [old, new].map(|it| Path::new(it["file"].as_str().unwrap_or_default()));
-    let has_same_source = old["triage"]["digest"] == new["triage"]["digest"];
-    a == b && (a != Path::new("<stdin>") || old["triage"].is_null())
-        || a.file_name() == b.file_name() && has_same_source
+    if old["triage"].is_null() {
+        return a == b;
+    }
+    let is_same = |digest: &str| old["triage"][digest] == new["triage"][digest];
+    let is_explained = new["triage"]["llvm_fault"].is_string();
+    // The source of a step is the work of earlier passes, which a patch may rightly change.
+    let is_later_step = is_explained && a == b && !new["step"].is_null();
+    a.file_name() == b.file_name()
+        && (is_same("source_digest") || is_later_step)
+        && (is_same("target_digest") || is_explained)
 }

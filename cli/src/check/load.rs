@@ -55,6 +55,8 @@ pub enum Loaded {
     Unit(Arc<Unit>),
     /// A note or a warning.
     Remark(&'static str, String),
+    /// The note on a `RUN` line that is not checked.
+    PassedOver(String),
     /// With the file that the user named.
     EndOfSteps(PathBuf, EndOfSteps),
     Fail(Error),

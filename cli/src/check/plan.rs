@@ -21,8 +21,13 @@ pub enum Task {
     Check(Job),
     /// A note or a warning.
     Remark(&'static str, String),
-    /// How many functions have no partner, and a note that names them.
-    Strays(usize, String),
+    PassedOver(String),
+    /// The functions of a file that have no partner, and a note that names some.
+    Strays {
+        file: String,
+        functions: Vec<Name>,
+        note: String,
+    },
     EndOfSteps(EndOfSteps),
     Fail(Error),
 }
@@ -77,6 +82,7 @@ impl<'a> Planner<'a> {
                 self.of_unit(&unit).unwrap_or_else(|error| vec![Task::Fail(error)])
             }
             Loaded::Remark(kind, text) => vec![Task::Remark(kind, text)],
+            Loaded::PassedOver(note) => vec![Task::PassedOver(note)],
             Loaded::Fail(error) => vec![Task::Fail(error)],
             Loaded::EndOfSteps(path, mut end) => {
                 self.emptied.clear();
@@ -104,7 +110,11 @@ impl<'a> Planner<'a> {
         let mut tasks = remarks(unit);
         tasks.extend(pairing.pairs.iter().map(|pair| self.job(unit, pair.names, None)));
         let strays = pairing.strays.iter().filter(|(_, strays)| !strays.is_empty());
-        tasks.extend(strays.map(|(module, it)| Task::Strays(it.len(), stray_note(module, it))));
+        tasks.extend(strays.map(|(module, strays)| Task::Strays {
+            file: unit.name.clone(),
+            functions: strays.iter().map(|function| function.name.clone()).collect(),
+            note: stray_note(module, strays),
+        }));
         Ok(tasks)
     }
 

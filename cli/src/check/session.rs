@@ -68,7 +68,8 @@ impl<'a> Session<'a> {
         match task {
             Task::Check(job) => self.examine(job, &mut report),
             Task::Remark(kind, text) => report.remark(kind, text),
-            Task::Strays(number, text) => report.strays(*number, text),
+            Task::PassedOver(note) => report.passed_over(note),
+            Task::Strays { file, functions, note } => report.strays(file, functions, note),
             Task::EndOfSteps(end) => report.end_of_steps(end.clone()),
             Task::Fail(error) => report.error(error.clone()),
         }

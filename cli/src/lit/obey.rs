@@ -8,6 +8,9 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+/// The programs that are known to leave the files that they are given as they are.
+const READERS: [&str; 7] = ["FileCheck", "cmp", "diff", "grep", "llc", "lli", "not"];
+
 /// A run of opt that a `RUN` line asks for.
 #[derive(Clone, PartialEq)]
 pub struct OptRun {
@@ -111,7 +114,13 @@ impl Shell<'_> {
         let printed = match (name, &operands[..]) {
             ("opt", _) => self.opt(&line, &words, input(self)),
             // opt reads text and bitcode alike.
-            ("cat" | "llvm-as" | "llvm-dis", [] | [_]) => input(self),
+            ("cat" | "llvm-as" | "llvm-dis", [] | [_]) if line.invocation.flags.is_empty() => {
+                input(self)
+            }
+            ("cp", [from, to]) => {
+                self.files.insert(self.current.join(to), self.read(from));
+                unknown
+            }
             ("cd", [folder]) => {
                 self.current = self.current.join(folder);
                 unknown
@@ -123,17 +132,29 @@ impl Shell<'_> {
                 unknown
             }
             _ => {
-                let is_wrapped = stage.words.iter().skip(1).any(|word| word == "opt");
-                self.outcomes
-                    .extend(is_wrapped.then(|| Err(format!("it runs opt through `{name}`"))));
+                let is_opt = |word: &String| word.rsplit(['/', '(', '`']).next() == Some("opt");
+                let how = if stage.words.first().is_some_and(is_opt) { "as" } else { "through" };
+                let wrapped =
+                    stage.words.iter().any(is_opt).then(|| format!("it runs opt {how} `{name}`"));
+                self.outcomes.extend(wrapped.map(Err));
+                let written = words.iter().filter(|_| !READERS.contains(&name));
+                self.forget(written.map(|word| self.current.join(word)).collect(), &unknown);
                 unknown
             }
         };
+        let appended = stage.appended.iter().map(|file| self.current.join(self.substituted(file)));
+        self.forget(appended.collect(), &Content::Unknown("its input is appended to".into()));
         let redirected = stage.stdout.as_ref().map(|file| self.substituted(file));
         for file in line.output.into_iter().chain(redirected).filter(|file| file != "-") {
             self.files.insert(self.current.join(file), printed.clone());
         }
         printed
+    }
+
+    /// Takes those of `paths` that are in `%t` to have been changed.
+    fn forget(&mut self, paths: Vec<PathBuf>, unknown: &Content) {
+        let changed = paths.into_iter().filter(|path| path.starts_with(self.folder));
+        self.files.extend(changed.map(|path| (path, unknown.clone())));
     }
 
     fn opt(&mut self, line: &CommandLine, words: &[String], input: Content) -> Content {

@@ -7,6 +7,8 @@ pub struct Stage {
     /// The files after `<` and `>`.
     pub stdin: Option<String>,
     pub stdout: Option<String>,
+    /// The file after `>>`.
+    pub appended: Option<String>,
 }
 
 /// The pipes of a command, in order. `None` if a quote is not closed, or a file not named.
@@ -21,7 +23,8 @@ pub fn pipes(command: &str) -> Option<Vec<Vec<Stage>>> {
             "|" | "|&" => pipe.push(Stage::default()),
             "&&" | "||" | ";" | "&" => pipes.push(vec![Stage::default()]),
             "<" => stage.stdin = Some(file()?),
-            ">" | ">>" | "1>" | "&>" => stage.stdout = Some(file()?),
+            ">" | "1>" | "&>" => stage.stdout = Some(file()?),
+            ">>" => stage.appended = Some(file()?),
             "2>" | "2>>" | "2>&" | "1>&" | ">&" => _ = file()?,
             word => stage.words.extend(shlex::split(word)?),
         }
@@ -73,6 +76,7 @@ mod tests {
             words: words.iter().map(|word| word.to_string()).collect(),
             stdin: stdin.map(Into::into),
             stdout: stdout.map(Into::into),
+            appended: None,
         };
         let expected = vec![
             vec![stage(&["opt", "-p=a<b;c>", "-S"], Some("%s"), None), stage(&["x"], None, None)],

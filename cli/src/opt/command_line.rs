@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// The flags that say what a module is for.
 const TARGET: [&str; 5] = ["mtriple", "mattr", "mcpu", "march", "data-layout"];
 
-/// The flags that only decide what is printed or written, and where. A `*` stands for any ending.
+/// The flags that only decide what is printed or written, and where. A `*` stands for any text.
 const OUTPUT: [&str; 24] = [
     "S",
     "o",
@@ -40,7 +40,8 @@ const QUESTIONS: [&str; 5] = ["version", "h", "help*", "print-passes", "print-pi
 
 /// Common flags that are known to take a value, and known to take none. After any other, the next
 /// word is a value unless it names a module.
-const VALUED: [&str; 4] = ["o", "p", "passes", "pass-remarks-output"];
+const VALUED: [&str; 7] =
+    ["o", "p", "passes", "pass-remarks-output", "*-file", "*-filename", "*-path"];
 const SWITCHES: [&str; 4] = ["S", "f", "disable-output", "O*"];
 
 /// All that decides what opt makes of a module.
@@ -86,7 +87,7 @@ impl CommandLine {
     }
 
     fn add(&mut self, name: &str, value: Option<&str>) {
-        self.is_question |= is_among(name, &QUESTIONS);
+        self.is_question |= is_among(name, &QUESTIONS) && !matches!(value, Some("0" | "false"));
         match (name, value) {
             ("o", _) => self.output = value.map(str::to_owned),
             ("p" | "passes", Some(passes)) => self.invocation.pipeline = passes.to_owned(),
@@ -149,11 +150,11 @@ fn split(word: &str) -> Option<(&str, Option<&str>)> {
 }
 
 fn is_among(name: &str, patterns: &[&str]) -> bool {
-    patterns.iter().any(|pattern| match pattern.strip_suffix('*') {
-        Some(start) => {
-            start.strip_prefix('*').map_or(name.starts_with(start), |it| name.contains(it))
-        }
-        None => name == *pattern,
+    patterns.iter().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+        (Some(_), Some(_)) => name.contains(pattern.trim_matches('*')),
+        (Some(end), None) => name.ends_with(end),
+        (None, Some(start)) => name.starts_with(start),
+        (None, None) => name == *pattern,
     })
 }
 
@@ -190,6 +191,7 @@ mod tests {
             ),
             ("-force-vector-width 4 -verify-each a.ll", "a.ll|-force-vector-width=4 -verify-each"),
             ("-debug-only gvn -debug-counter=a=1 -stats -o - -", "-|-debug-counter=a=1"),
+            ("-summary-file a.bc -info-output-file - b.ll", "b.ll|-summary-file=a.bc"),
             ("-slp-threshold -9 -print-after-all -- -a.ll", "-a.ll|-slp-threshold -9"),
         ] {
             assert_eq!(parse(line), expected);

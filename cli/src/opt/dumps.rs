@@ -6,7 +6,7 @@
 //! chain, and a change that the first run missed shows in the next link.
 
 use super::log::{Event, Log};
-use super::program::{dump_flags, split_banner};
+use super::program::{dump_flags, without_banner};
 use super::{Invocation, Opt, pipeline};
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
@@ -54,7 +54,7 @@ impl<'a> Dumps<'a> {
         invocation: &Invocation,
         patience: Duration,
     ) -> Result<Self, String> {
-        let folder = opt.folder_for_dumps()?;
+        let folder = Opt::folder_for_dumps()?;
         let mut flags = Vec::from(dump_flags(folder.path()));
         flags.push(pipeline::naming_flag());
         if input.len() <= SMALL_BYTES {
@@ -141,10 +141,10 @@ impl Iterator for Dumps<'_> {
             return Some(self.ending.take()?.map(|module| Dump { pass, module }));
         };
         let read = std::fs::read(&path).and_then(|it| std::fs::remove_file(&path).map(|()| it));
-        let dump = read.map(split_banner).map(|(banner, module)| {
-            let unit = banner.split_once(" on ").map_or("", |it| it.1);
+        let dump = read.map(without_banner).map(|module| {
+            let unit = path.file_name().and_then(|name| name.to_str()?.split('-').nth(2));
             let name = self.passes.get(&number).map_or("(unknown)", |it| &it.1).to_owned();
-            let is_interprocedural = unit.starts_with(['[', '(']);
+            let is_interprocedural = matches!(unit, Some("module" | "scc"));
             Dump { pass: PassRun { name, number, is_interprocedural }, module }
         });
         Some(dump.map_err(|error| format!("cannot read opt's dump: {}", error.kind())))

@@ -53,6 +53,10 @@ impl Opt {
         })
     }
 
+    pub fn major_version(&self) -> Option<u32> {
+        major_version(self.path())
+    }
+
     fn given_or(given: Option<&Path>, find: impl Fn() -> Option<PathBuf>) -> Result<Opt, Error> {
         if let Some(given) = given {
             let on_path = |path: OsString| llvm::all_named(given, &path).find(|it| !is_irlaw(it));

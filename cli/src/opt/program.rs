@@ -85,7 +85,7 @@ impl Opt {
         invocation: &Invocation,
         deadline: Instant,
     ) -> Result<Rewrite, String> {
-        let folder = self.folder_for_dumps()?;
+        let folder = Opt::folder_for_dumps()?;
         let flags =
             dump_flags(folder.path()).into_iter().chain(["-print-before-pass-number=1".into()]);
         let after = match self.run(input, &invocation.clone().with_flags(flags), deadline) {
@@ -98,7 +98,7 @@ impl Opt {
         };
         let dump = folder.path().read_dir().ok().and_then(|mut files| files.next()?.ok());
         let before = dump.and_then(|file| std::fs::read(file.path()).ok());
-        Ok(Rewrite { before: before.map(|it| split_banner(it).1), after: after.module })
+        Ok(Rewrite { before: before.map(without_banner), after: after.module })
     }
 
     /// What it prints for a flag such as `--version`, or nothing.
@@ -107,7 +107,7 @@ impl Opt {
         printed.map_or(String::new(), |it| String::from_utf8_lossy(&it.module).into_owned())
     }
 
-    pub(super) fn folder_for_dumps(&self) -> Result<tempfile::TempDir, String> {
+    pub fn folder_for_dumps() -> Result<tempfile::TempDir, String> {
         let folder = tempfile::Builder::new().prefix("irlaw-").tempdir();
         folder.map_err(|error| format!("cannot make a temporary folder: {}", error.kind()))
     }
@@ -135,7 +135,8 @@ impl Opt {
         let marked = lines().find(|line| marks.iter().any(|mark| line.contains(mark)));
         let in_pass =
             || lines().filter_map(|line| line.get(line.find("Running pass")?..)).next_back();
-        let said = marked.or_else(in_pass).or_else(|| lines().next()).unwrap_or("it gave no cause");
+        let first = || lines().min_by_key(|line| line.contains("warning:"));
+        let said = marked.or_else(in_pass).or_else(first).unwrap_or("it gave no cause");
         let said = said.strip_prefix(&format!("{}: ", self.own_name.display())).unwrap_or(said);
         let said = String::from_iter(said.replace("<stdin>:", "line ").chars().take(300));
         let how = if status.code().is_some() { "failed" } else { "crashed" };
@@ -149,9 +150,8 @@ pub(super) fn dump_flags(folder: &Path) -> [String; 2] {
     ["-print-module-scope".into(), format!("-ir-dump-directory={}", folder.display())]
 }
 
-/// The first line of a dump, which names the pass, and the module after it.
-pub(super) fn split_banner(mut dump: Vec<u8>) -> (String, Vec<u8>) {
-    let length = dump.iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1);
-    let banner = String::from_utf8_lossy(dump.drain(..length).as_slice()).into_owned();
-    (banner, dump)
+/// The module in a dump, whose first line names the pass.
+pub(super) fn without_banner(mut dump: Vec<u8>) -> Vec<u8> {
+    dump.drain(..dump.iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1));
+    dump
 }

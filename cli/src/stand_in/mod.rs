@@ -97,6 +97,10 @@ fn stand_in(name: &str, arguments: &[OsString]) -> Result<Result<ExitStatus, Sta
         }
     };
     match done {
+        _ if line.operands.len() > 1 && status.success() => {
+            let cause = "several arguments could be the input; attach each flag's value with `=`";
+            return Err(Error::in_file(&name, cause));
+        }
         Some(Ok((request, rewrite))) if status.success() => {
             return Ok(checker.check(request, rewrite)?.map_or(Ok(status), Err));
         }

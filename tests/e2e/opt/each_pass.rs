@@ -72,12 +72,12 @@ fn a_large_module_gives_the_same_steps_from_as_few_runs() {
         let run = check(&sandbox, "O2", &["--json", "--opt=./counted"]);
         let runs = sandbox.read("runs");
         assert_eq!(runs.matches("-print-after").count(), 1, "{runs}");
-        (rows(&run.json(), &["function", "step", "pass", "verdict"]), runs.lines().count())
+        (rows(&run.json(), &["function", "step", "pass", "verdict"]), runs.matches("-passes=").count())
     };
     let (small, large) =
         (steps(CALLS.into()), steps(CALLS.to_owned() + &"; filler\n".repeat(5000)));
     assert!(small.0.iter().any(|row| row.contains("loop-deletion proved")), "{small:?}");
-    assert_eq!((&small.0, small.1, large.1), (&large.0, 2, 3));
+    assert_eq!((&small.0, small.1, large.1), (&large.0, 1, 2));
 }
 
 #[test]
@@ -97,4 +97,50 @@ fn no_function_is_proved_if_opt_does_not_finish() {
         run.says("in step 2, `trigger-crash-function`").says("crashed").says("proved: @insert");
     let totals = run.stdout.lines().find(|line| line.starts_with("functions")).unwrap();
     assert_eq!(Vec::from_iter(totals.split_whitespace())[1..6], ["2", "0", "0", "0", "2"]);
+}
+
+const COUNTER: &str = "
+@count = internal unnamed_addr global i8 0
+
+define i8 @bump(ptr %p, i1 %index) {
+  store i8 1, ptr @count
+  store i8 2, ptr %p
+  %old = load i8, ptr @count
+  ret i8 %old
+}
+";
+
+#[test]
+#[ignore = "needs opt-22"]
+fn a_function_pass_may_know_that_no_pointer_reaches_a_variable() {
+    let wrong = "%v = insertelement <3 x i8> zeroinitializer, i8 %old, i1 %index
+                 %last = extractelement <3 x i8> %v, i32 2\n ret i8 %last";
+    for (text, passes, status) in [
+        (COUNTER.into(), "require<globals-aa>,gvn", 3),
+        (COUNTER.into(), "require<globals-aa>,function(gvn)", 3),
+        (COUNTER.replace("ret i8 %old", wrong), "require<globals-aa>,scalarizer", 1),
+        (COUNTER.replace("ret i8 %old", wrong).replace("i8 @bump", r#"internal i8 @"(f)""#), "scalarizer", 1),
+    ] {
+        let sandbox = Sandbox::new();
+        check(sandbox.write("a.ll", text), passes, &[]).exits(status);
+        let ends = ["check", "a.ll", "--opt=opt-22", "--reduce-timeout=0", "--passes", passes];
+        let cause = if status == 3 { "what the module does with @count" } else { "`scalarizer`" };
+        sandbox.irlaw(&ends).exits(status).says(cause);
+    }
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn functions_that_are_merged_into_an_alias_are_not_refuted() {
+    let own = |name| format!("define void @{name}(ptr %p) unnamed_addr {{\n store ptr @{name}, ptr %p\n ret void\n}}\n");
+    let (sandbox, aliases) = (Sandbox::new(), "--opt-arg=-mergefunc-use-aliases");
+    check(sandbox.write("a.ll", own("g") + &own("h")), "mergefunc", &[aliases]).exits(3).says("alias of");
+    sandbox.irlaw(&["check", "a.ll", "--opt=opt-22", "--passes=mergefunc", aliases]).exits(3);
+}
+
+#[test]
+fn an_old_opt_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.install("opt-17", "exit 1");
+    check(&sandbox, "gvn", &["--opt=./opt-17"]).exits(2).says("needs opt 22 or later");
 }

@@ -56,6 +56,10 @@ fn nothing_but_opt_runs_and_each_line_that_is_passed_over_is_named() {
         ("opt -load-pass-plugin=./a.so -p dce %s".into(), "it has opt load or start other code"),
         ("opt -p view-cfg %s".into(), "it has opt load or start other code"),
         ("opt %{flags} < %s".into(), "`%{flags}` is not defined"),
+        ("(opt -p dce %s)".into(), "it runs opt as `(opt`"),
+        ("llvm-as -data-layout=E %s -o - | opt".into(), "its input comes from `llvm-as`"),
+        ("echo a > %t; cat %s >> %t; opt %t".into(), "its input is appended to"),
+        ("cp %s %t; sed -i s/4/8/ %t; opt %t".into(), "its input comes from `sed`"),
         ("opt -p 'dce %s".into(), "it has a quote"),
         (format!("split-file %s {made}"), "`split-file` would write outside"),
         (
@@ -67,11 +71,11 @@ fn nothing_but_opt_runs_and_each_line_that_is_passed_over_is_named() {
     ];
     let head = String::from_iter(lines.iter().map(|line| format!("; RUN: {}\n", line.0)));
     let run = check(sandbox.write("a.ll", format!("{head};--- part\n{FOLD}")), "a.ll").exits(0);
-    for (number, (_, why)) in (1..).zip(&lines[..9]) {
+    for (number, (_, why)) in (1..).zip(&lines[..lines.len() - 1]) {
         let note = format!("a.ll:{number}: this `RUN` line is passed over: {why}");
         assert!(run.stderr.contains(&note), "no {note} in {}", run.stderr);
     }
-    assert_eq!(rows(&run.json(), &["run_line"]), ["10"]);
+    assert_eq!(rows(&run.json(), &["run_line"]), [lines.len().to_string()]);
     assert_eq!(sandbox.path("").read_dir().unwrap().count(), 1);
 }
 

@@ -33,6 +33,7 @@ fn output_files_and_status_are_those_of_opt_and_the_rewrite_is_checked() {
         ("opt -passes=instcombine -S <(cat a.ll)", true),
         ("opt -passes=instcombine -S /dev/stdin <a.ll", true),
         ("echo -S -passes=instcombine a.ll >words; opt @words", true),
+        ("opt -p instcombine -print-pipeline-passes=false -info-output-file - -S a.ll", true),
         ("opt -passes=no-such-pass a.ll", false),
         ("opt -S missing.ll", false),
         ("echo nonsense | opt -S", false),
@@ -132,9 +133,13 @@ fn bad_flags_are_refused_before_opt_runs() {
         ("a.ll", "give only flags"),
         ("--passes gvn", "give only flags"),
         ("--known absent", "absent: cannot read"),
+        ("--report opt", "this is not a report"),
         ("--report absent/r", "absent/r: cannot write"),
     ] {
         stand_in(&sandbox, &format!("--opt ./opt {flags}"), "-S").exits(2).says(cause);
     }
+    let mut command = bash(&sandbox, "\"$IRLAW\" opt -S");
+    command.env("IRLAW_FLAGS", "--opt ./opt").env("TMPDIR", sandbox.path("absent"));
+    Run::of(&mut command, b"").exits(2).says("cannot make a temporary folder");
     assert!(!sandbox.path("ran").exists());
 }

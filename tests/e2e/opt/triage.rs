@@ -44,6 +44,25 @@ fn each_fault_of_llvm_is_named_only_where_it_is_the_only_cause() {
 }
 
 #[test]
+fn a_new_fault_that_looks_like_a_known_one_gets_no_name() {
+    let lines = irlaw(&["check", "tests/cases/triage/lookalikes.ll", "--json"]).exits(1).json();
+    assert_eq!(rows(&lines, &["verdict", "triage/llvm_fault"]), ["refuted null"; 4]);
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn a_known_fault_is_named_in_the_other_forms_that_opt_gives_it() {
+    let (sandbox, file) = (Sandbox::new(), root().join("tests/cases/triage/variants.ll"));
+    let flags = ["--run-lines", "--opt=opt-22", "--reduce-timeout=0", "--json", "--report=r"];
+    let check = |more: &[&str]| sandbox.irlaw(&[&["check", file.to_str().unwrap()], &flags[..], more].concat());
+    let mut lines = check(&[]).exits(1).json();
+    lines.retain(|line| line["verdict"] == "refuted");
+    assert_eq!(lines.len(), 5);
+    assert_eq!(rows(&lines, &["triage/llvm_fault"]), rows(&lines, &["function"]));
+    assert!(check(&["--known=r"]).json().iter().all(|line| line["known"] != false));
+}
+
+#[test]
 fn only_new_refutations_set_the_status() {
     let sandbox = Sandbox::new();
     let (undef, wrong) =
@@ -58,6 +77,7 @@ fn only_new_refutations_set_the_status() {
     check("old/b.ll", pair("", "i8 %x", undef)).exits(1);
     check("unlike/a.ll", pair("", "i8 %x, i8 %y", undef)).exits(1);
     check("old/a.ll", pair("", "i8 %x", wrong)).exits(1);
+    check("old/a.ll", pair("", "i8 %x", [undef[0], "%r = add nuw i8 %x, %x"])).exits(1);
     let both = pair("", "i8 %x", undef) + &pair("2", "i8 %x", undef);
     check("old/a.ll", both).exits(1).says("2 refuted; 1 known refutation");
 
@@ -111,4 +131,8 @@ fn an_alias_stands_for_its_function() {
     sandbox.write("after.ll", merged.replace("@g", "@gone") + "@g = alias i8 (i8), ptr @f\n");
     let run = sandbox.irlaw(&["check", "before.ll", "after.ll"]).exits(1);
     run.says("refuted: @g in before.ll").says("1 function with no partner");
+    for (file, aliasee) in [("before.ll", "f"), ("after.ll", "g")] {
+        sandbox.write(file, format!("{merged}@a = alias i8 (i8), ptr @{aliasee}\n"));
+    }
+    sandbox.irlaw(&["check", "before.ll", "after.ll"]).exits(1).says("refuted: @a in");
 }

@@ -1,8 +1,8 @@
 //! Repairs for the faults in LLVM's handling of lanes.
 
-use super::{Repair, after, fresh, operand_texts, replace, result};
+use super::{Repair, after, fresh, loads, operand_texts, replace, result};
 use crate::refine::{Counterexample, Fault, Pair, Program, Shown};
-use irlaw_ir::{CastOp, Edit, Instruction, Operation, Type, Value};
+use irlaw_ir::{CastOp, Edit, Instruction, Operand, Operation, Type, Value};
 
 fn fixed_lanes(ty: &Type) -> Option<u32> {
     match ty {
@@ -28,7 +28,7 @@ pub fn bitcast_of_uneven_lanes(Pair { src, .. }: Pair, _: &Counterexample) -> Re
             return None;
         };
         let (from, to) = (fixed_lanes(&operand.ty)?, fixed_lanes(&cast.ty)?);
-        if from < to || from % to == 0 {
+        if from < to || from % to == 0 || matches!(operand.value, Value::Local(_)) {
             return None;
         }
         let (ratio, name, ty) = (from / to, fresh(cast), &operand.ty);
@@ -45,31 +45,62 @@ pub fn bitcast_of_uneven_lanes(Pair { src, .. }: Pair, _: &Counterexample) -> Re
     }))
 }
 
-/// The source writes each lane whose number, cut to the width of the index, is the index.
+/// The source takes each lane's number in the type of the index, as LLVM does.
 pub fn narrow_index(Pair { src, .. }: Pair, _: &Counterexample) -> Repair {
-    Repair::of_source(src.function.instructions().iter().filter_map(|insertion| {
-        let Operation::InsertElement(operands) = &insertion.operation else { return None };
-        let (lanes, index) = (fixed_lanes(&insertion.ty)?, &operands[2]);
-        let (Type::Int(bits), Value::Local(_)) = (&index.ty, &index.value) else { return None };
-        let reach = 1u32.checked_shl(*bits).filter(|reach| *reach < lanes)?;
-        let (texts, name) = (operand_texts(src, insertion, "insertelement"), fresh(insertion));
-        let splat = |name: String, ty: String, value: &str| {
-            let mask = format!("<{lanes} x i32> zeroinitializer");
-            format!(
-                "{name}.0 = insertelement {ty} poison, {value}, i32 0\n  \
-                 {name} = shufflevector {ty} {name}.0, {ty} poison, {mask}"
-            )
-        };
-        let numbers = constant_vector(&index.ty.to_string(), (0..lanes).map(|lane| lane % reach));
-        let (ty, result) = (&insertion.ty, result(insertion));
-        let lines = [
-            splat(format!("{name}.new"), ty.to_string(), texts.get(1)?),
-            splat(format!("{name}.at"), format!("<{lanes} x i{bits}>"), texts.get(2)?),
-            format!("{name}.is = icmp eq {numbers}, {name}.at"),
-            format!("{result} = select <{lanes} x i1> {name}.is, {ty} {name}.new, {}", texts[0]),
-        ];
-        Some(replace(insertion.span, lines.join("\n  ")))
+    let instructions = src.function.instructions().iter();
+    Repair::of_source(instructions.filter_map(|it| match &it.operation {
+        Operation::InsertElement(operands) => narrow_insertion(src, it, &operands[2]),
+        Operation::ExtractElement { vector, index } => {
+            narrow_extraction(src, it, &vector.ty, index)
+        }
+        _ => None,
     }))
+}
+
+/// How many lanes the vector has, and how many of them a variable index can reach, if not all.
+fn reach(vector: &Type, index: &Operand) -> Option<(u32, u32)> {
+    let (Type::Int(bits), Value::Local(_)) = (&index.ty, &index.value) else { return None };
+    fixed_lanes(vector).zip(1u32.checked_shl(*bits)).filter(|(lanes, reach)| reach < lanes)
+}
+
+/// It writes each lane that has the index's number.
+fn narrow_insertion(side: Program, insertion: &Instruction, index: &Operand) -> Option<Edit> {
+    let (lanes, reach) = reach(&insertion.ty, index)?;
+    let (texts, name) = (operand_texts(side, insertion, "insertelement"), fresh(insertion));
+    let splat = |name: String, ty: String, value: &str| {
+        let mask = format!("<{lanes} x i32> zeroinitializer");
+        format!(
+            "{name}.0 = insertelement {ty} poison, {value}, i32 0\n  \
+             {name} = shufflevector {ty} {name}.0, {ty} poison, {mask}"
+        )
+    };
+    let numbers = constant_vector(&index.ty.to_string(), (0..lanes).map(|lane| lane % reach));
+    let (ty, result) = (&insertion.ty, result(insertion));
+    let lines = [
+        splat(format!("{name}.new"), ty.to_string(), texts.get(1)?),
+        splat(format!("{name}.at"), format!("<{lanes} x {}>", index.ty), texts.get(2)?),
+        format!("{name}.is = icmp eq {numbers}, {name}.at"),
+        format!("{result} = select <{lanes} x i1> {name}.is, {ty} {name}.new, {}", texts[0]),
+    ];
+    Some(replace(insertion.span, lines.join("\n  ")))
+}
+
+/// It reads the last lane that has the index's number.
+fn narrow_extraction(
+    side: Program,
+    extraction: &Instruction,
+    ty: &Type,
+    index: &Operand,
+) -> Option<Edit> {
+    let (lanes, reach) = reach(ty, index)?;
+    let (texts, name) = (operand_texts(side, extraction, "extractelement"), fresh(extraction));
+    let last = constant_vector("i32", (0..reach).map(|at| at + (lanes - 1 - at) / reach * reach));
+    let (result, element) = (result(extraction), &extraction.ty);
+    let lines = [
+        format!("{name} = shufflevector {}, {ty} poison, {last}", texts[0]),
+        format!("{result} = extractelement <{reach} x {element}> {name}, {}", texts.get(1)?),
+    ];
+    Some(replace(extraction.span, lines.join("\n  ")))
 }
 
 /// The target freezes each vector that it packs into an integer, where the source had it in memory.
@@ -80,15 +111,18 @@ pub fn lane_through_integer(Pair { src, tgt }: Pair, found: &Counterexample) -> 
         }
         _ => None,
     };
+    // Pointers are packed as integers of their width.
+    let shape = |ty: &Type| (fixed_lanes(ty), src.module.layout.bits(ty, 1));
     let in_memory = |ty: &Type| {
         src.function.instructions().iter().any(|instruction| match &instruction.operation {
-            Operation::Store { value, .. } => value.ty == *ty,
-            Operation::Load { .. } => instruction.ty == *ty,
+            Operation::Store { value, .. } => shape(&value.ty) == shape(ty),
+            Operation::Load { .. } => shape(&instruction.ty) == shape(ty),
             _ => false,
         })
     };
     let count = |side: Program| side.function.instructions().iter().filter_map(packs).count();
-    if !matches!(found.fault, Fault::Poison | Fault::Undefined) || count(tgt) <= count(src) {
+    let forwards = count(tgt) > count(src) && loads(tgt).count() < loads(src).count();
+    if !matches!(found.fault, Fault::Poison | Fault::Undefined) || !forwards {
         return Repair::default();
     }
     Repair::of_target(tgt.function.instructions().iter().filter_map(|cast| {

@@ -1,9 +1,12 @@
 //! Repairs for the faults in LLVM's handling of memory.
 
-use super::{Repair, after, calls_of, drops_calls_of, fresh, operand_texts, replace, result};
+use super::{
+    Repair, after, calls_of, drops_calls_of, fresh, loads, operand_texts, replace, result,
+};
 use crate::modules::names::name_of;
-use crate::refine::{Counterexample, Fault, Pair, Program};
+use crate::refine::{Counterexample, Fault, Pair, Program, Site};
 use irlaw_ir::{Edit, Instruction, Operation, Type, Value};
+use rustc_hash::FxHashSet;
 
 /// The longest copy that LLVM does as one integer.
 const LONGEST_INTEGER_COPY: u64 = 8;
@@ -13,14 +16,23 @@ pub fn masked_inbounds(pair: Pair, _: &Counterexample) -> Repair {
     let Pair { src, tgt } = pair;
     let pointers = calls_of(src, "llvm.masked.").flat_map(|call| call.1);
     let bases = Vec::from_iter(pointers.filter_map(|pointer| name_of(src.function, pointer)));
-    let is_of_lane = |instruction: &&Instruction| match &instruction.operation {
-        Operation::GetElementPtr { base, .. } => {
-            name_of(tgt.function, base).is_some_and(|name| bases.contains(&name))
-        }
-        _ => false,
-    };
-    let addresses = tgt.function.instructions().iter().filter(is_of_lane);
-    let flags = addresses.flat_map(|address| tgt.module.source.mentions(address.span, "inbounds"));
+    // A pass gives the locals that have no names new numbers.
+    let is_numbered = |name: &String| name[1..].bytes().all(|byte| byte.is_ascii_digit());
+    let is_base =
+        |name: String| bases.contains(&name) || is_numbered(&name) && bases.iter().any(is_numbered);
+    let addresses = tgt.function.instructions().iter().filter_map(|access| {
+        let (Operation::Load { pointer, .. } | Operation::Store { pointer, .. }) =
+            &access.operation
+        else {
+            return None;
+        };
+        let Value::Local(id) = pointer.value else { return None };
+        let address = tgt.function.definition(id)?;
+        let Operation::GetElementPtr { base, .. } = &address.operation else { return None };
+        name_of(tgt.function, base).is_some_and(is_base).then_some(address.span)
+    });
+    let addresses = FxHashSet::from_iter(addresses).into_iter();
+    let flags = addresses.flat_map(|address| tgt.module.source.mentions(address, "inbounds"));
     match drops_calls_of(pair, "llvm.masked.") {
         true => Repair::of_target(flags.map(|span| replace(span, ""))),
         false => Repair::default(),
@@ -30,10 +42,7 @@ pub fn masked_inbounds(pair: Pair, _: &Counterexample) -> Repair {
 /// The source does each short copy as one integer, if the target has an integer load of that width.
 pub fn memcpy_to_integer(pair: Pair, _: &Counterexample) -> Repair {
     let Pair { src, tgt } = pair;
-    let is_loaded = |ty: &Type| {
-        let is_load = |it: &Instruction| matches!(it.operation, Operation::Load { .. });
-        tgt.function.instructions().iter().any(|it| is_load(it) && it.ty == *ty)
-    };
+    let is_loaded = |ty: &Type| loads(tgt).any(|loaded| loaded == ty);
     let kinds = ["llvm.memcpy.", "llvm.memmove."].into_iter();
     let copies = kinds.filter(|it| drops_calls_of(pair, it)).flat_map(|it| calls_of(src, it));
     Repair::of_source(copies.filter_map(|(copy, arguments)| {
@@ -61,11 +70,17 @@ fn pointer_text(side: Program, call: &Instruction, index: usize) -> Option<Strin
 /// The source has poison wherever it writes undef, and in the bytes that it has not written yet.
 pub fn undef_store_removed(Pair { src, .. }: Pair, found: &Counterexample) -> Repair {
     // A byte with undef bits has a `u` for each.
-    if found.fault != Fault::Poison || !found.expected.contains('u') {
+    let may_keep_old_byte = found.has_poison_input || matches!(found.site, Site::Call { .. });
+    if found.fault != Fault::Poison || !found.expected.contains('u') || !may_keep_old_byte {
         return Repair::default();
     }
+    let is_write = |instruction: &Instruction| {
+        instruction.operation.call().is_none_or(|call| {
+            matches!(&call.callee.value, Value::Global(name) if name.starts_with("llvm.memset."))
+        })
+    };
     let edits = src.function.instructions().iter().flat_map(|it| match &it.operation {
-        Operation::Store { .. } => {
+        Operation::Store { .. } | Operation::Call(_) if is_write(it) => {
             let undefs = src.module.source.mentions(it.span, "undef");
             undefs.into_iter().map(|span| replace(span, "poison")).collect()
         }
@@ -87,15 +102,16 @@ fn poison_after(side: Program, place: &Instruction, local: &Instruction) -> Opti
     is_plain.then(|| after(place, format!("call void @llvm.memset.p0.i64({arguments})")))
 }
 
-/// The target does without the source's `noalias`, if it loads a vector of a type that the source
-/// does not.
+/// Both sides do without `noalias`, if the target has put a wider vector in the place of a load.
 pub fn widened_load(Pair { src, tgt }: Pair, found: &Counterexample) -> Repair {
-    fn loaded<'a>(side: Program<'a>) -> impl Iterator<Item = &'a Type> {
-        let is_load = |it: &&Instruction| matches!(it.operation, Operation::Load { .. });
-        side.function.instructions().iter().filter(is_load).map(|it| &it.ty)
-    }
-    let is_new = |ty: &Type| matches!(ty, Type::Vector { .. }) && loaded(src).all(|old| old != ty);
-    if found.fault != Fault::Undefined || !loaded(tgt).any(is_new) {
+    let bits = |ty: &Type| src.module.layout.bits(ty, 1);
+    let is_wider = |new: &Type| {
+        matches!(new, Type::Vector { .. })
+            && loads(src).all(|old| old != new)
+            && loads(src).any(|old| bits(old) < bits(new))
+    };
+    let adds_loads = loads(tgt).count() > loads(src).count();
+    if found.fault != Fault::Undefined || adds_loads || !loads(tgt).any(is_wider) {
         return Repair::default();
     }
     let parameters = src.function.parameters.iter().zip(&tgt.function.parameters);

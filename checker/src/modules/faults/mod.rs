@@ -8,7 +8,7 @@ mod lanes;
 mod memory;
 
 use crate::refine::{Counterexample, Pair, Program};
-use irlaw_ir::{Edit, Instruction, Module, Operand, Operation, Span, Value};
+use irlaw_ir::{Edit, Instruction, Module, Operand, Operation, Span, Type, Value};
 
 pub struct LlvmFault {
     /// The stem of its file.
@@ -25,7 +25,7 @@ pub(super) const FAULTS: [LlvmFault; 8] = [
     },
     LlvmFault {
         name: "scalarizer-narrow-index",
-        what: "an insertion at a narrow index writes a second lane",
+        what: "an index that is too narrow for its vector is taken for a second lane too",
         repair: lanes::narrow_index,
     },
     LlvmFault {
@@ -133,6 +133,12 @@ fn calls_of<'a>(
         matches!(&call.callee.value, Value::Global(name) if name.starts_with(start))
             .then(|| (instruction, call.arguments.iter().map(|it| &it.0).collect()))
     })
+}
+
+/// The type of each load.
+fn loads<'a>(side: Program<'a>) -> impl Iterator<Item = &'a Type> {
+    let is_load = |it: &&Instruction| matches!(it.operation, Operation::Load { .. });
+    side.function.instructions().iter().filter(is_load).map(|it| &it.ty)
 }
 
 /// Whether the target has fewer calls of such intrinsics than the source.

@@ -3,7 +3,7 @@
 use super::Optimizer;
 use crate::check::finding::{Finding, Unjudged};
 use crate::opt::{Invocation, Opt, pipeline};
-use irlaw_checker::modules::{Blame, Judge, Passes, Step, blame, module_knowledge, unjudged};
+use irlaw_checker::modules::{Blame, Judge, Passes, Step, blame, excuse, unjudged};
 use irlaw_ir::{Module, Source};
 use std::cell::OnceCell;
 use std::time::Instant;
@@ -13,39 +13,60 @@ impl Optimizer<'_> {
     /// If the pass may be right by what it knows of the module, the finding becomes `unsupported`.
     pub fn blame(&self, judge: &mut Judge, finding: &mut Finding) -> Option<Step> {
         let (pair, made_by) = (finding.job.pair(), finding.job.unit.made_by.as_ref()?);
+        let (opt, pair) = (self.timed(&made_by.invocation), (&*finding.job.names[0], pair));
+        let question = (finding.endian, finding.direction);
         let knowledge = match &made_by.step {
-            Some(step) => module_knowledge(pair).filter(|_| step.is_interprocedural)?,
-            None => {
-                let (invocation, deadline) = (&made_by.invocation, self.deadline());
-                let opt =
-                    TimedOpt { opt: &self.opt, invocation, deadline, listing: OnceCell::new() };
-                let question = (finding.endian, finding.direction);
-                match blame(judge, &opt, &invocation.pipeline, pair, question) {
-                    Blame::Guilty(step) => {
-                        finding.pass = Some(step.pass.clone());
-                        return Some(step);
-                    }
-                    Blame::Nobody(why) => {
-                        finding.notes.push(format!("no pass is named: {why}"));
-                        return None;
-                    }
-                    Blame::Excused { pass, knowledge } => format!("{knowledge}, by `{pass}`"),
-                }
+            Some(step) => {
+                excuse(judge, &opt, (&step.name, step.is_interprocedural), pair, question)?
             }
+            None => match blame(judge, &opt, &made_by.invocation.pipeline, pair, question) {
+                Blame::Guilty(step) => {
+                    finding.pass = Some(step.pass.clone());
+                    return Some(step);
+                }
+                Blame::Nobody(why) => {
+                    finding.notes.push(format!("no pass is named: {why}"));
+                    return None;
+                }
+                Blame::Excused { pass, knowledge } => format!("{knowledge}, by `{pass}`"),
+            },
         };
         (finding.verdict, finding.unjudged) =
-            (unjudged(pair, knowledge), Some(Unjudged::Interprocedural));
+            (unjudged(pair.1, knowledge), Some(Unjudged::Interprocedural));
         None
+    }
+
+    pub(super) fn timed<'a>(&'a self, invocation: &'a Invocation) -> TimedOpt<'a> {
+        let (listing, spelled) = Default::default();
+        TimedOpt { opt: &self.opt, invocation, deadline: self.deadline(), listing, spelled }
     }
 }
 
 /// opt, with one deadline for all of its runs.
-struct TimedOpt<'a> {
+pub(super) struct TimedOpt<'a> {
     opt: &'a Opt,
     invocation: &'a Invocation,
     deadline: Instant,
     /// The passes that it has.
     listing: OnceCell<String>,
+    /// The pipeline, with each pass and parameter written out.
+    spelled: OnceCell<String>,
+}
+
+impl TimedOpt<'_> {
+    fn spelled(&self) -> &str {
+        let spell = || self.opt.answer("-print-pipeline-passes", self.invocation, self.deadline);
+        self.spelled.get_or_init(spell)
+    }
+
+    /// The pipelines that run `pass` by itself: plain, and with each list of parameters that it has.
+    pub fn by_itself(&self, pass: &str) -> Vec<String> {
+        let mut pipelines = vec![pass.to_owned()];
+        for spelling in pipeline::passes(self.spelled()).filter(|it| pipeline::bare(it) == pass) {
+            pipelines.extend(Some(spelling.to_owned()).filter(|it| !pipelines.contains(it)));
+        }
+        pipelines
+    }
 }
 
 impl Passes for TimedOpt<'_> {
@@ -66,5 +87,9 @@ impl Passes for TimedOpt<'_> {
     fn is_interprocedural(&self, pass: &str) -> bool {
         let list = || self.opt.answer("--print-passes", &Invocation::default(), self.deadline);
         pipeline::is_interprocedural(self.listing.get_or_init(list), pass)
+    }
+
+    fn without_analysis(&self, pass: &str) -> Option<Vec<String>> {
+        self.spelled().contains("globals-aa").then(|| self.by_itself(pass))
     }
 }

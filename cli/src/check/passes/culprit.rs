@@ -5,7 +5,7 @@ use super::reduction::Reduced;
 use crate::check::artifacts::save_new;
 use crate::check::finding::Finding;
 use crate::check::report::markdown;
-use crate::opt::{Invocation, pipeline};
+use crate::opt::Invocation;
 use crate::policy::Named;
 use irlaw_checker::modules::{Judge, Step, as_one_module, global, pair_of};
 use irlaw_checker::refine::Pair;
@@ -46,7 +46,7 @@ impl Optimizer<'_> {
     ) -> Result<(), Error> {
         let (job, endian, direction) = (finding.job, finding.endian, finding.direction);
         let Some(whole) = job.unit.made_by.as_ref().map(|it| &it.invocation) else { return Ok(()) };
-        let name = &job.pair().src.function.name;
+        let name = &job.names[0];
         let own =
             guilty.and_then(|it| pair_of(&it.before, name, &it.after, name)).unwrap_or(job.pair());
         let alone = extract(&[(own.src.module, own.src.function, name)]);
@@ -91,22 +91,11 @@ impl Optimizer<'_> {
         self.args.failures.as_deref().or(of_lit).unwrap_or(Path::new(""))
     }
 
-    /// The ways to run `pass` by itself: plain, and with each list of parameters that it has in the
-    /// pipeline. The whole pipeline comes last.
+    /// The ways to run `pass` by itself, and then the whole pipeline.
     fn invocations_of(&self, pass: Option<&str>, whole: &Invocation) -> Vec<Invocation> {
-        let mut pipelines = Vec::from_iter(pass.map(str::to_owned));
-        if pass.is_some_and(|pass| pass != whole.pipeline) {
-            let spelled = self.opt.answer("-print-pipeline-passes", whole, self.deadline());
-            let like = pipeline::passes(&spelled).filter(|it| Some(pipeline::bare(it)) == pass);
-            pipelines.extend(like.map(str::to_owned));
-        }
-        let mut invocations = Vec::new();
-        for pipeline in pipelines.iter().chain([&whole.pipeline]) {
-            let invocation =
-                Some(whole.with_pipeline(pipeline)).filter(|it| !invocations.contains(it));
-            invocations.extend(invocation);
-        }
-        invocations
+        let own =
+            pass.filter(|pass| *pass != whole.pipeline).map(|it| self.timed(whole).by_itself(it));
+        own.iter().flatten().chain([&whole.pipeline]).map(|it| whole.with_pipeline(it)).collect()
     }
 
     fn recipe(&self, invocation: &Invocation, is_alone: bool) -> Recipe {

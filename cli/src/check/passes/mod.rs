@@ -18,6 +18,9 @@ use crate::opt::{CommandLine, Invocation, Opt, PassRun, pipeline};
 use irlaw_ir::Error;
 use std::time::Instant;
 
+/// The oldest opt that is known to dump its steps as `--each-pass` reads them.
+const STEPWISE_VERSION: u32 = 22;
+
 pub struct Optimizer<'a> {
     args: &'a Args,
     opt: Opt,
@@ -47,6 +50,13 @@ impl<'a> Optimizer<'a> {
         }
         let own =
             line.invocation.with_pipeline(&pipeline::expand(args.passes.as_deref().unwrap_or("")));
+        if args.each_pass && opt.major_version().is_some_and(|version| version < STEPWISE_VERSION) {
+            let cause =
+                format!("this needs opt {STEPWISE_VERSION} or later, and {} is older", opt.name);
+            return Err(Error::in_file("--each-pass", cause));
+        }
+        // Without it no run could be checked, and `irlaw opt` would pass them all.
+        Opt::folder_for_dumps().map_err(|cause| Error::in_file("TMPDIR", cause))?;
         let run_lines = args.run_lines.then(requests::RunLines::new).transpose()?;
         Ok(Optimizer { args, opt, own, run_lines })
     }

@@ -95,7 +95,10 @@ impl Optimizer<'_> {
     pub fn idleness(&self) -> Option<Error> {
         let is_idle = self.run_lines.as_ref().is_some_and(|it| !it.has_run_opt.load(Relaxed));
         is_idle.then(|| {
-            Error::in_file("--run-lines", "no `RUN` line runs opt, so nothing was checked")
+            Error::in_file(
+                "--run-lines",
+                "no `RUN` line has an opt that can be followed, so nothing was checked",
+            )
         })
     }
 
@@ -127,10 +130,10 @@ impl Optimizer<'_> {
         std::fs::create_dir(&folder).map_err(|it| io_error(name, "cannot make a folder", &it))?;
         let run =
             |it: &OptRun| Ok(self.opt.run(&it.input, &it.invocation, self.deadline())?.module);
-        let note = |text| Err(Loaded::Remark("note", text));
         let outcomes = lit::obey((path, test), &folder, &run);
         if outcomes.is_empty() {
-            return Ok(vec![note(format!("{name} has no `RUN` line that runs opt"))]);
+            let note = format!("{name} has no `RUN` line that runs opt");
+            return Ok(vec![Err(Loaded::Remark("note", note))]);
         }
         let requests = outcomes.into_iter().map(|(line, outcome)| match outcome {
             Ok(OptRun { input, is_on_test, invocation }) => {
@@ -141,7 +144,9 @@ impl Optimizer<'_> {
                     ..Request::new(path, input, self.with_own_flags(invocation))
                 })
             }
-            Err(why) => note(format!("{name}:{line}: this `RUN` line is passed over: {why}")),
+            Err(why) => Err(Loaded::PassedOver(format!(
+                "{name}:{line}: this `RUN` line is passed over: {why}"
+            ))),
         });
         Ok(requests.collect())
     }

@@ -1,7 +1,7 @@
 //! `--format alive`: the lines that scripts look for in the output of `alive-tv`.
 
-use super::{human, triage};
 use super::tally::Tally;
+use super::{human, triage};
 use crate::check::Args;
 use crate::check::finding::Finding;
 use irlaw_checker::refine::{Counterexample, Fault, Program, Reason, Site, Verdict};

@@ -136,6 +136,7 @@ pub fn exceptions(tally: &Tally) -> String {
     let parts = [
         (tally.known, count(tally.known, "known refutation")),
         (tally.strays, count(tally.strays, "function") + " with no partner"),
+        (tally.passed_over, count(tally.passed_over, "RUN line") + " passed over"),
         (tally.errors, count(tally.errors, "error")),
     ];
     parts.iter().filter(|part| part.0 > 0).map(|part| format!("; {}", part.1)).collect()

@@ -6,7 +6,7 @@ use crate::output::json_line;
 use irlaw_ir::Error;
 use serde_json::Value;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 pub struct Journal {
@@ -18,7 +18,18 @@ impl Journal {
     pub fn open(path: &Path) -> Result<Journal, Error> {
         let name = path.display().to_string();
         let file = File::options().create(true).append(true).open(path);
-        Ok(Journal { file: file.map_err(|error| io_error(&name, "cannot write", &error))?, name })
+        let file = file.map_err(|error| io_error(&name, "cannot write", &error))?;
+        // With its value forgotten, the flag takes the first input for the report.
+        let mut start = Vec::new();
+        if path.is_file() {
+            _ = File::open(path).and_then(|old| old.take(1).read_to_end(&mut start));
+        }
+        match start.iter().all(|byte| *byte == b'{') {
+            true => Ok(Journal { file, name }),
+            false => {
+                Err(Error::in_file(&name, "this is not a report, so nothing is appended to it"))
+            }
+        }
     }
 
     /// Adds all of the lines, or none.

@@ -36,6 +36,12 @@ pub fn error(error: &Error) -> Value {
     json!({"file": error.file(), "function": null, "verdict": "error", "reason": reason, "line": error.line()})
 }
 
+/// A function that has no partner.
+pub fn stray(file: &str, function: &str) -> Value {
+    let reason = "a function with no partner";
+    json!({"file": file, "function": function, "verdict": "unsupported", "reason": reason, "unjudged": "unpaired"})
+}
+
 /// The keys that say which pair this is, where it came from, and how it fails.
 pub fn identity(finding: &Finding) -> Value {
     let mut object = head(finding.job, finding.verdict.name(), &finding.reason());

@@ -46,7 +46,13 @@ pub fn bug_report(args: &Args, finding: &Finding, recipe: &Recipe, pair: (&Path,
     paragraphs.push(
         Vec::from_iter(notes.map(|note| format!("- Note: {}.", printable(&note)))).join("\n"),
     );
-    paragraphs.extend(["To check the pair again:".to_owned(), command(&check, pair.0)]);
+    paragraphs.extend(match finding.culprit {
+        Some(_) => vec!["To check the pair again:".to_owned(), command(&check, pair.0)],
+        None => vec![
+            "The two functions above share the source's declarations and globals, so look there for the change. Line numbers refer to opt's whole output."
+                .to_owned(),
+        ],
+    });
     paragraphs.join("\n\n") + "\n"
 }
 

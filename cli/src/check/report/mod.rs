@@ -22,7 +22,7 @@ use super::passes::EndOfSteps;
 use super::plan::Job;
 use crate::status::Status;
 use irlaw_checker::refine::Stats;
-use irlaw_ir::Error;
+use irlaw_ir::{Error, Name};
 use tally::Tally;
 
 /// What one task has to say. A worker makes it, and the [`Printer`] prints it in its turn.
@@ -66,9 +66,15 @@ impl Report {
     }
 
     /// Functions that have no partner.
-    pub fn strays(&mut self, number: usize, text: &str) {
-        self.tally.strays += number;
-        self.remark("note", text);
+    pub fn strays(&mut self, file: &str, functions: &[Name], note: &str) {
+        self.tally.strays += functions.len();
+        self.objects.extend(functions.iter().map(|function| json::stray(file, function)));
+        self.remark("note", note);
+    }
+
+    pub fn passed_over(&mut self, note: &str) {
+        self.tally.passed_over += 1;
+        self.remark("note", note);
     }
 
     pub fn end_of_steps(&mut self, end: EndOfSteps) {

@@ -17,6 +17,8 @@ pub struct Tally {
     pub known: usize,
     /// Functions with no partner.
     pub strays: usize,
+    /// `RUN` lines that were not checked.
+    pub passed_over: usize,
     /// Those that compared one function before and after.
     pub by_name: usize,
 }
@@ -50,6 +52,7 @@ impl std::ops::AddAssign<&Tally> for Tally {
         self.unchanged += other.unchanged;
         self.errors += other.errors;
         self.known += other.known;
+        self.passed_over += other.passed_over;
         self.strays += other.strays;
         self.by_name += other.by_name;
     }

@@ -3,7 +3,7 @@
 use crate::check::finding::Finding;
 use crate::check::shard::stable_hash;
 use irlaw_checker::modules::{Needs, Triage};
-use irlaw_checker::refine::Verdict;
+use irlaw_checker::refine::{Program, Verdict};
 use serde_json::{Value, json};
 
 const NO_UNDEF: &str = "--disable-undef-input";
@@ -61,16 +61,27 @@ pub fn notes(finding: &Finding) -> Vec<String> {
 }
 
 pub fn json(finding: &Finding) -> Option<Value> {
-    let ((triage, reason), source) = (finding.triage.as_ref()?, finding.job.pair().src);
+    let ((triage, reason), pair) = (finding.triage.as_ref()?, finding.job.pair());
     let (needs, flags, _) = describe(triage.needs);
-    // Line ends and indentation differ between checkouts.
-    let words = source.module.source.slice(source.function.span).split_whitespace();
     Some(json!({
         "needs": needs,
         "certain": triage.is_certain,
         "ruled_out_by": flags,
         "llvm_fault": triage.fault.map(|fault| fault.name),
         "reason": reason,
-        "digest": format!("{:08x}", stable_hash(String::from_iter(words).as_bytes())),
+        "source_digest": digest(pair.src),
+        "target_digest": digest(pair.tgt),
     }))
+}
+
+/// A hash of a function's text. It leaves out what differs between checkouts, or when another
+/// function is added: spaces, comments, and the numbers of attribute groups and of metadata.
+fn digest(side: Program) -> String {
+    let lines = side.module.source.slice(side.function.span).lines();
+    let words = lines.flat_map(|line| line.split(';').next().unwrap_or(line).split_whitespace());
+    let is_number = |word: &&str| {
+        word.strip_prefix(['#', '!'])
+            .is_some_and(|it| it.starts_with(|it: char| it.is_ascii_digit()))
+    };
+    format!("{:08x}", stable_hash(String::from_iter(words.filter(|it| !is_number(it))).as_bytes()))
 }

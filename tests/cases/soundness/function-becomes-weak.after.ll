@@ -1,0 +1,3 @@
+define weak i8 @f() {
+  ret i8 1
+}
