@@ -8,6 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+/// Between two looks at a running program.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(250);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+
 /// Runs `program` with `input` as its standard input.
 ///
 /// The error's kind is `NotFound` if there is no such program, `TimedOut` at the deadline, and
@@ -49,7 +53,7 @@ pub fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> io::R
         match ready() {
             Some(value) => return Ok(value),
             None if Instant::now() >= deadline => return Err(ErrorKind::TimedOut.into()),
-            None => thread::sleep((start.elapsed() / 16).min(Duration::from_millis(10))),
+            None => thread::sleep((start.elapsed() / 16).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)),
         }
     }
 }

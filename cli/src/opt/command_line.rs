@@ -44,6 +44,8 @@ const VALUED: [&str; 7] =
     ["o", "p", "passes", "pass-remarks-output", "*-file", "*-filename", "*-path"];
 const SWITCHES: [&str; 4] = ["S", "f", "disable-output", "O*"];
 
+const NO_VERIFIER: &str = "-disable-verify";
+
 /// All that decides what opt makes of a module.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Invocation {
@@ -122,6 +124,16 @@ impl Invocation {
             true => Invocation { flags: self.target_flags().cloned().collect(), ..self.clone() },
             false => self.with_pipeline(""),
         }
+    }
+
+    /// Whether opt surely only reads and prints. A flag with no value may be a pass of the old kind.
+    pub fn runs_no_pass(&self) -> bool {
+        pipeline::passes(&self.pipeline).all(|pass| pass == "verify")
+            && self.flags.iter().all(|flag| flag.contains('=') || flag == NO_VERIFIER)
+    }
+
+    pub fn without_verifier(&self) -> Invocation {
+        self.clone().with_flags([NO_VERIFIER.to_owned()])
     }
 
     pub fn target_flags(&self) -> impl Iterator<Item = &String> {

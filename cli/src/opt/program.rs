@@ -85,6 +85,10 @@ impl Opt {
         invocation: &Invocation,
         deadline: Instant,
     ) -> Result<Rewrite, String> {
+        if invocation.runs_no_pass() {
+            let after = self.run(input, invocation, deadline)?.module;
+            return Ok(Rewrite { before: Some(after.clone()), after });
+        }
         let folder = Opt::folder_for_dumps()?;
         let flags =
             dump_flags(folder.path()).into_iter().chain(["-print-before-pass-number=1".into()]);

@@ -36,8 +36,9 @@ impl Shadow {
             let request = input.pass_on(pipe).map(|input| Request::new(&path, input, invocation));
             _ = sender.send(State::Begun);
             _ = sender.send(State::Done(request.map(|request| {
-                let rewrite =
-                    opt.map(|it| it.rewrite(&request.input, &request.invocation, deadline));
+                // The user's own run verifies the module.
+                let invocation = request.invocation.without_verifier();
+                let rewrite = opt.map(|it| it.rewrite(&request.input, &invocation, deadline));
                 (request, rewrite)
             })));
         })?;

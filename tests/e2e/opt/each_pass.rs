@@ -72,7 +72,10 @@ fn a_large_module_gives_the_same_steps_from_as_few_runs() {
         let run = check(&sandbox, "O2", &["--json", "--opt=./counted"]);
         let runs = sandbox.read("runs");
         assert_eq!(runs.matches("-print-after").count(), 1, "{runs}");
-        (rows(&run.json(), &["function", "step", "pass", "verdict"]), runs.matches("-passes=").count())
+        (
+            rows(&run.json(), &["function", "step", "pass", "verdict"]),
+            runs.matches("-passes=").count(),
+        )
     };
     let (small, large) =
         (steps(CALLS.into()), steps(CALLS.to_owned() + &"; filler\n".repeat(5000)));
@@ -119,7 +122,11 @@ fn a_function_pass_may_know_that_no_pointer_reaches_a_variable() {
         (COUNTER.into(), "require<globals-aa>,gvn", 3),
         (COUNTER.into(), "require<globals-aa>,function(gvn)", 3),
         (COUNTER.replace("ret i8 %old", wrong), "require<globals-aa>,scalarizer", 1),
-        (COUNTER.replace("ret i8 %old", wrong).replace("i8 @bump", r#"internal i8 @"(f)""#), "scalarizer", 1),
+        (
+            COUNTER.replace("ret i8 %old", wrong).replace("i8 @bump", r#"internal i8 @"(f)""#),
+            "scalarizer",
+            1,
+        ),
     ] {
         let sandbox = Sandbox::new();
         check(sandbox.write("a.ll", text), passes, &[]).exits(status);
@@ -132,9 +139,15 @@ fn a_function_pass_may_know_that_no_pointer_reaches_a_variable() {
 #[test]
 #[ignore = "needs opt-22"]
 fn functions_that_are_merged_into_an_alias_are_not_refuted() {
-    let own = |name| format!("define void @{name}(ptr %p) unnamed_addr {{\n store ptr @{name}, ptr %p\n ret void\n}}\n");
+    let own = |name| {
+        format!(
+            "define void @{name}(ptr %p) unnamed_addr {{\n store ptr @{name}, ptr %p\n ret void\n}}\n"
+        )
+    };
     let (sandbox, aliases) = (Sandbox::new(), "--opt-arg=-mergefunc-use-aliases");
-    check(sandbox.write("a.ll", own("g") + &own("h")), "mergefunc", &[aliases]).exits(3).says("alias of");
+    check(sandbox.write("a.ll", own("g") + &own("h")), "mergefunc", &[aliases])
+        .exits(3)
+        .says("alias of");
     sandbox.irlaw(&["check", "a.ll", "--opt=opt-22", "--passes=mergefunc", aliases]).exits(3);
 }
 

@@ -86,6 +86,8 @@ fn target_flags_change_no_function_and_two_runs_of_opt_are_enough() {
     stand_in(&sandbox, "--opt ./counted --report r", arguments).exits(0);
     assert_eq!(rows(&report(&sandbox, "r"), &["changed"]), ["false"; 2]);
     assert_eq!(sandbox.read("runs").len(), 2);
+    stand_in(&sandbox, "--opt ./counted", "-S -mtriple=aarch64 -mattr=+sve a.ll").exits(0);
+    assert_eq!(sandbox.read("runs").len(), 4);
 }
 
 #[test]

@@ -54,7 +54,9 @@ fn a_new_fault_that_looks_like_a_known_one_gets_no_name() {
 fn a_known_fault_is_named_in_the_other_forms_that_opt_gives_it() {
     let (sandbox, file) = (Sandbox::new(), root().join("tests/cases/triage/variants.ll"));
     let flags = ["--run-lines", "--opt=opt-22", "--reduce-timeout=0", "--json", "--report=r"];
-    let check = |more: &[&str]| sandbox.irlaw(&[&["check", file.to_str().unwrap()], &flags[..], more].concat());
+    let check = |more: &[&str]| {
+        sandbox.irlaw(&[&["check", file.to_str().unwrap()], &flags[..], more].concat())
+    };
     let mut lines = check(&[]).exits(1).json();
     lines.retain(|line| line["verdict"] == "refuted");
     assert_eq!(lines.len(), 5);
