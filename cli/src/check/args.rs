@@ -6,7 +6,6 @@ use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 use irlaw_checker::modules::{Brief, Stems};
 use irlaw_checker::refine::Options;
-use irlaw_ir::Error;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::Endian;
 use std::path::PathBuf;
@@ -16,9 +15,6 @@ pub const MAX_UNROLL: u32 = 65_536;
 pub const MAX_VSCALE: u32 = 1024;
 pub const MAX_SECONDS: u32 = 1_000_000;
 const MAX_JOBS: u32 = 1024;
-
-/// The variable that has the flags of `irlaw opt`.
-const FLAGS: &str = "IRLAW_FLAGS";
 
 #[derive(clap::Args)]
 #[command(
@@ -133,7 +129,7 @@ pub struct Args {
     pub json: bool,
     /// The form of the report
     #[arg(long, default_value = "human", help_heading = "Output")]
-    format: Format,
+    pub(super) format: Format,
     /// Leave out proved pairs and the details of counterexamples
     #[arg(long, short, help_heading = "Output")]
     pub quiet: bool,
@@ -172,34 +168,8 @@ impl Named for Backend {
 }
 
 impl Args {
-    /// The flags of `irlaw opt`, from the environment.
-    pub fn of_stand_in() -> Result<Args, Error> {
-        let bad = |cause: &str| Error::in_file(FLAGS, cause);
-        let text = std::env::var_os(FLAGS).unwrap_or_default();
-        let flags =
-            shlex::split(&text.to_string_lossy()).ok_or_else(|| bad("a quote is not closed"))?;
-        let words = ["irlaw", "check", "--passes=", "-"].map(String::from).into_iter().chain(flags);
-        let words = super::translate(words.map(Into::into)).map_err(|cause| bad(&cause))?;
-        let command = <Args as clap::Args>::augment_args(clap::Command::new(FLAGS));
-        let parsed = command.disable_help_flag(true).try_get_matches_from(&words[1..]);
-        let args = parsed.and_then(|it| <Args as clap::FromArgMatches>::from_arg_matches(&it));
-        let args = args.map_err(|error| {
-            bad(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
-        })?;
-        match args.files.len() == 1 && args.passes.as_deref() == Some("") {
-            true => Ok(Args { stands_in: true, ..args }),
-            false => Err(bad("give only flags here; the input and the passes are opt's arguments")),
-        }
-    }
-
     pub fn runs_opt(&self) -> bool {
         self.passes.is_some() || self.run_lines
-    }
-
-    /// Whether a function that did not change leaves no trace.
-    pub fn wants_only_changes(&self) -> bool {
-        let writes = [&self.report, &self.certificate].iter().any(|path| path.is_some());
-        self.stands_in && !writes && !self.always_verify && self.endian.is_none()
     }
 
     /// The flags that give another run the same question, but for the byte order.

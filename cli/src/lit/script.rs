@@ -26,7 +26,7 @@ pub fn run_lines(test: &str) -> Vec<RunLine> {
         if let Some(start) = text.strip_suffix('\\') {
             open = Some((number, format!("{start} ")));
         } else if keyword == "RUN:" {
-            let text = definitions.iter().rev().fold(text, |text, it| substituted(text, it));
+            let text = definitions.iter().rev().fold(text, substituted);
             lines.push(RunLine { number, readings: readings(text) });
         } else if let Some((name, value)) = text.split_once('=') {
             let definition = (name.trim().to_owned(), value.trim().to_owned());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 const TARGET: [&str; 5] = ["mtriple", "mattr", "mcpu", "march", "data-layout"];
 
 /// The flags that only decide what is printed or written, and where. A `*` stands for any text.
-const OUTPUT: [&str; 24] = [
+const OUTPUT: [&str; 25] = [
     "S",
     "o",
     "f",
@@ -29,7 +29,8 @@ const OUTPUT: [&str; 24] = [
     "print-*",
     "stats*",
     "thin-link-bitcode-file",
-    "thinlto-*",
+    "thinlto-bc",
+    "thinlto-split-lto-unit",
     "time-passes*",
     "time-trace*",
     "verify-di-preserve-export",
@@ -40,8 +41,7 @@ const QUESTIONS: [&str; 5] = ["version", "h", "help*", "print-passes", "print-pi
 
 /// Common flags that are known to take a value, and known to take none. After any other, the next
 /// word is a value unless it names a module.
-const VALUED: [&str; 7] =
-    ["o", "p", "passes", "pass-remarks-output", "*-file", "*-filename", "*-path"];
+const VALUED: [&str; 6] = ["o", "p", "passes", "pass-remarks-output", "*-file", "*-filename"];
 const SWITCHES: [&str; 4] = ["S", "f", "disable-output", "O*"];
 
 const NO_VERIFIER: &str = "-disable-verify";
@@ -204,6 +204,7 @@ mod tests {
             ("-force-vector-width 4 -verify-each a.ll", "a.ll|-force-vector-width=4 -verify-each"),
             ("-debug-only gvn -debug-counter=a=1 -stats -o - -", "-|-debug-counter=a=1"),
             ("-summary-file a.bc -info-output-file - b.ll", "b.ll|-summary-file=a.bc"),
+            ("-enable-vplan-native-path -S a.ll", "a.ll|-enable-vplan-native-path"),
             ("-slp-threshold -9 -print-after-all -- -a.ll", "-a.ll|-slp-threshold -9"),
         ] {
             assert_eq!(parse(line), expected);

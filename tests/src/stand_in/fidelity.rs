@@ -13,6 +13,10 @@ pub enum Outcome {
     Same,
     /// All that opt gave is there, with irlaw's report after it and the status 1.
     Refuted,
+    /// The same, but irlaw could not check the run, for this cause.
+    Unchecked(String),
+    /// The status is the same, and two runs of opt itself print different things, such as addresses.
+    Unsteady,
     Differs(&'static str),
 }
 
@@ -53,7 +57,9 @@ pub fn compare(irlaw: &Path, flags: &[String], test: &Path) -> io::Result<Vec<(S
     let compared = lines.iter().flat_map(|line| up_to_last_opt(line)).map(|command| {
         std::fs::write(&report, "")?;
         let (theirs, ours) = (run("opt-22", &command)?, run("\"$IRLAW\" opt", &command)?);
-        let is_refuted = std::fs::read_to_string(&report)?.contains("\"verdict\":\"refuted\"");
+        let lines = crate::corpus::lines(&std::fs::read_to_string(&report)?)?;
+        let with = |verdict: &str| lines.iter().find(|line| line.verdict == verdict);
+        let is_refuted = with("refuted").is_some();
         let outcome = match &ours.0 {
             ours if is_refuted && ours.status.code() != Some(1) => {
                 Outcome::Differs("a refutation's status")
@@ -63,24 +69,17 @@ pub fn compare(irlaw: &Path, flags: &[String], test: &Path) -> io::Result<Vec<(S
             }
             _ if is_refuted => Outcome::Refuted,
             ours if ours.status != theirs.0.status => Outcome::Differs("the status"),
-            ours if steady(&ours.stdout) != steady(&theirs.0.stdout) => {
-                Outcome::Differs("standard output")
+            _ if ours != theirs && run("opt-22", &command)? != theirs => Outcome::Unsteady,
+            _ if ours != theirs => Outcome::Differs("what is printed or written"),
+            // Under `not`, opt is meant to fail.
+            ours if ours.status.success() && !command.contains("not ") => {
+                with("error").map_or(Outcome::Same, |line| Outcome::Unchecked(line.reason.clone()))
             }
-            ours if steady(&ours.stderr) != steady(&theirs.0.stderr) => {
-                Outcome::Differs("standard error")
-            }
-            _ if ours.1 != theirs.1 => Outcome::Differs("a file"),
             _ => Outcome::Same,
         };
         Ok((command, outcome))
     });
     compared.collect()
-}
-
-/// All before the trace of a crash, whose addresses differ from run to run of opt itself.
-fn steady(output: &[u8]) -> &[u8] {
-    let mark = b"Stack dump:";
-    &output[..output.windows(mark.len()).position(|it| it == mark).unwrap_or(output.len())]
 }
 
 /// The line without what only reads opt's output. lit's conditions are taken to hold.

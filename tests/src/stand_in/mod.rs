@@ -47,11 +47,16 @@ pub fn run(args: &Args) -> io::Result<()> {
         names.par_iter().with_max_len(1).map(examine).collect::<io::Result<_>>()?;
     tests.sort_by(|a, b| a.0.cmp(&b.0));
 
-    let (mut same, mut refuted, mut differing) = (0, 0, 0);
+    let (mut same, mut unchecked, mut unsteady, mut refuted, mut differing) = (0, 0, 0, 0, 0);
     for (name, commands, has_pair, is_checked) in &tests {
         for (command, outcome) in commands {
             match outcome {
                 fidelity::Outcome::Same => same += 1,
+                fidelity::Outcome::Unchecked(cause) => {
+                    unchecked += 1;
+                    println!("{name}: not checked, since {cause}: {command}");
+                }
+                fidelity::Outcome::Unsteady => unsteady += 1,
                 fidelity::Outcome::Refuted => refuted += 1,
                 fidelity::Outcome::Differs(what) => {
                     differing += 1;
@@ -66,7 +71,10 @@ pub fn run(args: &Args) -> io::Result<()> {
     let count =
         |wanted: fn(bool, bool) -> bool| tests.iter().filter(|it| wanted(it.2, it.3)).count();
     let (paired, both) = (count(|has_pair, _| has_pair), count(|a, b| a && b));
-    println!("`irlaw opt`: {same} commands as with opt, {refuted} refuted, {differing} differ");
+    println!("`irlaw opt`: {same} commands as with opt, {unchecked} more that are not checked");
+    println!(
+        "  {refuted} refuted, {unsteady} on which opt differs from itself, {differing} differ"
+    );
     println!(
         "`--run-lines`: {both} of the {paired} tests that give a pair, and {} others, of {} tests",
         count(|has_pair, is_checked| !has_pair && is_checked),
