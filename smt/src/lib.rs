@@ -15,6 +15,7 @@ mod op;
 pub mod process;
 mod program;
 mod rewrite;
+mod room;
 #[cfg(test)]
 mod samples;
 mod simplify;
@@ -29,4 +30,5 @@ pub use model::{Evaluator, Model};
 pub use op::{FloatOp, Format, Op, Rounding};
 pub use program::Program;
 pub use rewrite::Rewriter;
+pub use room::Room;
 pub use term::{Args, Head, Mode, Symbol, Term, post_order, post_order_where, scope, term_count};

@@ -18,7 +18,7 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let (used_endian, used_padding, repeats_calls) = Default::default();
     let check = Check { pair, options, tools: &tools, used_endian, used_padding, repeats_calls };
     Outcome {
-        verdict: check.all_cases(),
+        verdict: options.room.enter(|| check.all_cases()),
         depends_on_endian: check.used_endian.get(),
         depends_on_padding: check.used_padding.get(),
         stats: tools.stats.take(),

@@ -3,6 +3,7 @@
 use super::Turns;
 use super::encode::DEFAULT_UNROLL;
 use irlaw_ir::{Function, Module};
+use irlaw_smt::Room;
 use irlaw_spec::layout::{Endian, Padding, PaddingAt};
 use std::time::Duration;
 
@@ -46,6 +47,7 @@ pub struct Options {
     pub tgt_unroll: Option<u32>,
     pub max_vscale: u32,
     pub timeout: Duration,
+    pub room: Room,
 }
 
 impl Options {
@@ -68,6 +70,7 @@ impl Default for Options {
             tgt_unroll: None,
             max_vscale: 16,
             timeout: Duration::from_secs(10),
+            room: Room::WHOLE,
         }
     }
 }

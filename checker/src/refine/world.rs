@@ -1,7 +1,7 @@
 //! The world of symbols that the specification runs in.
 
 use super::Side;
-use irlaw_smt::{Args, BitVec, Bits, Rewriter, Symbol, Term, post_order_where, term_count};
+use irlaw_smt::{Args, BitVec, Bits, Rewriter, Room, Symbol, Term, post_order_where, term_count};
 use irlaw_spec::memory::OBJECT_BITS;
 use irlaw_spec::world::{Choice, Input, Instance, Part, World};
 use rustc_hash::FxHashMap;
@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 use std::time::Instant;
 
-/// A check gives up past this many terms, which is about 1.5 GB.
+/// A check gives up past this many terms, which take up to 2.5 GB.
 const MOST_TERMS: usize = 12_000_000;
 
 /// What a symbol stands for.
@@ -112,7 +112,7 @@ impl Budget {
 }
 
 pub fn is_out_of_memory() -> bool {
-    term_count() > MOST_TERMS
+    term_count() > Room::share_of(MOST_TERMS)
 }
 
 /// An input, the side that it is private to, and a hash of its widths.

@@ -6,6 +6,7 @@ use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 use irlaw_checker::modules::{Brief, Stems};
 use irlaw_checker::refine::Options;
+use irlaw_smt::Room;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::Endian;
 use std::path::PathBuf;
@@ -15,6 +16,8 @@ pub const MAX_UNROLL: u32 = 65_536;
 pub const MAX_VSCALE: u32 = 1024;
 pub const MAX_SECONDS: u32 = 1_000_000;
 const MAX_JOBS: u32 = 1024;
+/// A large function has dozens of steps in a row, so all jobs reach their limit at once.
+const MEGABYTES_OF_A_STEP: u32 = 500;
 
 #[derive(clap::Args)]
 #[command(
@@ -113,6 +116,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     #[arg(help_heading = "Effort")]
     pub timeout: Duration,
+    /// About how much memory each pair may take [default: 2500, or 500 with --each-pass]
+    #[arg(long, value_name = "MB", help_heading = "Effort")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub max_memory: Option<u32>,
     /// How many pairs to check at once [default: the number of cores]
     #[arg(long, short, value_name = "N", help_heading = "Effort")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_JOBS)))]
@@ -192,11 +199,17 @@ impl Args {
     }
 
     /// The flags that give it the same means.
-    pub fn effort(&self) -> [String; 2] {
+    pub fn effort(&self) -> [String; 3] {
         [
             format!("--timeout={}", self.timeout.as_secs_f64()),
+            format!("--max-memory={}", self.room().megabytes()),
             format!("--solver={}", self.solver.name()),
         ]
+    }
+
+    fn room(&self) -> Room {
+        let megabytes = self.max_memory.or(self.each_pass.then_some(MEGABYTES_OF_A_STEP));
+        megabytes.map_or(Room::WHOLE, Room::of_megabytes)
     }
 
     pub fn format(&self) -> Format {
@@ -232,6 +245,7 @@ impl Args {
             tgt_unroll: self.tgt_unroll,
             max_vscale: self.max_vscale,
             timeout: self.timeout,
+            room: self.room(),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{Files, digest};
 use irlaw_checker::refine::{Cache, Options, Pair, Program, check, export};
 use irlaw_ir::Module;
 use irlaw_smt::solver::{Query, Solver};
-use irlaw_smt::{Bits, Mode, Term, scope};
+use irlaw_smt::{Bits, Mode, Room, Term, scope};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -78,6 +78,7 @@ impl Flags {
             tgt_unroll,
             max_vscale,
             timeout,
+            room: Room::WHOLE,
         })
     }
 }

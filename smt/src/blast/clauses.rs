@@ -1,6 +1,7 @@
 //! Tseitin's encoding, of only the gates that a requirement depends on.
 
 use super::gates::{Gate, Gates, Lit};
+use crate::Room;
 use crate::solver::Stop;
 use smallvec::{SmallVec, smallvec};
 
@@ -52,7 +53,7 @@ impl Encoder {
             }
             while let Some(node) = self.undefined.pop() {
                 self.define(gates, node, sink);
-                if self.clause_count > MAX_CLAUSES {
+                if self.clause_count > Room::share_of(MAX_CLAUSES) {
                     return Err(Stop::TooLarge);
                 } else if node.node().is_multiple_of(256) {
                     gates.allow(0)?;

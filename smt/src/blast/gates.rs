@@ -1,5 +1,6 @@
 //! A graph of gates in which equal gates are one node.
 
+use crate::Room;
 use crate::solver::Stop;
 use rustc_hash::FxHashMap;
 use std::time::Instant;
@@ -124,7 +125,7 @@ impl Gates {
 
     /// Fails if time is up, or if `more` nodes would not fit.
     pub fn allow(&self, more: usize) -> Result<(), Stop> {
-        match self.len().saturating_add(more) > MAX_NODES {
+        match self.len().saturating_add(more) > Room::share_of(MAX_NODES) {
             true => Err(Stop::TooLarge),
             false if Instant::now() >= self.deadline => Err(Stop::Timeout),
             false => Ok(()),

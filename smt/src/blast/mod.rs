@@ -17,7 +17,9 @@ pub(crate) use enumerate::SmallCone;
 pub(crate) use gates::{Gates, Lit, Values};
 
 use crate::solver::Stop;
-use crate::{Bits, FloatOp, Format, Head, Mode, Op, Symbol, Term, post_order, scope, softfloat};
+use crate::{
+    Bits, FloatOp, Format, Head, Mode, Op, Room, Symbol, Term, post_order, scope, softfloat,
+};
 use abstraction::{Applications, Function};
 use arithmetic::{Summand, is_constant};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,7 +64,7 @@ impl Circuit {
         for (index, term) in post_order(roots).into_iter().enumerate() {
             let size = term.width() as usize;
             bits += size;
-            if bits > MAX_BITS {
+            if bits > Room::share_of(MAX_BITS) {
                 return Err(Stop::TooLarge);
             } else if size > 128 || index % 16 == 0 {
                 self.gates.allow(size)?;

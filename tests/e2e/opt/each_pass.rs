@@ -157,3 +157,24 @@ fn an_old_opt_is_refused() {
     sandbox.install("opt-17", "exit 1");
     check(&sandbox, "gvn", &["--opt=./opt-17"]).exits(2).says("needs opt 22 or later");
 }
+
+#[test]
+#[ignore = "needs opt-22"]
+fn a_step_that_outgrows_its_memory_is_unknown_and_the_run_goes_on() {
+    let cancel = |name: &str, width: u32| {
+        format!(
+            "define i{width} @{name}(i{width} noundef %x, i{width} noundef %y) {{
+               %p = mul nuw i{width} %x, %y
+               %q = udiv i{width} %p, %y
+               ret i{width} %q
+             }}\n"
+        )
+    };
+    let sandbox = Sandbox::new();
+    for (width, limit) in [(320, None), (64, Some("--max-memory=5"))] {
+        sandbox.write("a.ll", cancel("wide", width) + &cancel("narrow", 3));
+        let flags = Vec::from_iter(["--timeout=600", "--jobs=1"].into_iter().chain(limit));
+        let run = check(&sandbox, "instcombine", &flags).exits(3);
+        run.says("@wide in a.ll (step 1, instcombine): out of memory").says("proved: @narrow");
+    }
+}
