@@ -1,6 +1,7 @@
 //! Which hypotheses and axioms bear on a condition.
 
 use crate::refine::kernel::{Ledger, Question};
+use crate::refine::world::Budget;
 use irlaw_smt::{Term, post_order_where};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
@@ -44,20 +45,22 @@ impl Notes {
     }
 }
 
-/// The variables and the uses of input functions in `root`, not going below those.
-fn leaves(root: Term) -> Vec<Term> {
+/// The variables and the uses of input functions in `root`, not going below those. The walk ends
+/// once it has more than `most`.
+fn leaves(root: Term, most: usize) -> Vec<Term> {
     let (mut leaves, mut seen) = (Vec::new(), FxHashSet::default());
     post_order_where(&[root], |term| {
         let is_leaf = term.symbol().is_some();
         leaves.extend((is_leaf && seen.insert(term)).then_some(term));
-        !is_leaf
+        !is_leaf && leaves.len() <= most
     });
     leaves
 }
 
-fn index(hypotheses: &[Term]) -> Index {
+fn index(hypotheses: &[Term], budget: &Budget) -> Index {
     let mut index = Index::default();
-    for (hypothesis, leaves) in hypotheses.iter().map(|term| (*term, leaves(*term))) {
+    for &hypothesis in hypotheses.iter().take_while(|_| !budget.is_spent()) {
+        let leaves = leaves(hypothesis, MOST_LEAVES);
         if let Some(last) = leaves.iter().max().filter(|_| leaves.len() <= MOST_LEAVES) {
             index.entry(*last).or_default().push((hypothesis, leaves));
         }
@@ -72,7 +75,7 @@ impl<'p> Premises<'p> {
 
     /// The hypotheses that speak only of what `condition` does.
     pub fn close_to(self, condition: Term) -> Vec<Term> {
-        let own = leaves(condition);
+        let own = leaves(condition, usize::MAX);
         let set = FxHashSet::from_iter(own.iter().copied());
         self.within(&own, |leaf| set.contains(&leaf))
     }
@@ -80,7 +83,8 @@ impl<'p> Premises<'p> {
     /// The hypotheses all of whose leaves are among `own`.
     pub fn within(self, own: &[Term], is_own: impl Fn(Term) -> bool) -> Vec<Term> {
         let mut known = self.notes.index.borrow_mut();
-        let index = known.get_or_insert_with(|| index(self.hypotheses()));
+        let index =
+            known.get_or_insert_with(|| index(self.hypotheses(), &self.question.world.budget));
         let candidates = own.iter().filter_map(|leaf| index.get(leaf)).flatten();
         candidates.filter(|it| it.1.iter().copied().all(&is_own)).map(|it| it.0).collect()
     }
@@ -91,5 +95,26 @@ impl<'p> Premises<'p> {
         known.take_if(|_| !goals.contains(&condition));
         let axioms = || self.ledger.axioms(&[goals, self.hypotheses(), &[condition]].concat());
         known.get_or_insert_with(|| axioms().into()).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use irlaw_smt::{Bits, Mode, Symbol, scope};
+    use std::time::{Duration, Instant};
+
+    #[test]
+    fn a_hypothesis_with_too_many_leaves_is_neither_walked_whole_nor_indexed() {
+        scope(Mode::Fold, || {
+            let variable = |name: usize| Term::variable(Symbol(name as u32), 8);
+            let sum = |count| (1..count).fold(variable(0), |sum, name| variable(name).add(&sum));
+            let [fits, over, huge] = [MOST_LEAVES, MOST_LEAVES + 1, 1000].map(sum);
+            assert_eq!(leaves(huge, usize::MAX).len(), 1000);
+            assert!(leaves(huge, MOST_LEAVES).len() < 2 * MOST_LEAVES);
+            let budget = Budget::until(Instant::now() + Duration::from_secs(3600));
+            let indexed = index(&[fits, over, huge], &budget).into_values().flatten();
+            assert_eq!(Vec::from_iter(indexed.map(|it| (it.0, it.1.len()))), [(fits, MOST_LEAVES)]);
+        });
     }
 }
