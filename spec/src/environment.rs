@@ -1,17 +1,32 @@
 //! What lies around a function when it runs: the target, the globals, and which kinds of pointers and
 //! callees there are. Functions that are admitted to one environment see the same world.
 
+use crate::call::Variants;
 use crate::fault::Unsupported;
-use crate::global::GlobalObject;
+use crate::global::{GlobalObject, aliasee};
 use crate::intrinsic;
 use crate::layout::Policy;
 use crate::promise::{Promises, is_about_aliasing};
 use crate::shape::Shapes;
 use irlaw_ir::{
-    Attribute, Call, CastOp, Function, Instruction, Module, Name, Operand, Operation, Value,
+    Attribute, Call, CastOp, Function, Instruction, Module, Name, Operand, Operation, Strength,
+    Type, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
+
+/// How much of what is known of callees and of fast-math flags a run uses. Each level allows less
+/// than the one before, and costs more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Most library functions are unknown callees, and a fast-math flag allows any result.
+    #[default]
+    Coarse,
+    /// Library functions have their attributes, allocators make objects, and the flags have a normal form.
+    Attributes,
+    /// Library functions have their meaning, on strings up to a bound.
+    Full,
+}
 
 /// The settings of a run.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +35,7 @@ pub struct Target {
     pub vscale: u32,
     pub undef_input: bool,
     pub poison_input: bool,
+    pub detail: Detail,
 }
 
 /// The object that each global name of a module stands for.
@@ -45,6 +61,13 @@ pub struct Environment<'a> {
     pub scoped_calls: bool,
     /// Whether any callee may write memory that it may not read.
     pub(crate) blind_calls: bool,
+    /// Whether any function has a landing pad.
+    pub(crate) catches: bool,
+    /// Whether any access is `unordered`, so that it matters whether another thread writes a byte.
+    pub(crate) races: bool,
+    pub(crate) casts_spaces: bool,
+    /// The vector functions that calls name for their callees.
+    pub(crate) variants: Variants<'a>,
     /// See [`Promises::is_functional`]. The first function that calls a callee settles this.
     functional: FxHashMap<Name, bool>,
 }
@@ -64,6 +87,10 @@ impl<'a> Environment<'a> {
             unknown_calls: false,
             scoped_calls: false,
             blind_calls: false,
+            catches: false,
+            races: false,
+            casts_spaces: false,
+            variants: Variants::default(),
             functional: FxHashMap::default(),
         }
     }
@@ -83,14 +110,23 @@ impl<'a> Environment<'a> {
             return Err(Unsupported { what, span: function.span });
         }
         let (mut names, mut functional) = (Names::default(), FxHashMap::default());
+        let mut aliases = FxHashSet::default();
+        self.variants.add(module, function);
         for instruction in function.body.iter().flat_map(|body| &body.instructions) {
-            if let Operation::Call(call) = &instruction.operation {
+            if let Some(call) = instruction.operation.call() {
                 self.note_call(module, instruction, call, &mut functional);
             }
+            self.note_ordering(&instruction.operation);
             let mut open = Vec::new();
+            crate::call::listed_callees(module, instruction)
+                .for_each(|it| self.scan_operand(it, &mut open));
             self.scan(&instruction.operation, &mut open);
             while let Some(name) = open.pop() {
-                if !names.contains_key(name) {
+                if let Some(target) = aliasee(module, name) {
+                    if aliases.insert(name) {
+                        self.scan_operand(target, &mut open);
+                    }
+                } else if !names.contains_key(name) {
                     let object = self.add_global(module, name, linker, &mut open);
                     let object =
                         object.and_then(|object| match names.values().any(|it| *it == object) {
@@ -110,6 +146,11 @@ impl<'a> Environment<'a> {
         Ok(names)
     }
 
+    /// The object of a global that some function has brought in.
+    pub(crate) fn object(&self, name: &str) -> Option<u32> {
+        self.objects.get(name).copied()
+    }
+
     pub(crate) fn is_functional(&self, callee: &str) -> bool {
         self.functional.get(callee) == Some(&true)
     }
@@ -121,7 +162,13 @@ impl<'a> Environment<'a> {
         call: &Call,
         functional: &mut FxHashMap<Name, bool>,
     ) {
-        if has_rule(&call.callee) {
+        let name = crate::call::callee_name(call);
+        self.wild_pointers |=
+            name.starts_with("llvm.load.relative") || name.starts_with("llvm.vp.inttoptr");
+        self.races |= name.contains(".element.unordered.atomic");
+        self.unknown_calls |=
+            name.starts_with("llvm.invariant.") || intrinsic::is_constrained(name);
+        if has_rule(call) {
             return;
         }
         self.unknown_calls = true;
@@ -138,12 +185,38 @@ impl<'a> Environment<'a> {
         self.scoped_calls |= instruction.attachments.iter().any(|it| is_about_aliasing(&it.kind));
     }
 
+    /// Other threads act like unknown callees.
+    fn note_ordering(&mut self, operation: &Operation) {
+        let (is_event, strength) = match operation {
+            Operation::Load { access, .. } | Operation::Store { access, .. } => {
+                (access.volatile, access.ordering.as_ref().map(|it| it.strength))
+            }
+            Operation::Other { opcode, parts, .. } => {
+                self.catches |= matches!(&**opcode, "landingpad" | "resume");
+                (false, parts.orderings.first().map(|_| Strength::AcquireRelease))
+            }
+            _ => return,
+        };
+        let is_ordered = strength.is_some_and(|it| it != Strength::Unordered);
+        self.races |= strength == Some(Strength::Unordered);
+        self.unknown_calls |= is_event || is_ordered;
+        self.blind_calls |= is_ordered;
+    }
+
     fn scan(&mut self, operation: &'a Operation, names: &mut Vec<&'a Name>) {
         self.wild_pointers |= matches!(operation, Operation::Cast { op: CastOp::IntToPtr, .. });
+        if let Operation::Cast { op: CastOp::AddrSpaceCast, operand, .. } = operation {
+            self.casts_spaces = true;
+            self.wild_pointers |= operand.value == Value::Zero;
+        }
+        let is_pad = matches!(operation, Operation::Other { opcode, .. } if opcode == "landingpad");
+        let is_comparison = matches!(operation, Operation::ICmp { .. });
         operation.each_operand(|operand| {
-            let is_callee =
-                matches!(operation, Operation::Call(call) if std::ptr::eq(&call.callee, operand));
-            if !(is_callee && has_rule(operand)) {
+            let call = operation.call().filter(|call| std::ptr::eq(&call.callee, operand));
+            if !(call.is_some_and(has_rule)
+                || is_pad
+                || is_comparison && operand.value == Value::Zero)
+            {
                 self.scan_operand(operand, names);
             }
         });
@@ -155,6 +228,12 @@ impl<'a> Environment<'a> {
             Value::Aggregate(parts) => parts.iter().for_each(|part| self.scan_operand(part, names)),
             Value::Splat(element) => self.scan_operand(element, names),
             Value::Expression(operation) => self.scan(operation, names),
+
+            // An object may lie at null in any address space but the default one.
+            Value::Zero => {
+                self.wild_pointers |=
+                    crate::shape::contains(&operand.ty, &|ty| matches!(ty, Type::Ptr(1..)))
+            }
             _ => {}
         }
     }
@@ -195,6 +274,6 @@ fn null_is_valid(function: &Function) -> bool {
 }
 
 /// Other intrinsics are called like unknown functions, and so need an object.
-fn has_rule(callee: &Operand) -> bool {
-    matches!(&callee.value, Value::Global(name) if name.starts_with("llvm.") && !intrinsic::is_opaque(name))
+fn has_rule(call: &Call) -> bool {
+    crate::call::callee_name(call).starts_with("llvm.") && !intrinsic::is_called_blindly(call)
 }

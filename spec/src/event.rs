@@ -8,6 +8,7 @@ use crate::promise::{Label, Promise};
 use crate::value::{Cell, Lane};
 use irlaw_ir::Span;
 use irlaw_smt::{Bits, Bool};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -22,6 +23,16 @@ pub struct Events<B> {
     pub unmodelled: Vec<(Bool<B>, Unsupported)>,
     /// Where one of these holds, the model may allow more than LLVM does.
     pub approximate: Vec<(Bool<B>, Unsupported)>,
+    /// Where one of these holds, it may allow other values than LLVM does, and has the same poison.
+    pub approximate_values: Vec<(Bool<B>, Unsupported)>,
+    /// Where one of these holds, it may demand more effects than LLVM does, and has the same values.
+    pub approximate_effects: Vec<(Bool<B>, Unsupported)>,
+    pub pledges: Vec<Pledge<B>>,
+    pub readings: BTreeSet<Reading>,
+    /// Whether a string is longer than is followed. The run ends there, as at a loop's bound.
+    pub cut: Bool<B>,
+    /// The least of the bounds on strings.
+    pub longest_string: u64,
     /// Whether the address of a local becomes a number.
     pub shows_an_address: Bool<B>,
     pub used_endian: bool,
@@ -38,6 +49,12 @@ impl<B: Bits> Default for Events<B> {
             reliances: Vec::new(),
             unmodelled: Vec::new(),
             approximate: Vec::new(),
+            approximate_values: Vec::new(),
+            approximate_effects: Vec::new(),
+            pledges: Vec::new(),
+            readings: BTreeSet::new(),
+            cut: Bool::no(),
+            longest_string: u64::MAX,
             shows_an_address: Bool::no(),
             used_endian: false,
             used_padding: false,
@@ -67,13 +84,15 @@ pub struct Access<B> {
     pub time: usize,
 }
 
-/// A call to an unknown function.
+/// A call to an unknown function, or another event that stays in order, such as a volatile access.
 #[derive(Clone)]
 pub struct CallEvent<B> {
     pub path: Bool<B>,
     /// See [`crate::promise::Promises::is_functional`].
     pub functional: bool,
     pub speculatable: bool,
+    /// It is no call, and its arguments are not those of its instruction.
+    pub is_effect: bool,
     pub may_synchronize: bool,
     pub callee: Lane<B>,
     /// The types, the convention and the attributes that decide how the call is made.
@@ -125,10 +144,12 @@ pub struct Exit<B> {
 #[derive(Clone)]
 pub enum Way<B> {
     Return(Vec<Lane<B>>),
-    /// A callee unwinds through the function, or never comes back. Each is a part of the path.
+    /// The function unwinds, or a callee never comes back. Each is a part of the path.
     Abandon {
         unwinds: Bool<B>,
         diverges: Bool<B>,
+        /// What a landing pad of the caller gets. It is left out where no function has one.
+        exception: Vec<Lane<B>>,
     },
 }
 
@@ -139,4 +160,31 @@ pub struct Reliance<B> {
     pub condition: Bool<B>,
     pub promise: Promise,
     pub span: Span,
+}
+
+/// A *pledge* is a promise about particular values that reaches beyond the run, as that an address
+/// holds the same bytes for ever. A target may make only those that its source makes.
+#[derive(Clone)]
+pub struct Pledge<B> {
+    pub path: Bool<B>,
+    /// The attribute or the metadata, in words.
+    pub what: String,
+    pub values: Vec<B>,
+    pub span: Span,
+}
+
+/// A point on which the Language Reference is vague, and a rule takes one meaning. A verdict names
+/// those that it used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    /// `reassoc`, `contract` and `arcp` allow any expression with the same normal form.
+    FastMath,
+    /// A function of the maths library gives the mathematical result, rounded.
+    MathLibrary,
+    /// A vector variant does to each lane what its scalar function does.
+    VectorVariant,
+    /// `addrspacecast` moves all addresses of an object by the same amount.
+    AddressSpaceCast,
+    /// A callee with an exact definition does what its body says.
+    CalleeBody,
 }

@@ -20,8 +20,13 @@ pub enum Undefined {
     BadFree,
     NullCallee,
     ObjectTooLarge,
+    /// An intrinsic or an instruction forbids its operand, in these words.
+    BadOperand(&'static str),
     /// The named attribute or metadata promises otherwise.
     Broken(&'static str),
+    /// No caller and no callee brings a run here, for the reason given. That holds whatever the
+    /// function does, so this only narrows the inputs that count.
+    Excluded(&'static str),
 }
 
 impl fmt::Display for Undefined {
@@ -40,6 +45,7 @@ impl fmt::Display for Undefined {
             Self::BadFree => "the pointer is not the start of a live heap object",
             Self::NullCallee => "the callee is null",
             Self::ObjectTooLarge => "the object is too large",
+            Self::BadOperand(cause) | Self::Excluded(cause) => cause,
             Self::Broken(promise) => return write!(f, "the promise of `{promise}` is broken"),
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::attribute::alignment;
 use crate::shape::Shapes;
-use irlaw_ir::{Function, Global, GlobalKind, Module, Name, Operand};
+use irlaw_ir::{Function, Global, GlobalKind, Module, Name, Operand, Operation, Value};
 
 /// A global variable or a function. Its object's number is its index plus one.
 #[derive(Clone, PartialEq)]
@@ -25,6 +25,10 @@ pub struct GlobalObject<'a> {
     pub may_merge: bool,
     /// The linker may put another symbol in its place.
     pub(crate) is_replaceable: bool,
+    /// `extern_weak`: its address is null if nothing defines it.
+    pub(crate) may_be_missing: bool,
+    /// Each thread has a copy, and the object is that of the thread that runs the function.
+    pub(crate) is_thread_local: bool,
 }
 
 impl<'a> GlobalObject<'a> {
@@ -42,9 +46,7 @@ impl<'a> GlobalObject<'a> {
         function: Option<&Function>,
         shapes: Shapes,
     ) -> Result<Self, String> {
-        if function.is_some_and(|function| function.linkage == "extern_weak") {
-            return Err(format!("extern_weak @{name}"));
-        } else if function.is_some_and(|function| function.attributes.has("prefix")) {
+        if function.is_some_and(|function| function.attributes.has("prefix")) {
             return Err(format!("the prefix data of @{name}"));
         }
         Ok(GlobalObject {
@@ -60,6 +62,8 @@ impl<'a> GlobalObject<'a> {
             is_function: true,
             may_merge: function.is_some_and(|it| it.attributes.has("unnamed_addr")),
             is_replaceable: function.is_some_and(|it| is_replaceable(&it.linkage)),
+            may_be_missing: function.is_some_and(|it| it.linkage == "extern_weak"),
+            is_thread_local: false,
         })
     }
 
@@ -95,6 +99,8 @@ impl<'a> GlobalObject<'a> {
             is_function: false,
             may_merge: global.attributes.has("unnamed_addr"),
             is_replaceable: replaceable,
+            may_be_missing: global.linkage == "extern_weak",
+            is_thread_local: global.attributes.has("thread_local"),
         })
     }
 
@@ -130,18 +136,40 @@ impl<'a> GlobalObject<'a> {
 }
 
 fn is_replaceable(linkage: &str) -> bool {
-    matches!(linkage, "weak" | "linkonce" | "common" | "appending")
+    matches!(linkage, "weak" | "linkonce" | "common" | "appending" | "extern_weak")
 }
 
 fn obstacle(global: &Global) -> Option<&'static str> {
     match global.kind {
-        GlobalKind::Alias => Some("the alias"),
+        GlobalKind::Alias => Some("the replaceable alias"),
         GlobalKind::IFunc => Some("the ifunc"),
-        _ if global.linkage == "extern_weak" => Some("extern_weak"),
-        _ if global.attributes.has("thread_local") => Some("thread_local"),
+
         _ if global.attachments.iter().any(|it| it.kind == "absolute_symbol") => {
             Some("!absolute_symbol on")
         }
         _ => None,
     }
+}
+
+/// What an alias stands for, if the linker cannot replace it and it leads to a variable or a function.
+pub(crate) fn aliasee<'m>(module: &'m Module, name: &str) -> Option<&'m Operand> {
+    let step = |name: &str| {
+        let alias = module.global(name).filter(|it| it.kind == GlobalKind::Alias)?;
+        alias.initializer.as_ref().filter(|_| !is_replaceable(&alias.linkage))
+    };
+    let inner = |operand: &&'m Operand| match &operand.value {
+        Value::Global(name) => step(name),
+        Value::Expression(operation) => match &**operation {
+            Operation::GetElementPtr { base, indices, .. } => indices
+                .iter()
+                .all(|it| matches!(it.value, Value::Bits(_) | Value::Zero))
+                .then_some(base),
+            Operation::Cast { operand, .. } => Some(operand),
+            _ => None,
+        },
+        _ => None,
+    };
+    let chain = Vec::from_iter(std::iter::successors(Some(step(name)?), inner).take(256));
+    let ends = matches!(&chain.last()?.value, Value::Global(name) if step(name).is_none());
+    ends.then_some(chain[0])
 }

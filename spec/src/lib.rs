@@ -9,10 +9,13 @@
 
 pub mod attribute;
 pub mod call;
+mod concurrency;
 mod dead;
 pub mod environment;
 pub mod event;
+mod exception;
 pub mod fault;
+pub mod float;
 pub mod global;
 pub mod hints;
 mod instruction;

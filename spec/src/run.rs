@@ -2,11 +2,13 @@
 //! bits a run follows one path. With terms, each step is under the condition of its path.
 
 use crate::environment::Environment;
-use crate::event::{Events, Hazard, Reliance};
+use crate::event::{Events, Hazard, Pledge, Reading, Reliance};
+use crate::exception::Landing;
 use crate::fault::{self, Result, Undefined, Unsupported};
+use crate::float::{Algebra, Modes};
 use crate::layout::Endian;
 use crate::memory::Version;
-use crate::promise::{Promise, Promises};
+use crate::promise::{Invariant, Promise, Promises};
 use crate::world::World;
 use irlaw_ir::{Function, LocalId, Module, Span};
 use irlaw_smt::{Bits, Bool};
@@ -43,6 +45,13 @@ pub struct Run<'a, B> {
     /// Tells this run of the instruction from its others, in a loop.
     pub visit: u64,
     needed: OnceCell<Vec<bool>>,
+    pub(crate) modes: Modes,
+    pub(crate) algebra: Algebra<B>,
+    /// The exceptions that are on their way to a landing pad.
+    pub(crate) landings: Vec<Landing<B>>,
+    pub(crate) invariants: Vec<Invariant<B>>,
+    /// What each `llvm.stacksave` gave, and how many locals there were.
+    pub(crate) saved_stacks: Vec<(B, usize)>,
 }
 
 impl<'a, B: Bits> Run<'a, B> {
@@ -66,6 +75,11 @@ impl<'a, B: Bits> Run<'a, B> {
             time: 0,
             visit: 0,
             needed: OnceCell::new(),
+            modes: Modes::of(function),
+            algebra: Algebra::default(),
+            landings: Vec::new(),
+            invariants: Vec::new(),
+            saved_stacks: Vec::new(),
         }
     }
 
@@ -96,10 +110,30 @@ impl<'a, B: Bits> Run<'a, B> {
 
     /// From here on, the model may allow more than LLVM does.
     pub(crate) fn approximate(&mut self, what: impl Into<String>) {
-        if let Some(condition) = self.here_with(&Bool::yes()) {
+        self.approximate_if(&Bool::yes(), what);
+    }
+
+    pub(crate) fn approximate_if(&mut self, condition: &Bool<B>, what: impl Into<String>) {
+        if let Some(condition) = self.here_with(condition) {
             let what = Unsupported { what: what.into(), span: self.span };
             self.events.approximate.push((condition, what));
         }
+    }
+
+    /// See [`Pledge`].
+    pub(crate) fn pledge(&mut self, what: impl Into<String>, values: Vec<B>) {
+        let (path, what, span) = (self.state.path.clone(), what.into(), self.span);
+        self.events.pledges.push(Pledge { path, what, values, span });
+    }
+
+    pub(crate) fn use_reading(&mut self, reading: Reading) {
+        self.events.readings.insert(reading);
+    }
+
+    /// Where `condition` holds, the run is followed no further.
+    pub(crate) fn cut_if(&mut self, condition: &Bool<B>) {
+        self.events.cut = self.events.cut.or(&self.state.path.and(condition));
+        self.state.path = self.state.path.and(&condition.not());
     }
 
     /// Where `condition` holds, `promise` is taken on trust. See [`Reliance`].

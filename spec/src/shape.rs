@@ -76,13 +76,24 @@ impl Shapes<'_> {
             // Its two halves do not follow the byte order.
             Type::Float(FloatKind::PpcFp128) => return Err("the type ppc_fp128".into()),
             Type::Float(kind) => (kind.bits(), Kind::Float(*kind)),
-            Type::Ptr(0) => (self.plain_pointer_bits()?, Kind::Pointer),
+            Type::Ptr(space) => (self.bits_in(*space)?, Kind::Pointer),
             other => return Err(format!("the type {other}")),
         };
         let count = self.lane_count(ty);
         match count > MOST_LANES || count * u64::from(width) > 8 * MOST_LANES {
             true => Err(format!("a value as large as {ty}")),
             false => Ok(Piece { offset: 0, count: count as u32, width, kind }),
+        }
+    }
+
+    /// The width of a pointer into `space`. Its offsets must fit those of the default space.
+    fn bits_in(&self, space: u32) -> Result<u32, String> {
+        let (bits, index) = (self.layout.pointer_bits(space), self.layout.index_bits(space));
+        let fits = (8..=self.plain_pointer_bits()?).contains(&index) && bits.is_multiple_of(8);
+        match (fits, self.layout.null_is_zero(space)) {
+            (true, true) => Ok(bits),
+            (true, false) => Err(format!("a null that is not zero, in address space {space}")),
+            _ => Err(format!("address space {space}, whose offsets are wider than the default's")),
         }
     }
 
@@ -102,7 +113,7 @@ impl Shapes<'_> {
     pub fn pieces(&self, ty: &Type) -> Result<Vec<Piece>, String> {
         let mut pieces = Vec::new();
         if matches!(ty, Type::Array { .. } | Type::Struct(_))
-            && self.lane_count(ty).max(self.store_size(ty)?) > MOST_LANES
+            && self.lane_count(ty).max(self.store_size(ty).unwrap_or(0)) > MOST_LANES
         {
             return Err(format!("a value as large as {ty}"));
         }
@@ -113,6 +124,10 @@ impl Shapes<'_> {
     fn add_pieces(&self, ty: &Type, offset: u64, pieces: &mut Vec<Piece>) -> Result<(), String> {
         match ty {
             Type::Void => {}
+            // Unlike scalable vectors are never in memory together, so they need no offsets.
+            Type::Struct(body) if self.store_size(ty).is_err() && !body.fields.is_empty() => {
+                body.fields.iter().try_for_each(|field| self.add_pieces(field, offset, pieces))?
+            }
             Type::Array { .. } | Type::Struct(_) => {
                 for (at, field) in self.fields(ty)? {
                     self.add_pieces(field, offset + at, pieces)?;

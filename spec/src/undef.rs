@@ -17,6 +17,13 @@ pub fn instance_of_lanes<B: Bits>(world: &dyn World<B>, instance: Instance, lane
     lanes.iter_mut().zip(flags).for_each(|(lane, flag)| lane.poison = flag.bit(0));
 }
 
+pub(crate) fn another_use<B: Bits>(world: &dyn World<B>, lane: &Lane<B>) -> Lane<B> {
+    let mut lanes = [lane.clone()];
+    instance_of_lanes(world, Instance::Fresh, &mut lanes);
+    let [lane] = lanes;
+    lane
+}
+
 /// Another instance of cells that are used together.
 pub fn instance_of_cells<B: Bits>(world: &dyn World<B>, instance: Instance, cells: &mut [Cell<B>]) {
     let parts = cells.iter_mut().flat_map(|cell| {

@@ -35,6 +35,12 @@ pub enum Deed {
     /// That memory is neither its caller's own nor reached through its caller's parameters.
     Foreign(bool),
     Inaccessible(bool),
+    /// A volatile or atomic load finds other bytes than memory holds for this thread.
+    FindsNews,
+    /// A weak `cmpxchg` fails though the values are equal.
+    FailsSpuriously,
+    /// The clause of a landing pad with this fingerprint matches what it throws.
+    IsCaught(u64),
 }
 
 /// An input is a function of the operands that its variant names.
@@ -82,6 +88,14 @@ pub enum Input {
     Contested,
     /// Whether a callee that finds a pointer to that byte by itself finds a copy of the parameter.
     ContestedByCopy,
+    /// Of a call's identity: the pointer to what it throws.
+    Exception(Part),
+    /// Of an object and an address: whether another thread writes the byte while the function runs.
+    Contended,
+    /// How far the addresses of this address space lie from those of the default one.
+    Shift(u32),
+    /// Of its operands: a setting of the target or the platform, whose plainest value is zero.
+    Setting(&'static str),
     /// Of its operands: the result of an operation that is known only by its name.
     Opaque(&'static str, u16),
 }

@@ -48,8 +48,13 @@ type Locals = Vec<Option<Value<BitVec>>>;
 fn with_machine(text: &str, test: impl FnOnce(&mut Machine<BitVec>, &mut Locals)) {
     let module = &Module::parse(Source::new("f.ll", text)).unwrap();
     let function = module.function("f").unwrap();
-    let target =
-        Target { policy: Default::default(), vscale: 1, undef_input: true, poison_input: true };
+    let target = Target {
+        policy: Default::default(),
+        vscale: 1,
+        undef_input: true,
+        poison_input: true,
+        detail: Default::default(),
+    };
     let mut env = Environment::new(module, function, target);
     let names = &env.admit(module, function, &|name| Ok(name.clone())).unwrap();
     let (linked, store) = (

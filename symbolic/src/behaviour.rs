@@ -49,12 +49,22 @@ pub struct Ending<B> {
     pub returns: Bool<B>,
     pub unwinds: Bool<B>,
     pub diverges: Bool<B>,
-    /// A loop ran past its bound.
+    /// A loop or a string ran past its bound.
     pub cut: Bool<B>,
     pub result: Vec<Lane<B>>,
+    /// See [`Way::Abandon`].
+    pub exception: Vec<Lane<B>>,
     /// The memory left to the caller, and how many calls with effects were made.
     pub memory: Version,
     pub effects: B,
+}
+
+/// The `new` lanes on `path`, and elsewhere the `old` ones if there are any.
+fn merged<B: Bits>(path: &Bool<B>, new: &[Lane<B>], old: &[Lane<B>]) -> Vec<Lane<B>> {
+    match old.is_empty() {
+        true => new.to_vec(),
+        false => new.iter().zip(old).map(|(new, old)| Lane::select(path, new, old)).collect(),
+    }
 }
 
 impl<B: Bits> Ending<B> {
@@ -62,19 +72,28 @@ impl<B: Bits> Ending<B> {
         let first = exits.first().map(|exit| (exit.memory, exit.effects.clone()));
         let (memory, effects) = first.unwrap_or((Version::INITIAL, B::zero(CALL_BITS)));
         let [returns, unwinds, diverges] = std::array::from_fn(|_| Bool::no());
-        let mut all =
-            Ending { returns, unwinds, diverges, cut, result: Vec::new(), memory, effects };
+        let mut all = Ending {
+            returns,
+            unwinds,
+            diverges,
+            cut,
+            result: Vec::new(),
+            exception: Vec::new(),
+            memory,
+            effects,
+        };
         for Exit { path, way, memory, effects, .. } in exits {
             all.memory = store.borrow_mut().merge(path, *memory, all.memory);
             all.effects = path.select(effects, &all.effects);
             match way {
                 Way::Return(result) => {
-                    let merge = |(new, old)| Lane::select(path, new, old);
-                    let merged = Vec::from_iter(result.iter().zip(&all.result).map(merge));
-                    all.result = if merged.is_empty() { result.clone() } else { merged };
+                    all.result = merged(path, result, &all.result);
                     all.returns = all.returns.or(path);
                 }
-                Way::Abandon { unwinds, diverges } => {
+                Way::Abandon { unwinds, diverges, exception } => {
+                    if !exception.is_empty() {
+                        all.exception = merged(unwinds, exception, &all.exception);
+                    }
                     all.unwinds = all.unwinds.or(unwinds);
                     all.diverges = all.diverges.or(diverges);
                 }
@@ -86,7 +105,8 @@ impl<B: Bits> Ending<B> {
 
 impl<'a, B: Bits> Behaviour<'a, B> {
     pub(crate) fn new(machine: Machine<'a, B>, store: Shared<B>, followed: Followed<B>) -> Self {
-        let ending = Ending::of(&machine.run.events.exits, followed.cut, &store);
+        let cut = followed.cut.or(&machine.run.events.cut);
+        let ending = Ending::of(&machine.run.events.exits, cut, &store);
         let (events, memory) = (machine.run.events, machine.memory);
         Behaviour { events, ending, memory, steps: followed.steps, visits: followed.visits, store }
     }

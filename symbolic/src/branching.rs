@@ -1,14 +1,12 @@
 //! What a store must offer to a run on many paths.
 
-use irlaw_smt::{Bits, Bool};
+use irlaw_smt::Bits;
 use irlaw_spec::memory::{Change, Plain, Pointer, Store, Version, spelled_out};
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 pub trait Branching<B>: Store<B> {
-    /// The contents of `then` where `condition` holds, and of `otherwise` on its own path.
-    fn merge(&mut self, condition: &Bool<B>, then: Version, otherwise: Version) -> Version;
     /// Everything that may have been written on the way to `version`.
     fn writes(&self, version: Version) -> Vec<Written<B>>;
 }
@@ -41,12 +39,7 @@ impl<B: Bits> Written<B> {
     }
 }
 
-/// Each change in the plain store holds only on its own path, so the later version has both.
 impl<B: Bits> Branching<B> for Plain<B> {
-    fn merge(&mut self, _: &Bool<B>, then: Version, otherwise: Version) -> Version {
-        then.max(otherwise)
-    }
-
     fn writes(&self, version: Version) -> Vec<Written<B>> {
         let listed = |written| match written {
             Written::Unlisted(Some((to, length))) => match spelled_out(&length) {

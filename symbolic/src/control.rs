@@ -168,6 +168,10 @@ impl<'f, 'a, B: Bits> Flow<'f, 'a, B> {
             };
             match next {
                 Next::Value(value) => self.define(local, value),
+                Next::Both(value, successors) => {
+                    self.define(local, value);
+                    return Ok(successors);
+                }
                 Next::Blocks(successors) => {
                     if self.slots.uses.iter().flatten().any(|used| used.value.varies) {
                         self.record(local, &Rc::default());

@@ -216,6 +216,9 @@ pub fn run_segment<'a, B: Bits>(
         horizon = forget_effects(&mut flow.machine.run.events, calls, exits);
     }
     let followed = flow.followed;
+    if !machine.run.events.cut.is_surely(false) {
+        return Err(irlaw_spec::fault::Stop::Interrupted);
+    }
     aliasing::check(&mut machine)?;
     let run = Behaviour::new(machine, store, followed);
     Ok(Segment { run, stops, frame, apart, values: walk.values, horizon })

@@ -15,7 +15,7 @@ pub fn unjudged(pair: Pair, what: String) -> Verdict {
 
 /// What such a pass has done that takes two functions to judge, in words.
 pub fn across_functions(pair: Pair) -> Option<String> {
-    new_convention(pair).or_else(|| inlining(pair))
+    new_convention(pair)
 }
 
 /// Whether such a pass has in effect removed the function. The inliner leaves only `unreachable` in
@@ -32,8 +32,8 @@ pub fn is_emptied(Pair { src, tgt }: Pair) -> bool {
 pub fn rests_on_callee(pair: Pair, verdict: &Verdict) -> bool {
     let Verdict::Unsupported { place, .. } = verdict else { return false };
     let side = pair.side(place.side);
-    side.function.instructions().iter().any(|instruction| match &instruction.operation {
-        Operation::Call(call) if instruction.span == place.span => {
+    side.function.instructions().iter().any(|instruction| match instruction.operation.call() {
+        Some(call) if instruction.span == place.span => {
             matches!(&call.callee.value, Value::Global(name) if is_defined(side.module, name))
         }
         _ => false,
@@ -50,8 +50,8 @@ fn new_convention(Pair { src, tgt }: Pair) -> Option<String> {
     Some(format!("a new calling convention for {}", global(changed?)))
 }
 
-/// The target calls a definition less often.
-fn inlining(pair: Pair) -> Option<String> {
+/// That the target calls a definition less often, in words.
+pub fn inlining(pair: Pair) -> Option<String> {
     let mut left = FxHashMap::<&Name, usize>::default();
     callees(pair.tgt).for_each(|name| *left.entry(name).or_default() += 1);
     let mut defined = callees(pair.src).filter(|name| is_defined(pair.src.module, name));

@@ -16,7 +16,7 @@ mod triage;
 pub use blame::{Blame, Passes, Step, as_one_module, blame, excuse};
 pub use faults::LlvmFault;
 pub use guard::guarded;
-pub use interprocedural::{across_functions, is_emptied, rests_on_callee, unjudged};
+pub use interprocedural::{across_functions, inlining, is_emptied, rests_on_callee, unjudged};
 pub use judge::{Brief, Direction, Judge, Judgement, OtherPolicy};
 pub use names::{answers_to, find_definition, global};
 pub use pairing::{NamedPair, NoPair, Pairing, Stems, is_same_module, pair_of, signature_mismatch};

@@ -141,3 +141,8 @@ impl Bounds {
         Turns { src, tgt }
     }
 }
+
+pub fn has_loop(program: Program) -> bool {
+    let body = program.function.body.as_ref();
+    body.is_some_and(|it| it.blocks.len() > 1 && !Cfg::new(it).loops().is_empty())
+}

@@ -4,6 +4,7 @@ use super::encode::encode;
 use super::kernel::{Cache, Problem, Question, Tools};
 use super::setup::Variant;
 use super::world::Symbolic;
+use super::{Basis, enter};
 use super::{Options, Pair, Side, Verdict, refusal, search, setup, signature, unsupported};
 use irlaw_smt::solver::{Backend, Query, Solver, smtlib};
 use irlaw_smt::{Mode, scope};
@@ -15,11 +16,24 @@ pub fn export(
     pair: Pair,
     options: &Options,
     mode: Mode,
+    basis: Basis,
 ) -> Result<Vec<(String, String)>, Box<Verdict>> {
+    let entered = basis.enters_callees.then(|| enter::both(pair)).flatten();
+    let pair = entered.as_ref().map_or(pair, |it| enter::in_pair(pair, it));
     let vscales = signature::vscales(pair, options.max_vscale).0;
     let named = |vscale: &u32| {
         let name = if vscales.len() > 1 { format!("vscale{vscale}") } else { "refinement".into() };
-        Ok((name, scope(mode, || script(pair, options, *vscale, Variant::default()))?))
+        Ok((
+            name,
+            scope(mode, || {
+                script(
+                    pair,
+                    options,
+                    *vscale,
+                    Variant { detail: basis.detail, ..Variant::default() },
+                )
+            })?,
+        ))
     };
     vscales.iter().map(named).collect()
 }

@@ -4,6 +4,7 @@ mod additions;
 mod bounds;
 mod check;
 mod encode;
+mod enter;
 mod export;
 mod kernel;
 mod linking;
@@ -19,13 +20,14 @@ mod verdict;
 mod world;
 
 use irlaw_smt::solver::Stop;
-use irlaw_spec::environment::Target;
+use irlaw_spec::environment::{Detail, Target};
 use irlaw_spec::fault::{self, Unsupported};
 use irlaw_spec::layout::{Endian, Policy};
 use setup::{Setup, Variant};
 
 pub use check::check;
 pub use export::export;
+pub use irlaw_spec::event::Reading;
 pub use kernel::{Bounded, Cache, Proved, Step as ProofStep};
 pub use options::{Options, Pair, Program, Side};
 pub use reason::{Blocks, Bound, Reason, Turns};
@@ -36,14 +38,20 @@ pub use verdict::*;
 /// The stack that a thread needs to check a pair. Reading memory recurses over its history.
 pub const STACK_BYTES: usize = 1 << 29;
 
-fn target(program: Program, options: &Options, vscale: u32) -> Target {
+fn target(program: Program, options: &Options, vscale: u32, detail: Detail) -> Target {
     let own = if program.module.layout.big_endian { Endian::Big } else { Endian::Little };
     let policy = Policy {
         endian: options.endian.unwrap_or(own),
         padding: options.padding,
         padding_at: options.padding_at,
     };
-    Target { policy, vscale, undef_input: options.undef_input, poison_input: options.poison_input }
+    Target {
+        policy,
+        vscale,
+        undef_input: options.undef_input,
+        poison_input: options.poison_input,
+        detail,
+    }
 }
 
 fn unsupported(side: Side, found: Unsupported) -> Verdict {
@@ -67,6 +75,6 @@ fn setup<'a>(
 ) -> Result<Setup<'a>, Verdict> {
     signature::same_types(pair)?;
     let bounds = bounds::Bounds::of(pair, options, vscale);
-    Setup::new(pair, target(pair.src, options, vscale), variant, bounds)
+    Setup::new(pair, target(pair.src, options, vscale, variant.detail), variant, bounds)
         .map_err(|(side, found)| unsupported(side, found))
 }

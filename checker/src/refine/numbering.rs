@@ -10,7 +10,7 @@ use irlaw_spec::call::{allocates, callee_name};
 use rustc_hash::FxHashSet;
 
 fn callee(operation: &Operation) -> &str {
-    if let Operation::Call(call) = operation { callee_name(call) } else { "" }
+    operation.call().map_or("", callee_name)
 }
 
 /// The sites that allocate, in their order, and how many of them hand out their address.

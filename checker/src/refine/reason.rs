@@ -103,6 +103,7 @@ impl Display for Turns {
 pub enum Bound {
     Vscale(u32),
     Loops(Turns),
+    Strings(u64),
 }
 
 impl Display for Bound {
@@ -110,6 +111,7 @@ impl Display for Bound {
         match self {
             Bound::Vscale(greatest) => write!(f, "vscale up to {greatest}"),
             Bound::Loops(turns) => turns.fmt(f),
+            Bound::Strings(most) => write!(f, "strings of fewer than {most} characters"),
         }
     }
 }

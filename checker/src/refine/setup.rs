@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::{Pair, Program, Side, linking, numbering};
 use irlaw_ir::{LocalId, Name};
-use irlaw_spec::environment::{Environment, Names, Target};
+use irlaw_spec::environment::{Detail, Environment, Names, Target};
 use irlaw_spec::fault::Unsupported;
 use irlaw_spec::machine::Linked;
 use irlaw_spec::shape::Kind;
@@ -17,6 +17,7 @@ pub struct Variant {
     /// Equal calls without effects may give different results. Without this, a target that makes
     /// such calls is not modelled.
     pub tells_calls_apart: bool,
+    pub detail: Detail,
 }
 
 pub struct Setup<'a> {

@@ -3,6 +3,8 @@
 use super::{Bounded, Proved, Reason, Side};
 use irlaw_ir::{Span, Type};
 use irlaw_smt::BitVec;
+use irlaw_spec::environment::Detail;
+use irlaw_spec::event::Reading;
 use irlaw_spec::value::{Cell, Lane};
 use std::time::Duration;
 
@@ -24,10 +26,35 @@ pub enum Verdict {
     Unsupported { what: String, place: Place },
 }
 
+/// Which formula of a pair a proof is of.
+#[derive(Clone, Copy, Default)]
+pub struct Basis {
+    pub(super) detail: Detail,
+    pub(super) enters_callees: bool,
+}
+
 impl Verdict {
     /// Whether this is a proof that holds because the source is always undefined or poison.
     pub fn is_vacuous(&self) -> bool {
         matches!(self, Verdict::Proved(proved) if proved.is_vacuous())
+    }
+
+    fn proof(&self) -> Option<&Proved> {
+        match self {
+            Verdict::Proved(proved) => Some(proved),
+            Verdict::Bounded(bounded) => Some(bounded.proof()),
+            _ => None,
+        }
+    }
+
+    /// The readings of the Language Reference that a proof rests on.
+    pub fn readings(&self) -> Vec<Reading> {
+        self.proof().into_iter().flat_map(Proved::readings).collect()
+    }
+
+    pub fn basis(&self) -> Basis {
+        let detail = self.proof().map(Proved::detail).unwrap_or_default();
+        Basis { detail, enters_callees: self.readings().contains(&Reading::CalleeBody) }
     }
 
     pub fn name(&self) -> &'static str {

@@ -274,7 +274,7 @@ impl World<Term> for Symbolic<'_> {
         }
         let mut widths = std::hash::DefaultHasher::new();
         let signature = match input {
-            Input::Identity | Input::Opaque(..) => {
+            Input::Identity | Input::Opaque(..) | Input::Setting(_) | Input::Shift(_) => {
                 operands.iter().for_each(|operand| operand.width().hash(&mut widths));
                 widths.finish() ^ u64::from(width)
             }

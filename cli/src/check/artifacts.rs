@@ -6,7 +6,7 @@ use crate::files::io_error;
 use crate::interrupts::uninterrupted;
 use crate::policy::Named;
 use irlaw_checker::modules::{Direction, guarded};
-use irlaw_checker::refine::{Options, Pair, Reason, Verdict, export};
+use irlaw_checker::refine::{Basis, Options, Pair, Reason, Verdict, export};
 use irlaw_ir::Error;
 use irlaw_proofs::{Certificate, draft};
 use irlaw_smt::Mode;
@@ -59,7 +59,7 @@ fn harmless(name: &str) -> String {
 pub fn write(args: &Args, finding: &mut Finding) -> Result<(), Error> {
     let Some(folder) = &args.emit_smt else { return Ok(()) };
     for (label, pair, options) in questions(args, finding) {
-        emit_smt(folder, &label, pair, &options, &mut finding.notes)?;
+        emit_smt(folder, &label, (pair, finding.verdict.basis()), &options, &mut finding.notes)?;
     }
     Ok(())
 }
@@ -94,11 +94,11 @@ fn questions<'a>(args: &Args, finding: &Finding<'a>) -> Vec<(String, Pair<'a>, O
 fn emit_smt(
     folder: &Path,
     label: &str,
-    pair: Pair,
+    (pair, basis): (Pair, Basis),
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let exported = guarded(|| export(pair, options, Mode::Fold));
+    let exported = guarded(|| export(pair, options, Mode::Fold, basis));
     match exported.unwrap_or_else(|cause| Err(Verdict::Unknown(Reason::Bug(cause)).into())) {
         Ok(scripts) => {
             for (index, (name, script)) in scripts.iter().enumerate() {

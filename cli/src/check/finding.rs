@@ -2,11 +2,12 @@
 
 use super::passes::Culprit;
 use super::plan::Job;
+use super::reading::reading;
 use crate::policy::Named;
 pub use crate::reason::reason;
 use crate::status::Status;
 use irlaw_checker::modules::{
-    Direction, Judge, Judgement, OtherPolicy, Triage, global, rests_on_callee,
+    Direction, Judge, Judgement, OtherPolicy, Triage, global, inlining, rests_on_callee, unjudged,
 };
 use irlaw_checker::refine::{Pair, Side, Verdict};
 use irlaw_ir::{Name, Source};
@@ -71,9 +72,18 @@ impl<'a> Finding<'a> {
         }));
         let mut finding = Finding { direction, warnings, ..Finding::new(job, endian, verdict) };
         let is_wide = job.unit.step().is_some_and(|step| step.is_interprocedural);
-        let needs_callee = is_wide && rests_on_callee(finding.pair(), &finding.verdict);
+        let is_open = matches!(finding.verdict, Verdict::Unsupported { .. } | Verdict::Unknown(_));
+        let inlined = inlining(job.pair()).filter(|_| is_wide && is_open);
+        let needs_callee =
+            inlined.is_some() || is_wide && rests_on_callee(finding.pair(), &finding.verdict);
+        if let Some(what) = inlined {
+            finding.verdict = unjudged(job.pair(), what);
+        }
         finding.unjudged = needs_callee.then_some(Unjudged::Interprocedural);
         finding.notes.extend(padding_note(&opposed_by));
+        finding
+            .notes
+            .extend(finding.verdict.readings().into_iter().map(|it| reading(it).1.to_owned()));
         finding
     }
 

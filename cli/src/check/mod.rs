@@ -11,6 +11,7 @@ mod pairing;
 mod parallel;
 mod passes;
 mod plan;
+mod reading;
 mod report;
 mod session;
 mod shard;

@@ -47,14 +47,20 @@ struct Pointer {
     index_bits: u32,
     alignment: Alignment,
     integral: bool,
+    null_is_zero: bool,
 }
 
 impl Default for DataLayout {
     fn default() -> Self {
         let natural = |bits: u32| (bits, Alignment::natural(u64::from(bits / 8)));
         let long = (64, Alignment { abi: 4, preferred: 8 });
-        let pointer =
-            Pointer { bits: 64, index_bits: 64, alignment: Alignment::natural(8), integral: true };
+        let pointer = Pointer {
+            bits: 64,
+            index_bits: 64,
+            alignment: Alignment::natural(8),
+            integral: true,
+            null_is_zero: true,
+        };
         DataLayout {
             big_endian: false,
             integers: [natural(8), natural(16), natural(32), long].into(),
@@ -85,6 +91,10 @@ impl DataLayout {
     /// Whether a pointer is a stable integer with no state elsewhere, and `null` is all zeros.
     pub fn is_integral(&self, space: u32) -> bool {
         self.pointer(space).integral
+    }
+
+    pub fn null_is_zero(&self, space: u32) -> bool {
+        self.pointer(space).null_is_zero
     }
 
     /// The alignment of the address of a function with the given `align`.

@@ -86,7 +86,10 @@ impl DataLayout {
             return Err("address space 0 cannot have external state".into());
         }
         let (alignment, integral) = (alignments(abi, preferred)?, !flags.contains(['u', 'e', 'o']));
-        self.pointers.insert(space, Pointer { bits, index_bits, alignment, integral });
+        self.pointers.insert(
+            space,
+            Pointer { bits, index_bits, alignment, integral, null_is_zero: !flags.contains('o') },
+        );
         self.space_names.extend(named.map(|(_, name)| (name.to_owned(), space)));
         Ok(())
     }

@@ -217,7 +217,7 @@ pub(super) fn flag(word: &str) -> Option<Flags> {
     })
 }
 
-pub(super) fn int_predicate(word: &str) -> Option<IntPredicate> {
+pub fn int_predicate(word: &str) -> Option<IntPredicate> {
     use IntPredicate::*;
     const WORDS: [&str; 10] = ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"];
     Some(
@@ -226,7 +226,7 @@ pub(super) fn int_predicate(word: &str) -> Option<IntPredicate> {
     )
 }
 
-pub(super) fn float_predicate(word: &str) -> Option<FloatPredicate> {
+pub fn float_predicate(word: &str) -> Option<FloatPredicate> {
     // The bits of an index are the outcomes.
     const WORDS: [&str; 16] = [
         "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge",

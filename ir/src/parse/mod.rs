@@ -20,6 +20,7 @@ mod global;
 mod instruction;
 mod integer;
 mod keywords;
+pub use keywords::{float_predicate, int_predicate};
 mod link;
 mod memory;
 mod metadata;

@@ -163,7 +163,12 @@ pub fn gather(
         scope(Mode::Fold, || oracle.solve(Query::new(&[Term::zero(1)]), deadline));
     }
     if verdict != Verdict::Unknown && !is_induction {
-        match export(pair, &Options { timeout: PATIENCE, ..options.clone() }, Mode::Fold) {
+        match export(
+            pair,
+            &Options { timeout: PATIENCE, ..options.clone() },
+            Mode::Fold,
+            found.basis(),
+        ) {
             Ok(scripts) => {
                 let [src, tgt] = [pair.src, pair.tgt].map(|it| digest(it.module.source.text()));
                 let heading = format!("; From the modules with SHA-256 {src} and {tgt}\n");

@@ -59,8 +59,8 @@ fn export(
 ) -> Result<(), String> {
     let is_refuted = verdict == Verdict::Refuted;
     let options = Options { max_vscale: 2, ..options.clone() };
-    let scripts =
-        refine::export(pair(module)?, &options, Mode::Fold).map_err(|it| verdict_of(&it).1)?;
+    let scripts = refine::export(pair(module)?, &options, Mode::Fold, Default::default())
+        .map_err(|it| verdict_of(&it).1)?;
     if is_refuted && scripts.len() > 1 {
         return Err("a law with `vscale` that is refuted cannot be exported".into());
     }

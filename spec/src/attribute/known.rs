@@ -24,10 +24,9 @@ pub const ABI: &[&str] = &[
     "byref",
 ];
 
-const ON_VALUES: &[&str] = &["noundef", "nonnull"];
+const ON_VALUES: &[&str] = &["noundef", "nonnull", "noalias"];
 
 const ON_PARAMETERS: &[&str] = &[
-    "noalias",
     "nocapture",
     "readnone",
     "readonly",
@@ -66,6 +65,9 @@ const ON_FUNCTIONS: &[&str] = &[
     "allockind",
     "allocsize",
     "nocreateundeforpoison",
+    "strictfp",
+    "convergent",
+    "gc",
 ];
 
 /// These guide the optimizer or the back end, and say nothing of what a function does.
@@ -128,19 +130,16 @@ const REMARKS: &[&str] = &[
     "kcfi_type",
     "section_prefix",
     "guid",
+    "memprof",
+    "callsite",
+    "callee_type",
+    "alloc_token",
 ];
 
-/// Whether a string attribute changes what floats or calls do.
-fn changes_meaning(key: &str, value: &str) -> bool {
-    match key {
-        "denormal-fp-math" | "denormal-fp-math-f32" => !matches!(value, "ieee" | "ieee,ieee"),
-        "no-nans-fp-math"
-        | "no-infs-fp-math"
-        | "no-signed-zeros-fp-math"
-        | "unsafe-fp-math"
-        | "approx-func-fp-math" => value != "false",
-        _ => false,
-    }
+/// Whether an attribute of a function says nothing of what it does.
+pub fn is_hint(attribute: &Attribute) -> bool {
+    HINTS.contains(&attribute.keyword())
+        || matches!(attribute, Attribute::String(..)) && without_rule(attribute).is_none()
 }
 
 pub const VECTOR_VARIANT: &str = "vector-function-abi-variant";
@@ -189,7 +188,7 @@ pub fn check_attributes(attributes: &Attributes, position: Position, span: Span)
             {
                 return unsupported(format!("the attribute {word}({text})"), span);
             }
-            Attribute::String(key, value) if changes_meaning(key, value) => {
+            Attribute::String(key, value) if crate::float::is_malformed_mode(key, value) => {
                 return unsupported(format!("the attribute \"{key}\"=\"{value}\""), span);
             }
             _ => {}
@@ -209,7 +208,7 @@ pub fn check_function_attachments(function: &Function) -> Result<()> {
 pub fn check_attachments(instruction: &Instruction) -> Result<()> {
     let (load, call) = (
         matches!(instruction.operation, Operation::Load { .. }),
-        matches!(instruction.operation, Operation::Call(_)),
+        instruction.operation.call().is_some(),
     );
     for kind in instruction.attachments.iter().map(|attachment| &*attachment.kind) {
         let understood = match kind {
@@ -220,6 +219,10 @@ pub fn check_attachments(instruction: &Instruction) -> Result<()> {
             | "dereferenceable"
             | "dereferenceable_or_null"
             | "nofpclass" => load || call,
+            "invariant.load" => load,
+            "invariant.group" => load || matches!(instruction.operation, Operation::Store { .. }),
+            "callees" => call,
+            "fpmath" | "mmra" | "llvm.access.group" | "noalias.addrspace" => true,
             _ => REMARKS.contains(&kind) || crate::promise::is_about_aliasing(kind),
         };
         if !understood {

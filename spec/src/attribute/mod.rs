@@ -2,17 +2,19 @@
 
 mod known;
 
-pub use known::{ABI, VECTOR_VARIANT, without_rule};
+pub use known::{ABI, VECTOR_VARIANT, is_hint, without_rule};
 pub(crate) use known::{Position, check_attachments, check_attributes, check_function_attachments};
 
 use crate::fault::{Result, Undefined};
 use crate::instruction::float;
-use crate::memory::{Memory, Pointer};
+use crate::memory::{Memory, Pointer, flatten, space_of};
 use crate::run::Run;
 use crate::shape::Kind;
 use crate::undef::require_defined;
 use crate::value::Lane;
-use irlaw_ir::{Attribute, Attributes, Instruction, Metadata, MetadataKind, Operand, Type, Value};
+use irlaw_ir::{
+    Attribute, Attributes, Instruction, Metadata, MetadataKind, Module, Operand, Type, Value,
+};
 use irlaw_smt::{BitVec, Bits, Bool};
 
 pub fn typed<'a>(attributes: &'a Attributes, name: &str) -> Option<&'a Type> {
@@ -108,6 +110,7 @@ pub(crate) fn apply<'x, B: Bits>(
         return Ok(());
     }
     let defined = attributes.clone().any(forbids_undef);
+    let space = space_of(ty);
     for (lane, (width, kind)) in lanes.iter_mut().zip(run.known(run.env.shapes.lanes(ty))?) {
         for attribute in attributes.clone() {
             let holds = match (attribute, kind) {
@@ -115,7 +118,11 @@ pub(crate) fn apply<'x, B: Bits>(
                     in_range(&lane.bits, low, high)
                 }
                 (Attribute::Word(word), Kind::Pointer) if word == "nonnull" => {
-                    memory.objects.is_nonnull(&Pointer::of(lane))
+                    if space == 0 {
+                        memory.objects.is_nonnull(&Pointer::of(lane))
+                    } else {
+                        lane.bits.is_nonzero()
+                    }
                 }
                 (Attribute::Align(bytes), Kind::Pointer) => is_aligned(&lane.bits, *bytes),
                 (Attribute::NoFpClass(mask), Kind::Float(kind)) => {
@@ -136,8 +143,9 @@ pub(crate) fn apply<'x, B: Bits>(
             if let Some(bytes) = promised_bytes(run, attribute)? {
                 let may_be_null =
                     Bool::constant(matches!(attribute, Attribute::DereferenceableOrNull(_)));
+                let pointer = Pointer::of(&flatten(run, memory, space, lane));
                 let fine = memory
-                    .is_dereferenceable(&Pointer::of(lane), bytes)
+                    .is_dereferenceable(&pointer, &memory.objects.length(bytes))
                     .or(&may_be_null.and(&lane.bits.is_zero()));
                 run.undefined_if(fine.not(), Undefined::Broken("dereferenceable"));
             }
@@ -188,4 +196,29 @@ pub(crate) fn apply_metadata<B: Bits>(
         }
     }
     apply(run, memory, attributes.iter(), &instruction.ty, lanes)
+}
+
+/// The strings and numbers in a node, and in the nodes in it, as one text.
+pub(crate) fn metadata_text(module: &Module, metadata: &Metadata, depth: u32) -> String {
+    match (&metadata.kind, module.tuple(metadata).filter(|_| depth > 0)) {
+        (_, Some(operands)) => {
+            let parts = operands.iter().map(|it| metadata_text(module, it, depth - 1));
+            format!("{{{}}}", Vec::from_iter(parts).join(", "))
+        }
+        (MetadataKind::String(text), _) => text.to_string(),
+        _ => metadata_number(metadata).map_or(String::new(), |it| it.to_string()),
+    }
+}
+
+/// The node of an instruction's metadata of this kind.
+pub fn attached<'i>(instruction: &'i Instruction, kind: &str) -> Option<&'i Metadata> {
+    instruction.attachments.iter().find(|it| it.kind == kind).map(|it| &it.node)
+}
+
+/// The value of a string attribute.
+pub fn string<'a>(attributes: &'a Attributes, key: &str) -> Option<&'a str> {
+    attributes.iter().find_map(|attribute| match attribute {
+        Attribute::String(own, value) if own == key => Some(value.as_str()),
+        _ => None,
+    })
 }

@@ -5,10 +5,10 @@ use super::{Site, duties};
 use crate::attribute::typed;
 use crate::event::Argument;
 use crate::fault::{Result, Undefined};
-use crate::memory::{Memory, Pointer, Request, read_bytes};
+use crate::memory::{Memory, Pointer, Request, flatten, read_bytes, space_of};
 use crate::promise::{Captures, Label, permission};
 use crate::run::Run;
-use crate::shape::{Kind, MOST_LANES};
+use crate::shape::{Kind, MOST_LANES, contains};
 use crate::undef::settle;
 use crate::value::Lane;
 use crate::world::Deed;
@@ -16,10 +16,11 @@ use irlaw_ir::{Attributes, ModRef, Type};
 use irlaw_smt::{Bits, Bool};
 
 /// A lane of an argument that can hold a pointer.
-pub struct Given<'s, B> {
+pub struct Given<B> {
     /// Which argument it is in.
     pub index: usize,
-    pub lane: &'s Lane<B>,
+    /// A flat pointer.
+    pub lane: Lane<B>,
     pub attributes: Attributes,
 }
 
@@ -36,34 +37,39 @@ pub struct Use<B> {
 }
 
 /// The arguments as the callee gets them, and the pointers among them.
-type Passing<'s, B> = (Vec<Argument<B>>, Vec<Given<'s, B>>);
+type Passing<B> = (Vec<Argument<B>>, Vec<Given<B>>);
 
-pub fn pass<'s, B: Bits>(
-    run: &mut Run<B>,
-    memory: &Memory<B>,
-    site: &'s Site<B>,
-) -> Result<Passing<'s, B>> {
+pub fn pass<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, site: &Site<B>) -> Result<Passing<B>> {
     let (mut arguments, mut pointers) = (Vec::new(), Vec::new());
     for (index, lanes) in site.arguments.iter().enumerate() {
         let (attributes, ty) = (site.attributes(index), site.ty(index));
         if let Some(copied) = typed(&attributes, "byval") {
-            arguments.push(copy(run, memory, &Pointer::of(&lanes[0]), copied)?);
+            let from = Pointer::of(&flatten(run, memory, space_of(ty), &lanes[0]));
+            arguments.push(copy(run, memory, &from, copied)?);
             continue;
         }
         let is_spoilt = attributes.has("dead_on_return") || attributes.has("dead_on_unwind");
-        let is_lent = matches!(ty, Type::Ptr(_)) && Captures::of(&attributes).is_none();
+        let is_lent = *ty == Type::Ptr(0) && Captures::of(&attributes).is_none();
         arguments.push(match is_lent && !is_spoilt {
             true => Argument::Lent(lanes[0].clone(), pointers.len()),
             false => Argument::Value(lanes.clone()),
         });
         if !lanes.is_empty() {
             let kinds = lanes.iter().zip(run.known(run.env.shapes.lanes(ty))?);
-            let found = kinds.filter(|(_, shape)| matches!(shape.1, Kind::Pointer | Kind::Bit));
-            pointers.extend(found.map(|(lane, _)| Given {
-                index,
-                lane,
-                attributes: attributes.clone(),
-            }));
+            let is_nested =
+                |ty: &Type| space_of(ty) == 0 && contains(ty, &|it| matches!(it, Type::Ptr(1..)));
+            if is_nested(ty) {
+                return run
+                    .unsupported("an aggregate argument with a pointer of another address space");
+            }
+            for (lane, _) in kinds.filter(|(_, shape)| matches!(shape.1, Kind::Pointer | Kind::Bit))
+            {
+                let lane = match *ty.scalar() {
+                    Type::Ptr(space) => flatten(run, memory, space, lane),
+                    _ => lane.clone(),
+                };
+                pointers.push(Given { index, lane, attributes: attributes.clone() });
+            }
         }
     }
     Ok((arguments, pointers))
@@ -102,7 +108,7 @@ pub fn use_pointer<B: Bits>(
     given: &Given<B>,
     number: u32,
 ) -> Use<B> {
-    let (pointer, invalid) = settle(run.world, given.lane);
+    let (pointer, invalid) = settle(run.world, &given.lane);
     let (pointer, usable, objects) = (Pointer::of(&pointer), invalid.not(), &memory.objects);
     let has = |word: &str| given.attributes.has(word) || given.attributes.has("readnone");
     let ModRef { read, write } = callee.promises.memory.argument;

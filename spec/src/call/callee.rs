@@ -77,9 +77,9 @@ impl<B: Bits> Callee<B> {
 }
 
 /// The 64-bit FNV-1a hash, which stays the same from one build to the next.
-fn fingerprint<B: Bits>(text: &str) -> B {
+pub fn fingerprint(text: &str) -> u64 {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    B::int(64, text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }
 
 /// The identity of a call without effects. It depends on the callee, the signature, the arguments,
@@ -111,7 +111,8 @@ pub fn identify<B: Bits>(
         false => B::zero(CALL_BITS),
     };
     let hidden = if effects.inaccessible.read { run.state.effects.clone() } else { state.like(0) };
-    let mut operands = vec![parts(&address.provenance()).0, state, hidden, fingerprint(signature)];
+    let mut operands =
+        vec![parts(&address.provenance()).0, state, hidden, B::int(64, fingerprint(signature))];
     for cell in &cells {
         let (provenance, bits) = (cell.provenance(), cell.bits.or(&cell.poison));
         let tag = memory.objects.parameters.binding_tag(&provenance).zext(OBJECT_BITS);

@@ -87,6 +87,8 @@ pub struct Conduct<B> {
     pub writes: Footprint<B>,
     /// Whether it writes memory that the caller cannot access, and only such.
     pub hidden: Bool<B>,
+    /// Whether nothing orders its writes before what follows, so that they read as poison.
+    pub races: bool,
 }
 
 impl<B: Bits> Conduct<B> {
@@ -131,6 +133,9 @@ impl<B: Bits> Conduct<B> {
 
     /// The byte that the callee writes at `at`, if it does.
     pub fn written_byte(&self, objects: &Objects<B>, at: &Pointer<B>) -> Cell<B> {
+        if self.races {
+            return Cell::poison(8);
+        }
         let input = |part: Part, width: u32| self.input(objects, Input::Written(part), at, width);
         let provenance = Some(self.known.any_provenance(objects, input));
         Cell { bits: input(Part::Bits, 8), poison: input(Part::Poison, 8), undef: None, provenance }

@@ -43,6 +43,10 @@ pub fn rely_on_argument<B: Bits>(
                 "a rewrite that may rest on `initializes` or `dead_on_return` at a call",
             );
         }
+        let is_known = site.library.is_some_and(|it| it.implies(given.index, attribute));
+        if is_known {
+            continue;
+        }
         if moves_stores
             || matches!(word, "noalias" | "writable" | "nofree" | "nocapture")
             || matches!(attribute, Attribute::Captures { .. })

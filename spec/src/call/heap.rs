@@ -13,7 +13,7 @@ use irlaw_smt::{Bits, Bool};
 
 /// An allocation fails if the size is too large. A function may count on any other to succeed, and
 /// never on it to fail. So failure is a choice only if the input says that memory is short.
-fn succeeds<B: Bits>(run: &Run<B>, size: &B) -> Bool<B> {
+pub fn succeeds<B: Bits>(run: &Run<B>, size: &B) -> Bool<B> {
     let mut fails = run.world.input(Input::MemoryIsShort, &[], 1).bit(0);
     if !fails.is_surely(false) {
         fails = fails.and(&run.world.choose(Choice::AllocationFails, 1).bit(0));

@@ -1,8 +1,8 @@
-//! The functions of the C library that have a rule here.
+//! The functions of the C library that have a rule at every level of detail. [`super::libc`] has more.
 
-use super::{Site, heap};
+use super::{Profile, Site, heap};
 use crate::fault::Result;
-use crate::intrinsic::{self, Accesses};
+use crate::intrinsic;
 use crate::machine::Operands;
 use crate::memory::{self, Memory, Pointer};
 use crate::promise::{Label, Promise};
@@ -10,7 +10,7 @@ use crate::run::Run;
 use crate::undef::require_defined;
 use crate::value::{Cell, Lane};
 use crate::world::Choice;
-use irlaw_ir::{Attribute, Attributes, FloatKind, Type};
+use irlaw_ir::{Attribute, Attributes, FloatKind, Function, Type};
 use irlaw_smt::{Bits, Bool};
 
 /// The longest `memcmp` that is taken byte by byte.
@@ -20,20 +20,20 @@ pub fn allocates(name: &str) -> bool {
     matches!(name, "malloc" | "calloc" | "realloc")
 }
 
-pub fn frees(name: &str) -> bool {
-    matches!(name, "free" | "realloc")
-}
-
-pub fn returns_first(name: &str) -> bool {
-    matches!(name, "memcpy" | "memmove" | "memset")
-}
-
-pub fn accesses(name: &str) -> Accesses {
-    match name {
-        "free" | "realloc" | "memset" => &[(0, true)],
-        "memcpy" | "memmove" => &[(0, true), (1, false)],
-        "memcmp" | "bcmp" => &[(0, false), (1, false)],
-        _ => &[],
+pub fn profile(name: &str) -> Profile {
+    let accesses = match name {
+        "free" | "realloc" | "memset" => vec![(0, true)],
+        "memcpy" | "memmove" => vec![(0, true), (1, false)],
+        "memcmp" | "bcmp" => vec![(0, false), (1, false)],
+        _ => Vec::new(),
+    };
+    Profile {
+        accesses,
+        keeps_apart: name == "memcpy",
+        returns_first: matches!(name, "memcpy" | "memmove" | "memset"),
+        allocates: allocates(name),
+        frees: matches!(name, "free" | "realloc"),
+        ..Profile::default()
     }
 }
 
@@ -59,21 +59,33 @@ fn as_intrinsic(name: &str) -> Option<(&str, usize)> {
     Some((name, if name == "copysign" { 2 } else { 1 }))
 }
 
+/// Whether the callee may be taken for the library function of its name.
+pub fn is_builtin<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
+    let opts_out = |attributes: &Attributes| {
+        let is_key =
+            |key: &str| key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(site.name);
+        attributes.iter().any(|it| matches!(it, Attribute::String(key, _) if is_key(key)))
+    };
+    let own = &site.call.function_attributes;
+    let is_declared = |callee: &Function| {
+        callee.body.is_none() && (!callee.attributes.has("nobuiltin") || own.has("builtin"))
+    };
+    site.declaration.is_some_and(is_declared)
+        && site.call.bundles.is_empty()
+        && !own.has("nobuiltin")
+        && !opts_out(own)
+        && !opts_out(&run.function.attributes)
+}
+
 /// Whether the call has the name and the type of a function with a rule, and may be taken for it.
 pub fn has_rule<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
-    let opts_out = |attributes: &Attributes| {
-        attributes.iter().any(|a| matches!(a, Attribute::String(key, _) if key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(site.name)))
-    };
-    let declared = site.declaration.is_some_and(|callee| {
-        callee.body.is_none() && !callee.variadic && !callee.attributes.has("nobuiltin")
-    });
-    if !declared {
+    if !is_builtin(run, site) || site.call.fixed_arguments.is_some() {
         return false;
     }
     let types: Vec<&Type> = site.types();
     let (result, size) = (&site.instruction.ty, Type::Int(run.env.shapes.pointer_bits()));
     let short = || matches!(&site.call.arguments[2].0.value, irlaw_ir::Value::Bits(words) if words.iter().all(|word| *word <= LONGEST_COMPARISON));
-    let fits = match (site.name, &types[..], result) {
+    match (site.name, &types[..], result) {
         ("malloc", [n], Type::Ptr(0)) | ("realloc", [Type::Ptr(0), n], Type::Ptr(0)) => **n == size,
         ("calloc", [n, m], Type::Ptr(0)) => **n == size && **m == size,
         ("free", [Type::Ptr(0)], Type::Void) => true,
@@ -89,13 +101,13 @@ pub fn has_rule<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
                 "f" => *kind == FloatKind::Float,
                 _ => !matches!(kind, FloatKind::Half | FloatKind::BFloat | FloatKind::Float),
             };
-            suits && types.len() == count && types.iter().all(|ty| *ty == result)
+            suits
+                && !run.function.attributes.has("strictfp")
+                && types.len() == count
+                && types.iter().all(|ty| *ty == result)
         }),
         _ => false,
-    };
-    fits && !site.call.function_attributes.has("nobuiltin")
-        && !opts_out(&site.call.function_attributes)
-        && !opts_out(&run.function.attributes)
+    }
 }
 
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>>> {
@@ -106,7 +118,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>
     let arguments: Vec<&Lane<B>> = site.arguments.iter().map(|lanes| &lanes[0]).collect();
     let width = if let Type::Int(width) = instruction.ty { width } else { 0 };
     // The allocator's state is memory that the caller cannot access.
-    if (allocates(site.name) || frees(site.name)) && !run.promises.memory.inaccessible.write {
+    if (allocates(site.name) || site.name == "free") && !run.promises.memory.inaccessible.write {
         run.rely_on(Promise::Memory, &Bool::yes());
     }
     Ok(vec![match (site.name, &arguments[..]) {
@@ -158,17 +170,33 @@ fn compare_memory<B: Bits>(
         memory::read_value(run, memory, &pointer, &ty, 1, &label)
     };
     let (a, b) = (bytes(0)?, bytes(1)?);
-    let wish = run.world.choose(Choice::Either, width);
-    let or_else = |fits: Bool<B>, other: B| fits.select(&wish, &other);
-    let below = or_else(wish.is_negative(), B::ones(width));
-    let above = or_else(wish.like(0).slt(&wish), wish.like(1));
+    let ordering = Ordering::new(run, width, site.name == "memcmp");
     for (a, b) in a.iter().zip(&b).rev() {
-        let unequal = match site.name {
-            "memcmp" => a.bits.ult(&b.bits).select(&below, &above),
-            _ => or_else(wish.is_nonzero(), wish.like(1)),
-        };
+        let unequal = ordering.of_unequal(&a.bits, &b.bits);
         result = Lane::select(&a.bits.equals(&b.bits), &result, &Lane::new(unequal))
             .or_poison(&a.poison.or(&b.poison));
     }
     Ok(result)
+}
+
+/// The numbers by which a comparison says that one byte is below another, and above.
+pub struct Ordering<B>([B; 2]);
+
+impl<B: Bits> Ordering<B> {
+    /// Unless it `is_signed`, either is any number but zero.
+    pub fn new(run: &Run<B>, width: u32, is_signed: bool) -> Self {
+        let wish = run.world.choose(Choice::Either, width);
+        let or_else = |fits: Bool<B>, other: B| fits.select(&wish, &other);
+        Ordering(match is_signed {
+            true => [
+                or_else(wish.is_negative(), B::ones(width)),
+                or_else(wish.like(0).slt(&wish), wish.like(1)),
+            ],
+            false => [(); 2].map(|()| or_else(wish.is_nonzero(), wish.like(1))),
+        })
+    }
+
+    pub fn of_unequal(&self, a: &B, b: &B) -> B {
+        a.ult(b).select(&self.0[0], &self.0[1])
+    }
 }

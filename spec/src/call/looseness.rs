@@ -1,6 +1,6 @@
 //! What LLVM may know of a call to an unknown function, and no rule here does.
 
-use super::{Site, is_known_to_llvm};
+use super::{Site, assembly, declared, is_known_to_llvm};
 use crate::attribute::{VECTOR_VARIANT, without_rule};
 use crate::promise::Promises;
 use crate::run::Run;
@@ -11,9 +11,16 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
     let (name, hidden) = (site.name, promises.memory.inaccessible);
     let is_intrinsic =
         name.starts_with("llvm.") && !promises.never_returns && name != "llvm.sideeffect";
-    let ground = if site.declaration.is_some_and(|callee| callee.body.is_some()) {
+    let ground = if site.declaration.is_none() && declared(run.module, site.call).is_some() {
+        Some(format!("a call that does not match the declaration of @{name}"))
+    } else if let Some((bundle, _)) = site.call.bundles.first() {
+        Some(format!("the operand bundle \"{bundle}\""))
+    } else if site.declaration.is_some_and(|callee| callee.body.is_some()) {
         Some(format!("the body of @{name}"))
-    } else if name.is_empty() && run.env.globals.iter().any(|global| global.is_function) {
+    } else if name.is_empty()
+        && assembly(site.call).is_none()
+        && run.env.globals.iter().any(|global| global.is_function)
+    {
         Some("which function an indirect call reaches".into())
     } else if promises.speculatable
         && site.declaration.is_some_and(|it| it.return_attributes.iter().len() > 0)
@@ -32,15 +39,6 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
     }
 }
 
-/// Any callee, even one with a rule, may name a function that does the same to each lane.
-pub fn note_vector_variant<B: Bits>(run: &mut Run<B>, site: &Site<B>) {
-    let declared = site.declaration.iter().flat_map(|callee| callee.attributes.iter());
-    let mut attributes = site.call.function_attributes.iter().chain(declared);
-    if attributes.any(|it| without_rule(it) == Some(VECTOR_VARIANT)) {
-        run.approximate(format!("a rewrite that may rest on {VECTOR_VARIANT} at a call"));
-    }
-}
-
 /// Something true of the callee that no rule makes use of.
 fn unused_fact<B: Bits>(run: &Run<B>, site: &Site<B>, promises: &Promises) -> Option<&'static str> {
     let declared = site.declaration.iter().flat_map(|callee| callee.attributes.iter());
@@ -51,6 +49,7 @@ fn unused_fact<B: Bits>(run: &Run<B>, site: &Site<B>, promises: &Promises) -> Op
             has_private_state().then_some("nocallback")
         }
         Attribute::Word(word) if word == "norecurse" || word == "speculatable" => None,
+        Attribute::String(key, _) if key == VECTOR_VARIANT => None,
         _ => without_rule(attribute),
     });
     let spares = |index: usize| site.attributes(index).has("nofree");

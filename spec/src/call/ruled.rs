@@ -1,8 +1,7 @@
 //! Attributes on a call whose callee has a rule. One that is false of the callee is refused.
 
-use super::{Site, duties, library};
+use super::{Site, duties};
 use crate::fault::{Result, Undefined};
-use crate::intrinsic::Accesses;
 use crate::memory::{Memory, Pointer};
 use crate::promise::{AtCall, Captures, Promises};
 use crate::run::Run;
@@ -10,18 +9,45 @@ use crate::undef::settle;
 use irlaw_ir::{Attribute, Type};
 use irlaw_smt::{Bits, Bool};
 
+/// What a callee with a rule does, as far as attributes can speak of it.
+#[derive(Default)]
+pub struct Profile {
+    /// The arguments through which it accesses memory, and whether it writes.
+    pub accesses: Vec<(usize, bool)>,
+    /// It is undefined behaviour for two of those to overlap, unless they are equal.
+    pub keeps_apart: bool,
+    /// Its result is its first argument, or with `derives` a pointer that is based on that.
+    pub returns_first: bool,
+    pub derives: bool,
+    pub allocates: bool,
+    pub frees: bool,
+    /// It writes memory that its caller cannot access.
+    pub has_effects: bool,
+}
+
+impl Profile {
+    pub fn of_intrinsic<B>(site: &Site<B>, accesses: &[(usize, bool)]) -> Profile {
+        Profile {
+            accesses: accesses.into(),
+            keeps_apart: site.name.contains("memcpy"),
+            ..Profile::default()
+        }
+    }
+}
+
 /// Holds the call's attributes against what the callee does.
 pub fn check<B: Bits>(
     run: &mut Run<B>,
     memory: &Memory<B>,
     site: &Site<B>,
-    needs: Accesses,
+    profile: &Profile,
 ) -> Result<()> {
-    let promises = Promises::of_call(run.module, site.call);
-    let uses_heap = library::allocates(site.name) || library::frees(site.name);
-    if (uses_heap && !promises.memory.inaccessible.write)
-        || (library::frees(site.name) && promises.never_frees)
-        || (0..site.arguments.len()).any(|at| is_misdescribed(site, at, &promises, needs))
+    let (promises, needs) = (Promises::of_call(run.module, site.call), &profile.accesses);
+    let has_effects = profile.allocates || profile.frees || profile.has_effects;
+    if (has_effects && !promises.memory.inaccessible.write)
+        || (profile.frees && promises.never_frees)
+        || (!profile.allocates && site.return_attributes().any(|it| it.keyword() == "noalias"))
+        || (0..site.arguments.len()).any(|at| is_misdescribed(site, at, &promises, profile))
     {
         return run.unsupported(format!("attributes that forbid what @{} does", site.name));
     }
@@ -31,9 +57,12 @@ pub fn check<B: Bits>(
             duties::check_tail_call(run, &memory.objects, site, &pointer, &Bool::yes());
         }
         // The two pointers of `memcpy` may be equal, and are often called `noalias` all the same.
-        if needs.len() > 1 && site.call.arguments[index].1.has("noalias") {
+        if needs.len() > 1
+            && site.arguments[index].len() == 1
+            && site.call.arguments[index].1.has("noalias")
+        {
             let promise = AtCall::Argument(index, Attribute::Word("noalias".into()));
-            let [to, from] = [0, 1].map(|at| site.scalar(at).bits.clone());
+            let [to, from] = [0, 1].map(|at| site.scalar(needs[at].0).bits.clone());
             run.rely_on(site.promise(promise), &to.equals(&from));
         }
     }
@@ -42,37 +71,39 @@ pub fn check<B: Bits>(
 }
 
 /// Whether an attribute of an argument forbids the callee to read through it, or to write.
-fn forbids(attribute: &Attribute, callee: &str, write: Option<bool>) -> bool {
-    match (attribute, write) {
-        (Attribute::Word(word), Some(write)) => {
-            word == "readnone"
-                || word == if write { "readonly" } else { "writeonly" }
-                || word == "dead_on_return"
-                || (word == "nofree" && library::frees(callee))
-        }
-        (Attribute::Initializes(_), _) => true,
-        _ => false,
-    }
+fn forbids(attribute: &Attribute, profile: &Profile, write: bool) -> bool {
+    let word = attribute.keyword();
+    matches!(word, "readnone" | "dead_on_return")
+        || word == if write { "readonly" } else { "writeonly" }
+        || (word == "nofree" && profile.frees)
 }
 
-fn is_misdescribed<B>(site: &Site<B>, index: usize, promises: &Promises, needs: Accesses) -> bool {
-    let (attributes, is_returned) =
-        (site.attributes(index), index == 0 && library::returns_first(site.name));
+fn is_misdescribed<B>(
+    site: &Site<B>,
+    index: usize,
+    promises: &Promises,
+    profile: &Profile,
+) -> bool {
+    let (attributes, is_returned) = (site.attributes(index), index == 0 && profile.returns_first);
     if attributes.has("returned") && !is_returned {
         return true;
     } else if !matches!(site.ty(index).scalar(), Type::Ptr(_)) {
         return false;
     }
-    let (write, allowed) =
-        (needs.iter().find(|it| it.0 == index).map(|it| it.1), promises.memory.argument);
+    let (allowed, captures) = (promises.memory.argument, Captures::of(&attributes));
+    let mut ways = profile.accesses.iter().filter(|it| it.0 == index).map(|it| it.1).peekable();
     let has_pointers = |ty: &Type| matches!(ty.scalar(), Type::Ptr(_));
     let passes_on = site.name.starts_with("llvm.")
-        && write.is_none()
+        && ways.peek().is_none()
         && (has_pointers(&site.instruction.ty) || !matches!(site.ty(index), Type::Ptr(_)));
-    attributes.iter().any(|attribute| forbids(attribute, site.name, write))
-        || (attributes.has("noalias") && needs.len() > 1 && !site.name.contains("memcpy"))
+    let is_forbidden = |write: bool| {
+        attributes.iter().any(|it| forbids(it, profile, write))
+            || !if write { allowed.write } else { allowed.read }
+    };
+    ways.any(is_forbidden)
+        || attributes.iter().any(|it| matches!(it, Attribute::Initializes(_)))
+        || (attributes.has("noalias") && profile.accesses.len() > 1 && !profile.keeps_apart)
         || attributes.has("writable")
-        || (passes_on && Captures::of(&attributes).is_limited())
-        || (is_returned && !Captures::of(&attributes).by_return.provenance)
-        || write.is_some_and(|write| !if write { allowed.write } else { allowed.read })
+        || (passes_on && captures.is_limited())
+        || ((is_returned || index == 0 && profile.derives) && !captures.by_return.provenance)
 }

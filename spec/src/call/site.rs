@@ -1,9 +1,13 @@
 //! A call as it is written, with what its callee's declaration adds.
 
-use crate::attribute::{ABI, stack_slot};
-use crate::promise::{AtCall, Promise};
+use super::libc::Prototype;
+use crate::attribute::{ABI, attached, stack_slot};
+use crate::promise::{AtCall, Promise, Promises};
 use crate::value::Lane;
-use irlaw_ir::{Attribute, Attributes, Call, Function, Instruction, Module, Tail, Type, Value};
+use irlaw_ir::{
+    Attribute, Attributes, Call, Function, Instruction, MetadataKind, Module, Name, Operand, Tail,
+    Type, Value,
+};
 
 /// Empty for an indirect call.
 pub fn callee_name(call: &Call) -> &str {
@@ -20,24 +24,78 @@ pub fn declared<'m>(module: &'m Module, call: &Call) -> Option<&'m Function> {
 pub struct Site<'s, B> {
     pub instruction: &'s Instruction,
     pub call: &'s Call,
-    /// See [`callee_name`] and [`declared`].
+    /// See [`callee_name`] and [`declared`]. A call of another type has no declaration.
     pub name: &'s str,
     pub declaration: Option<&'s Function>,
     pub arguments: Vec<Vec<Lane<B>>>,
+    /// The library function whose attributes the callee has.
+    pub library: Option<Prototype>,
+}
+
+/// The keywords, the text and the constraints of inline assembly.
+pub fn assembly(call: &Call) -> Option<&[Name]> {
+    match &call.callee.value {
+        Value::Other(other) if other.as_str() == "asm" => Some(&other.parts.words),
+        _ => None,
+    }
+}
+
+/// The attributes that LLVM gives a callee with no declaration to say so.
+pub fn implied_attributes(call: &Call) -> Vec<Attribute> {
+    let words = match assembly(call) {
+        Some(words) if words.iter().any(|it| it == "unwind") => &[],
+        Some(_) => &["nounwind"][..],
+        None => crate::intrinsic::attributes(call),
+    };
+    words.iter().map(|word| Attribute::Word((*word).into())).collect()
+}
+
+/// The functions that `!callees` names.
+pub fn listed_callees<'m>(
+    module: &'m Module,
+    instruction: &'m Instruction,
+) -> impl Iterator<Item = &'m Operand> {
+    let listed = attached(instruction, "callees").and_then(|it| module.tuple(it));
+    listed.into_iter().flatten().filter_map(|it| match &it.kind {
+        MetadataKind::Value(operand) => Some(&**operand),
+        _ => None,
+    })
 }
 
 impl<'s, B> Site<'s, B> {
     pub fn new(module: &'s Module, instruction: &'s Instruction, call: &'s Call) -> Self {
-        let (name, declaration) = (callee_name(call), declared(module, call));
-        Site { instruction, call, name, declaration, arguments: Vec::new() }
+        let name = callee_name(call);
+        let site = Site {
+            instruction,
+            call,
+            name,
+            declaration: None,
+            arguments: Vec::new(),
+            library: None,
+        };
+        Site { declaration: declared(module, call).filter(|it| site.matches(it)), ..site }
+    }
+
+    pub fn promises(&self, module: &Module) -> Promises {
+        let known = self.library.map(Prototype::function_attributes).unwrap_or_default();
+        let mut promises = Promises::of_call_with(module, self.call, &known);
+        let has_effects =
+            assembly(self.call).is_some_and(|words| words.iter().any(|it| it == "sideeffect"));
+        promises.memory.inaccessible.write |= has_effects;
+        promises
     }
 
     /// The attributes of an argument: those of the call, and those of the declaration.
     pub fn attributes(&self, index: usize) -> Attributes {
         let own = &self.call.arguments[index].1;
         let parameter = self.declaration.and_then(|callee| callee.parameters.get(index));
-        match parameter.map(|it| it.attributes.iter()).filter(|declared| declared.len() > 0) {
-            Some(declared) => Attributes::new(own.iter().chain(declared).cloned().collect()),
+        let known = self.library.map(|it| it.parameter_attributes(index)).unwrap_or_default();
+        let mut more = known
+            .iter()
+            .chain(parameter.into_iter().flat_map(|it| it.attributes.iter()))
+            .peekable();
+        match more.peek() {
+            Some(_) => Attributes::new(own.iter().chain(more).cloned().collect()),
             None => own.clone(),
         }
     }
@@ -108,6 +166,11 @@ impl<'s, B> Site<'s, B> {
         }));
         let (call, ty, result) =
             (self.call, &self.instruction.ty, abi(&mut self.return_attributes()));
-        format!("{} {ty} {result} {:?} {arguments:?}", call.convention, call.fixed_arguments)
+        let plain =
+            format!("{} {ty} {result} {:?} {arguments:?}", call.convention, call.fixed_arguments);
+        let bundles =
+            call.bundles.iter().map(|(name, operands)| format!(" {name}({})", operands.len()));
+        let code = assembly(call).map(|words| format!(" {words:?}"));
+        bundles.chain(code).fold(plain, |all, part| all + &part)
     }
 }

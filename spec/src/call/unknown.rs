@@ -3,13 +3,14 @@
 
 use super::arguments::{Use, pass, pointers_in_copies, use_pointer};
 use super::callee::{Callee, identify};
-use super::{Conduct, Footprint, Site, duties, looseness};
+use super::{Conduct, Footprint, Site, assembly, duties, looseness};
 use crate::event::{Argument, CallEvent};
+use crate::exception::Thrown;
 use crate::fault::{Result, Undefined};
 use crate::instruction::fast_math;
-use crate::machine::{abandon, require_returned};
+use crate::machine::require_returned;
 use crate::memory::{Change, Memory, Pointer};
-use crate::promise::{Label, Promises};
+use crate::promise::Label;
 use crate::run::Run;
 use crate::shape::Kind;
 use crate::undef::{instance_of_lanes, outside_lane};
@@ -25,12 +26,17 @@ pub fn call<B: Bits>(
     site: &Site<B>,
     address: Lane<B>,
 ) -> Result<Vec<Lane<B>>> {
-    let promises = Promises::of_call(run.module, site.call);
+    let promises = site.promises(run.module);
     looseness::note(run, site, &promises);
-    let may_be_null = Bool::constant(site.name.is_empty() && !run.env.null_is_valid);
+    let is_pointer = site.call.callee.ty == Type::Ptr(0) && assembly(site.call).is_none();
+    let may_be_missing =
+        site.name.is_empty() || site.declaration.is_some_and(|it| it.linkage == "extern_weak");
+    let may_be_null = Bool::constant(is_pointer && may_be_missing && !run.env.null_is_valid);
     run.undefined_if(address.bits.is_zero().and(&may_be_null), Undefined::NullCallee);
     let (arguments, pointers) = pass(run, memory, site)?;
-    let (functional, signature) = (run.env.is_functional(site.name), site.signature());
+    let functional = run.env.is_functional(site.name)
+        || (assembly(site.call).is_some() || site.library.is_some()) && promises.is_functional();
+    let signature = site.signature();
     let identity = match functional {
         true => identify(run, memory, (&address, &signature), &promises, &arguments),
         false => run.state.effects.clone(),
@@ -44,25 +50,16 @@ pub fn call<B: Bits>(
     let result = result(run, memory, site, &conduct, (&arguments, &uses))?;
     let frees = duties::frees(run, &memory.objects, callee);
     let [unwinds, diverges] = callee.ways_out(run);
+    let thrown = Thrown::by(run, memory, &conduct, unwinds)?;
     memory.keep();
     run.events.calls.push(CallEvent {
-        path: run.state.path.clone(),
         functional,
         speculatable: promises.speculatable,
         may_synchronize: !functional && !promises.never_synchronizes,
-        callee: address,
-        signature,
-        arguments,
-        memory: run.state.memory,
-        effects: run.state.effects.clone(),
-        frees: memory.objects.frees(),
-        dormant: memory.objects.dormant(),
-        conduct: conduct.clone(),
         reads_inaccessible: inaccessible[0].clone(),
-        leaves: unwinds.or(&diverges),
+        leaves: thrown.leaves().or(&diverges),
         label: Label::of(run, site.instruction)?,
-        span: run.span,
-        time: run.time,
+        ..CallEvent::new(run, memory, (address, signature), arguments, &conduct)
     });
     if !(promises.leaves_only_a_result() && run.result_is_dead()) {
         memory.escapes.add_all(&memory.objects, &run.state.path, &conduct.known);
@@ -71,11 +68,11 @@ pub fn call<B: Bits>(
     memory.spoilt.extend(dead.map(|it| (run.state.path.clone(), it.1.resolved.object.clone())));
     memory.objects.note_freeing_call(run.state.path.and(&frees), conduct.clone());
     if !conduct.writes.is_empty() {
-        memory.change(&mut run.state, Change::Call(conduct));
+        memory.change(&mut run.state, Change::Call(conduct.clone()));
     }
     run.state.effects = run.state.effects.add(&run.state.effects.like((!functional).into()));
-    abandon(run, memory, unwinds, diverges);
-    Ok(result)
+    thrown.raise(run, memory, diverges);
+    super::allocator::fresh_result(run, memory, site, &conduct, result)
 }
 
 /// The arguments, and what the callee does with the pointers among them.
@@ -122,6 +119,7 @@ fn conduct<B: Bits>(
             other: writes,
             reach: found,
         },
+        races: false,
         hidden: writes_inaccessible.and(&Bool::constant(callee.promises.may_free_unseen())),
     }
 }

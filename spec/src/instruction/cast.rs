@@ -5,6 +5,7 @@ use super::integer::loses_bits;
 use crate::fault::Result;
 use crate::layout;
 use crate::machine::Operands;
+use crate::memory::{cast_space, space_of};
 use crate::promise::capture;
 use crate::shape::Kind;
 use crate::value::Lane;
@@ -33,7 +34,7 @@ pub fn cast<B: Bits>(
     lanes.iter().map(|lane| cast_lane(at, op, flags, lane, &operand.ty, ty, to.width)).collect()
 }
 
-fn cast_lane<B: Bits>(
+pub fn cast_lane<B: Bits>(
     at: &mut Operands<B>,
     op: CastOp,
     flags: Flags,
@@ -42,8 +43,12 @@ fn cast_lane<B: Bits>(
     to: &Type,
     width: u32,
 ) -> Result<Lane<B>> {
-    let bits = &lane.bits;
+    let (bits, spaces) = (&lane.bits, [from, to].map(space_of));
+    let is_stable = spaces.iter().all(|it| at.run.env.shapes.layout.is_integral(*it));
     Ok(match op {
+        CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr if !is_stable => {
+            return at.run.unsupported("a cast between an integer and a non-integral pointer");
+        }
         // `nuw` and `nsw`: the value fits, as an unsigned or a signed number.
         CastOp::Trunc => lane
             .with(bits.zext(width))
@@ -83,7 +88,8 @@ fn cast_lane<B: Bits>(
             float::format_of(at.run, to)?,
             lane,
         ),
-        CastOp::Bitcast | CastOp::AddrSpaceCast => return at.run.unsupported("addrspacecast"),
+        CastOp::AddrSpaceCast => cast_space(at.run, at.memory, spaces, lane),
+        CastOp::Bitcast => lane.clone(),
     })
 }
 

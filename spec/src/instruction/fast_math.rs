@@ -1,8 +1,10 @@
 //! The fast-math flags.
 
-use super::float::{format, ieee, is_infinite, is_nan, negate, test};
+use super::float::{format, ieee, is_in_class, is_infinite, is_nan, negate, test};
+use crate::attribute::{attached, metadata_number};
 use crate::call::Site;
-use crate::fault::Result;
+use crate::fault::{Result, Unsupported};
+use crate::float::literal;
 use crate::machine::Value;
 use crate::promise::AtCall;
 use crate::run::Run;
@@ -11,10 +13,12 @@ use crate::undef::choose_for;
 use crate::value::Lane;
 use crate::world::{Choice, Input};
 use irlaw_ir::{Flags, Type};
-use irlaw_smt::{Bits, Bool, FloatOp, Format};
+use irlaw_smt::{Bits, Bool, FloatOp, Format, Rounding};
 
 /// The flags that allow rewrites, and so have no meaning as a function of the operands.
-const REWRITES: [(Flags, &str); 4] = [
+pub const REWRITES: Flags =
+    Flags(Flags::REASSOC.0 | Flags::ARCP.0 | Flags::CONTRACT.0 | Flags::AFN.0);
+const NAMES: [(Flags, &str); 4] = [
     (Flags::REASSOC, "reassoc"),
     (Flags::ARCP, "arcp"),
     (Flags::CONTRACT, "contract"),
@@ -68,6 +72,8 @@ pub fn on_result<B: Bits>(
     value: Value<B>,
     conditions: &[Lane<B>],
 ) -> Result<Value<B>> {
+    let is_float = matches!(ty.scalar(), Type::Float(_));
+    let flags = if is_float && !conditions.is_empty() { flags | run.modes.flags } else { flags };
     if !flags.has(ON_VALUES) {
         return Ok(value);
     }
@@ -115,8 +121,38 @@ fn is_forbidden<B: Bits>(
     Ok(Bool::any(forbidden))
 }
 
+/// Whether a number is *short*: not zero, and with so few digits, so near the point, that a sum or a
+/// product of two is exact. Where all operands and results are short, nothing is rounded, so every
+/// rewrite gives the same.
+fn is_short<B: Bits>(format: Format, bits: &B) -> Bool<B> {
+    let digits = format.fraction().div_ceil(2).min(12);
+    let scale = literal(format, f64::from(1 << (digits / 3)));
+    let size = ieee(FloatOp::Abs, format, &[ieee(FloatOp::Mul, format, &[bits.clone(), scale])]);
+    let whole = ieee(FloatOp::Round(Rounding::TowardZero), format, std::slice::from_ref(&size));
+    let is_small = test(FloatOp::Less, format, &[&size, &literal(format, f64::from(1 << digits))]);
+    Bool::all([is_small, whole.equals(&size), size.is_nonzero()])
+}
+
+/// `!fpmath` allows an error up to a bound. A run picks its own bound below that, and the result is
+/// some fixed function of that and the exact one.
+pub fn with_accuracy<B: Bits>(run: &mut Run<B>, format: Format, exact: B) -> B {
+    let node = run.function.definition(run.here).and_then(|it| attached(it, "fpmath"));
+    let Some(bound) = node.and_then(|it| metadata_number(run.module.tuple(it)?.first()?)) else {
+        return exact;
+    };
+    run.approximate("a rewrite that may rest on !fpmath");
+    let error = run.world.choose(Choice::Either, 32);
+    let other = run.world.input(
+        Input::Opaque("fpmath", format as u16),
+        &[error.clone(), exact.clone()],
+        format.width(),
+    );
+    error.is_nonzero().and(&error.is_below(bound + 1)).select(&other, &exact)
+}
+
 /// Under a flag that allows rewrites, the result is the exact one or some other, which is the
 /// same wherever the flags, the exact result and the operands are, but for their signs and order.
+/// With zeros, infinities and NaNs a rewrite may change the value, and may not make it poison.
 pub fn rewritten<B: Bits>(
     run: &mut Run<B>,
     flags: Flags,
@@ -124,13 +160,26 @@ pub fn rewritten<B: Bits>(
     operands: &[B],
     exact: B,
 ) -> B {
-    let allowed: Vec<_> = REWRITES.iter().filter(|rewrite| flags.has(rewrite.0)).collect();
+    let allowed: Vec<_> = NAMES.iter().filter(|rewrite| flags.has(rewrite.0)).collect();
     let Some((_, name)) = allowed.first() else { return exact };
-    run.approximate(format!("a rewrite that may rest on the fast-math flag {name}"));
+    let what = format!("a rewrite that may rest on the fast-math flag {name}");
+    let mut is_certain = Bool::no();
+    if run.world.has_given_inputs() {
+        let numbers = operands.iter().map(|it| (from, it)).chain([(to, &exact)]);
+        let is_special = |(format, bits): (Format, &B)| is_in_class(format, bits, 0b10_0110_0111);
+        let is_short = Bool::all(numbers.clone().map(|it| is_short(it.0, it.1)));
+        is_certain = Bool::all(numbers.map(|it| self::is_short(it.0, it.1).or(&is_special(it))));
+        let doubt = Unsupported { what: what.clone(), span: run.span };
+        run.events.approximate_values.push((run.state.path.and(&is_short.not()), doubt));
+    }
+    run.approximate_if(&is_certain.not(), what);
+    if is_certain.is_surely(true) {
+        return exact;
+    }
     let mask = allowed.iter().fold(0, |mask, rewrite| mask | rewrite.0.0);
     let size = |bits: &B| ieee(FloatOp::Abs, from, std::slice::from_ref(bits));
     let sizes = operands.iter().fold(B::zero(from.width()), |sum, bits| sum.add(&size(bits)));
     let key = [exact.clone(), sizes];
     let other = run.world.input(Input::Opaque("fast-math", mask), &key, to.width());
-    run.world.choose(Choice::Either, 1).bit(0).select(&other, &exact)
+    run.world.choose(Choice::Either, 1).bit(0).and(&is_certain.not()).select(&other, &exact)
 }

@@ -1,7 +1,9 @@
 //! Floating point: IEEE 754 arithmetic, and the NaNs that LLVM allows.
 
-use super::fast_math::{ON_VALUES, forbid, relax, rewritten};
+use super::fast_math::{ON_VALUES, forbid, relax, rewritten, with_accuracy};
+use crate::attribute::attached;
 use crate::fault::Result;
+use crate::float::{algebra, flush_input, flush_output};
 use crate::run::Run;
 use crate::undef::choose_for;
 use crate::value::Lane;
@@ -75,14 +77,8 @@ fn fraction_as<B: Bits>(bits: &B, from: Format, to: Format) -> B {
 }
 
 pub fn format<B: Bits>(run: &Run<B>, kind: FloatKind) -> Result<Format> {
-    Ok(match kind {
-        FloatKind::Half => Format::Half,
-        FloatKind::BFloat => Format::BFloat,
-        FloatKind::Float => Format::Single,
-        FloatKind::Double => Format::Double,
-        FloatKind::Fp128 => Format::Quad,
-        _ => return run.unsupported(format!("arithmetic on {}", kind.keyword())),
-    })
+    let unmodelled = || run.unsupported(format!("arithmetic on {}", kind.keyword()));
+    crate::float::format_of(kind).map_or_else(unmodelled, Ok)
 }
 
 pub fn format_of<B: Bits>(run: &Run<B>, ty: &Type) -> Result<Format> {
@@ -116,10 +112,13 @@ pub fn arithmetic<B: Bits>(
     operands: &[&Lane<B>],
     rule: impl FnOnce(&mut Run<B>, &[B]) -> B,
 ) -> Lane<B> {
+    let flags = flags | algebra::without_rewrites(run, run.modes.flags);
     let operands: SmallVec<[Lane<B>; 3]> =
         operands.iter().map(|lane| relax(run, flags, formats[0], lane)).collect();
-    let bits: SmallVec<[B; 3]> = operands.iter().map(|lane| lane.bits.clone()).collect();
+    let bits: SmallVec<[B; 3]> =
+        operands.iter().map(|lane| flush_input(run, formats[0], &lane.bits)).collect();
     let exact = rule(run, &bits);
+    let exact = with_accuracy(run, formats[1], flush_output(run, formats[1], exact));
     let number = rewritten(run, flags, formats, &bits, exact);
     let result =
         if flags.has(Flags::NNAN) { number } else { any_allowed_nan(run, formats, number, &bits) };
@@ -157,6 +156,11 @@ pub fn binary<B: Bits>(
     a: &Lane<B>,
     b: &Lane<B>,
 ) -> Lane<B> {
+    let is_approximate =
+        run.function.definition(run.here).is_some_and(|it| attached(it, "fpmath").is_some());
+    if !is_approximate && let Some(result) = algebra::binary(run, op, flags, format, a, b) {
+        return result;
+    }
     arithmetic(run, flags, [format; 2], &[a, b], |_, bits| match op {
         BinaryOp::FAdd => ieee(FloatOp::Add, format, bits),
         BinaryOp::FSub => {
@@ -171,13 +175,15 @@ pub fn binary<B: Bits>(
 /// `fcmp`: two floats are less, equal, greater or unordered, and the predicate lists the outcomes
 /// for which it is true.
 pub fn compare<B: Bits>(
+    run: &Run<B>,
     predicate: FloatPredicate,
     flags: Flags,
     format: Format,
     a: &Lane<B>,
     b: &Lane<B>,
 ) -> Lane<B> {
-    let (x, y) = (&a.bits, &b.bits);
+    let flags = flags | run.modes.flags;
+    let (x, y) = (&flush_input(run, format, &a.bits), &flush_input(run, format, &b.bits));
     let ordered = [
         (predicate.less, test(FloatOp::Less, format, &[x, y])),
         (predicate.equal, test(FloatOp::Equal, format, &[x, y])),
@@ -198,7 +204,9 @@ pub fn convert<B: Bits>(
     to: Format,
     lane: &Lane<B>,
 ) -> Lane<B> {
-    arithmetic(run, flags, [from, to], &[lane], |_, bits| ieee(FloatOp::Convert(to), from, bits))
+    arithmetic(run, algebra::without_rewrites(run, flags), [from, to], &[lane], |_, bits| {
+        ieee(FloatOp::Convert(to), from, bits)
+    })
 }
 
 /// `uitofp` and `sitofp` round to nearest. With `nneg`, a negative operand gives poison.

@@ -54,15 +54,18 @@ pub fn compute<B: Bits>(
         }
         Operation::FCmp { predicate, flags, left, right } => {
             let format = float::format_of(at.run, &left.ty)?;
-            each_pair(at, left, right, |_, _, a, b| {
-                float::compare(*predicate, *flags, format, a, b)
+            each_pair(at, left, right, |run, _, a, b| {
+                float::compare(run, *predicate, *flags, format, a, b)
             })?
         }
         Operation::Cast { op, flags, operand } => cast::cast(at, *op, *flags, operand, ty)?,
         Operation::Select { flags, operands } => {
             let selected = Value::of(at.run.world, select(at, operands)?);
-            let conditions =
-                if flags.has(Flags::NSZ) { at.lanes(&operands[0])? } else { Vec::new() };
+            let conditions = if (*flags | at.run.modes.flags).has(Flags::NSZ) {
+                at.lanes(&operands[0])?
+            } else {
+                Vec::new()
+            };
             return fast_math::on_result(at.run, *flags, ty, selected, &conditions);
         }
         Operation::Freeze(operand) => freeze(at, operand)?,

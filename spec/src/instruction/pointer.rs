@@ -3,7 +3,7 @@
 use super::integer::{loses_bits, overflows};
 use crate::fault::Result;
 use crate::machine::Operands;
-use crate::memory::{Memory, Pointer};
+use crate::memory::{Pointer, flatten, join_address, space_of, split_address};
 use crate::undef::repeated;
 use crate::value::Lane;
 use irlaw_ir::{BinaryOp, Flags, Operand, Type};
@@ -56,20 +56,31 @@ pub fn get_element_ptr<B: Bits>(
     }
     let lane = |index: usize| {
         let steps = steps.iter().map(|(lanes, stride)| (&lanes[index], *stride));
-        offset_pointer(at.memory, flags, &bases[index], steps)
+        let (space, base) = (space_of(ty), &bases[index]);
+        let (low, high) = split_address(at.run, space, &base.bits);
+        let whole =
+            |low: &B| Lane { bits: join_address(low.clone(), high.clone()), ..base.clone() };
+        let spans = |addresses: &[B]| {
+            let flat =
+                addresses.iter().map(|it| flatten(at.run, at.memory, space, &whole(it)).bits);
+            let flat = Vec::from_iter(flat);
+            at.memory.spans(&Pointer::new(flat[0].clone(), &base.provenance()), &flat)
+        };
+        let moved = offset_pointer(flags, &Lane { bits: low, ..base.clone() }, steps, spans);
+        Lane { poison: moved.poison, ..whole(&moved.bits) }
     };
     Ok((0..count).map(lane).collect())
 }
 
-/// Each index is signed, is fitted to the width of an address, and is scaled by its stride.
+/// Each index is signed, is fitted to the index width, and is scaled by its stride.
 /// `nusw` and `nuw` forbid each truncation, product and partial sum to wrap. `inbounds` implies
 /// `nusw`, and unless all indices are zero, the base and each partial result lie in the object
 /// or at its end.
 fn offset_pointer<'l, B: Bits>(
-    memory: &Memory<B>,
     flags: Flags,
     base: &Lane<B>,
     steps: impl Iterator<Item = (&'l Lane<B>, u64)>,
+    spans: impl FnOnce(&[B]) -> Bool<B>,
 ) -> Lane<B> {
     let (width, inbounds) = (base.bits.width(), flags.has(Flags::INBOUNDS));
     let checks = [(true, inbounds || flags.has(Flags::NUSW)), (false, flags.has(Flags::NUW))];
@@ -99,9 +110,9 @@ fn offset_pointer<'l, B: Bits>(
         addresses.push(result.bits.clone());
     }
     let moved = Bool::any(moved);
-    result.or_poison(&Bool::any(wraps)).poison_if(inbounds && !moved.is_surely(false), || {
-        moved.and(&memory.spans(&Pointer::of(base), &addresses).not())
-    })
+    result
+        .or_poison(&Bool::any(wraps))
+        .poison_if(inbounds && !moved.is_surely(false), || moved.and(&spans(&addresses).not()))
 }
 
 /// Whether an unsigned address plus an offset leaves the address space.

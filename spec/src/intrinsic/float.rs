@@ -2,11 +2,16 @@
 
 use super::{Lanes, each_lane, each_number, result_width};
 use crate::call::Site;
-use crate::instruction::float::{arithmetic, format_of, ieee, is_in_class, is_nan, on_sign, test};
+use crate::float::library::from_library;
+use crate::float::{algebra, flush_input, scale};
+use crate::instruction::fast_math;
+use crate::instruction::float::{
+    arithmetic, format_of, ieee, is_in_class, is_infinite, is_nan, on_sign, test, to_int, with_sign,
+};
 use crate::run::Run;
 use crate::undef::choose_for;
 use crate::value::Lane;
-use crate::world::{Choice, Input};
+use crate::world::Choice;
 use irlaw_ir::Flags;
 use irlaw_smt::{Bits, Bool, FloatOp, Format, Rounding};
 
@@ -29,6 +34,18 @@ pub enum Nans {
 }
 
 impl Extreme {
+    /// By the name of its intrinsic.
+    pub fn named(name: &str) -> Option<Extreme> {
+        let nans = match name.get(3..)? {
+            "num" => Nans::MaySignal,
+            "imum" => Nans::Spread,
+            "imumnum" => Nans::Ignored,
+            _ => return None,
+        };
+        matches!(&name[..3], "min" | "max")
+            .then_some(Extreme { least: name.starts_with("min"), nans })
+    }
+
     pub fn of_each<B: Bits>(self, run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         let format = format_of(run, &site.instruction.ty)?;
         Ok(each_lane(site, |lanes| self.of(run, site.call.flags, format, lanes)))
@@ -42,6 +59,7 @@ impl Extreme {
         format: Format,
         operands: &[&Lane<B>],
     ) -> Lane<B> {
+        let flags = algebra::without_rewrites(run, flags);
         arithmetic(run, Flags(flags.0 & !Flags::NSZ.0), [format; 2], operands, |run, bits| {
             let [a, b] = [&bits[0], &bits[1]].map(|bits| number(format, bits));
             let (a_nan, b_nan) = (is_nan(format, &a), is_nan(format, &b));
@@ -91,16 +109,116 @@ pub fn multiply_add<B: Bits>(run: &mut Run<B>, format: Format, x: &[B]) -> B {
     run.world.choose(Choice::Either, 1).bit(0).select(&ieee(FloatOp::Fma, format, x), &apart)
 }
 
-/// A function whose results depend on the maths library is taken as some fixed function.
-pub fn from_library<B: Bits>(name: &'static str, run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
-    run.approximate(format!("a rewrite that may rest on the value of llvm.{name}"));
-    each_number(run, site, |run, format, bits| {
-        let numbers = Vec::from_iter(bits.iter().map(|bits| number(format, bits)));
-        let result = run.world.input(Input::Opaque(name, format as u16), &numbers, format.width());
-        // `pow` of a quiet NaN can be a number.
-        let signals = if bits.len() > 1 { heeds_signal(run, format, bits) } else { Bool::no() };
-        number(format, &signals.select(&B::ones(format.width()), &result))
-    })
+/// `fma`, or `fmuladd`.
+pub fn fused<B: Bits>(
+    rule: fn(&mut Run<B>, Format, &[B]) -> B,
+    run: &mut Run<B>,
+    site: &Site<B>,
+) -> Lanes<B> {
+    let (flags, format) = (site.call.flags, format_of(run, &site.instruction.ty)?);
+    let own = if flags.has(Flags::REASSOC) { flags } else { algebra::without_rewrites(run, flags) };
+    Ok(each_lane(site, |lanes| {
+        algebra::multiply_add(run, flags, format, lanes).unwrap_or_else(|| {
+            arithmetic(run, own, [format; 2], lanes, |run, x| rule(run, format, x))
+        })
+    }))
+}
+
+/// `afn` lets a square root be approximate.
+pub fn square_root<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    let (flags, format) = (site.call.flags, format_of(run, &site.instruction.ty)?);
+    run.approximate_if(
+        &Bool::constant(flags.has(Flags::AFN)),
+        "a rewrite that may rest on the fast-math flag afn",
+    );
+    let flags = algebra::without_rewrites(run, flags) | Flags(flags.0 & Flags::AFN.0);
+    Ok(each_lane(site, |lanes| {
+        arithmetic(run, flags, [format; 2], lanes, |_, x| ieee(FloatOp::Sqrt, format, x))
+    }))
+}
+
+/// `canonicalize` is arithmetic that changes no number, and never leaves a NaN signalling.
+pub fn canonicalize<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    let format = format_of(run, &site.instruction.ty)?;
+    let quiet = B::signed_min(format.fraction()).zext(format.width());
+    let lanes = each_number(run, site, |_, format, x| number(format, &x[0]))?;
+    Ok(lanes
+        .iter()
+        .map(|it| it.with(is_nan(format, &it.bits).select(&it.bits.or(&quiet), &it.bits)))
+        .collect())
+}
+
+pub fn ldexp<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    let (flags, format) =
+        (algebra::without_rewrites(run, site.call.flags), format_of(run, &site.instruction.ty)?);
+    let formats = [format, scale::wider(run, format)?];
+    Ok(each_lane(site, |lanes| {
+        arithmetic(run, flags, [format; 2], &lanes[..1], |_, x| {
+            scale::scaled(formats, &x[0], &lanes[1].bits)
+        })
+        .or_poison(&lanes[1].poison)
+    }))
+}
+
+/// The exponent of an infinity or a NaN is any number.
+pub fn frexp<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    let (format, shapes) = (format_of(run, site.ty(0))?, run.env.shapes);
+    let (formats, width) = (
+        [format, scale::wider(run, format)?],
+        run.known(shapes.lanes(&site.instruction.ty))?.last().map_or(1, |it| it.0),
+    );
+    let fractions = each_lane(site, |x| {
+        arithmetic(run, Flags::NONE, [format; 2], x, |_, x| scale::fraction(formats, &x[0]))
+    });
+    let exponents = each_lane(site, |x| {
+        let (power, is_finite) = scale::exponent(formats, &flush_input(run, format, &x[0].bits));
+        let any = choose_for(run.world, Choice::Either, width, std::slice::from_ref(&x[0].bits));
+        x[0].with(is_finite.select(&power.sext(width), &any))
+    });
+    Ok([fractions, exponents].concat())
+}
+
+/// `modf`: the fractional and the whole part, each with the operand's sign.
+pub fn modf<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    let (flags, format) = (site.call.flags, format_of(run, site.ty(0))?);
+    let mut part = |rule: &dyn Fn(&[B]) -> B| {
+        each_lane(site, |x| arithmetic(run, flags, [format; 2], x, |_, x| rule(x)))
+    };
+    let fractions = part(&|x| {
+        let whole = ieee(FloatOp::Neg, format, &[round(Rounding::TowardZero, format, x)]);
+        let rest = is_infinite(format, &x[0])
+            .select(&x[0].like(0), &ieee(FloatOp::Add, format, &[x[0].clone(), whole]));
+        number(format, &with_sign(&rest, &x[0].is_negative()))
+    });
+    Ok([fractions, part(&|x| round(Rounding::TowardZero, format, x))].concat())
+}
+
+/// `sincos` and `sincospi`.
+pub fn both<B: Bits>([first, second]: [&str; 2], run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    Ok([from_library(first, run, site)?, from_library(second, run, site)?].concat())
+}
+
+/// `lrint`, `lround` and their kin. A result that does not fit is any number.
+pub fn to_nearest_int<B: Bits>(rounding: Rounding, run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    let (format, width) = (format_of(run, site.ty(0))?, result_width(site));
+    Ok(each_lane(site, |x| {
+        let whole = to_int(
+            true,
+            format,
+            width,
+            &Lane::new(round(rounding, format, std::slice::from_ref(&x[0].bits))),
+        );
+        let any = choose_for(run.world, Choice::Either, width, std::slice::from_ref(&x[0].bits));
+        x[0].with(whole.poison.select(&any, &whole.bits))
+    }))
+}
+
+/// `arithmetic.fence` gives its operand, and no rewrite may look through it.
+pub fn fence<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
+    match algebra::without_rewrites(run, Flags::REASSOC) == Flags::NONE {
+        true => run.unsupported("llvm.arithmetic.fence beside `reassoc`"),
+        false => fast_math::on_call(run, site, site.arguments[0].clone()),
+    }
 }
 
 pub fn is_fpclass<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {

@@ -116,3 +116,9 @@ pub fn with_overflow<B: Bits>(op: BinaryOp, signed: bool, site: &Site<B>) -> Vec
         each_lane(site, |x| Lane::from(x, overflows(op, signed, &x[0].bits, &x[1].bits).bits()));
     [values, flags].concat()
 }
+
+/// `clmul`: the low bits of a product in which sums have no carries.
+pub fn carryless_product<B: Bits>(a: &B, b: &B) -> B {
+    let rows = (0..a.width()).map(|at| b.bit(at).select(&a.shl(&a.like(at.into())), &a.like(0)));
+    B::apply(Op::Xor, &Vec::from_iter(rows))
+}

@@ -1,27 +1,36 @@
 //! Intrinsics. Each is a row of [`table`]: a name, a signature, its effects and a rule.
 
+mod constrained;
+mod fixed;
 mod float;
 mod general;
 mod integer;
 mod masked;
+mod ordinary;
+mod predicated;
 mod reduce;
+mod runtime;
+mod selection;
 mod signature;
 mod table;
 mod vector;
 
-use crate::call::Site;
+use crate::call::{Site, callee_name};
 use crate::fault::Result;
+use crate::float::algebra::without_rewrites;
 use crate::instruction::fast_math;
 use crate::instruction::float::{arithmetic, format_of};
 use crate::machine::Operands;
 use crate::run::Run;
 use crate::value::Lane;
-use irlaw_ir::{Attribute, Type};
+use irlaw_ir::{Call, Type, Value};
 use irlaw_smt::{BitVec, Bits, Format};
 use signature::Types;
 use smallvec::SmallVec;
 
-pub use integer::trailing_zeros;
+pub use constrained::is_constrained;
+pub use float::{Extreme, heeds_signal};
+pub use integer::{greatest, least, reverse, saturating, trailing_zeros};
 
 /// The arguments through which a callee accesses memory, and whether it writes.
 pub type Accesses = &'static [(usize, bool)];
@@ -79,20 +88,43 @@ pub fn named<B: Bits>(name: &str) -> impl Iterator<Item = &'static Row<B>> {
 pub fn row_for<B: Bits>(run: &Run<B>, site: &Site<B>) -> Result<&'static Row<B>> {
     run.known(run.env.shapes.pieces(&site.instruction.ty))?;
     let types = Types::of(site, run.env.shapes);
-    let row = named(base_name(site.name)).find(|row| (row.signature)(&types));
+    let name = base_name(site.name);
+    // The last rows stand for whole families.
+    let family = ["vp.", "experimental.constrained."]
+        .into_iter()
+        .filter(|it| name.starts_with(it) && named::<B>(name).next().is_none());
+    let row = named(name).chain(family.flat_map(named)).find(|row| (row.signature)(&types));
     row.map_or_else(|| run.unsupported(format!("the intrinsic @{}", site.name)), Ok)
 }
 
 /// The attributes of a row that is called like an unknown function.
 fn unknown_row(name: &str) -> Option<&'static [&'static str]> {
-    let row = named::<BitVec>(name.strip_prefix("llvm.")?).next()?;
+    let row = named::<BitVec>(base_name(name)).next().filter(|_| name.starts_with("llvm."))?;
     if let Rule::Unknown(attributes) = row.rule { Some(attributes) } else { None }
 }
 
+/// A volatile `memcpy`, `memmove` or `memset`. The Reference does not say how it accesses its bytes.
+fn is_volatile_transfer(call: &Call) -> bool {
+    let is_transfer = ["llvm.memcpy", "llvm.memmove", "llvm.memset", "llvm.experimental.memset"]
+        .iter()
+        .any(|it| callee_name(call).starts_with(it));
+    let is_set = |it: &irlaw_ir::Operand| {
+        it.ty == Type::Int(1) && matches!(&it.value, Value::Bits(words) if !words.is_empty())
+    };
+    is_transfer && call.arguments.last().is_some_and(|it| is_set(&it.0))
+}
+
 /// The attributes that LLVM gives an intrinsic with no rule. Those of a target's are not known.
-pub fn attributes(name: &str) -> Vec<Attribute> {
-    let words = unknown_row(name).unwrap_or_default();
-    words.iter().map(|word| Attribute::Word((*word).into())).collect()
+pub fn attributes(call: &Call) -> &'static [&'static str] {
+    match is_volatile_transfer(call) {
+        true => &["inaccessiblemem_or_argmemonly", "nounwind", "nofree", "nocallback"],
+        false => unknown_row(callee_name(call)).unwrap_or_default(),
+    }
+}
+
+/// Whether this call of an intrinsic is taken as one of an unknown function.
+pub fn is_called_blindly(call: &Call) -> bool {
+    is_opaque(callee_name(call)) || is_volatile_transfer(call)
 }
 
 /// Whether an intrinsic is called like an unknown function, as all those of a target are.
@@ -110,9 +142,9 @@ pub fn is_lanewise(name: &str) -> bool {
 
 fn base_name(name: &str) -> &str {
     let is_type = |part: &str| {
-        let prefixes = ["nxv", "v", "i", "f", "bf", "p", "b"].iter();
+        let prefixes = ["nxv", "v", "i", "f", "bf", "p", "b", "ppcf"].iter();
         let mut rests = prefixes.filter_map(|prefix| part.strip_prefix(prefix));
-        rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        part == "isVoid" || rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     let name = name.strip_prefix("llvm.").unwrap_or(name);
     let end = name.match_indices('.').map(|dot| dot.0).find(|dot| is_type(&name[dot + 1..]));
@@ -122,9 +154,10 @@ fn base_name(name: &str) -> &str {
 }
 
 /// The rule on each lane of the arguments. A scalar among vectors goes with every lane.
-fn each_lane<B, T>(site: &Site<B>, mut rule: impl FnMut(&[&Lane<B>]) -> T) -> Vec<T> {
+pub fn each_lane<B, T>(site: &Site<B>, mut rule: impl FnMut(&[&Lane<B>]) -> T) -> Vec<T> {
     let lanes = |at: usize| site.arguments.iter().map(move |lanes| &lanes[at % lanes.len()]);
-    (0..site.arguments[0].len()).map(|at| rule(&SmallVec::<[_; 3]>::from_iter(lanes(at)))).collect()
+    let count = site.arguments.iter().map(Vec::len).max().unwrap_or(0);
+    (0..count).map(|at| rule(&SmallVec::<[_; 3]>::from_iter(lanes(at)))).collect()
 }
 
 /// See [`Rule::Float`].
@@ -133,7 +166,8 @@ fn each_number<B: Bits>(
     site: &Site<B>,
     rule: impl Fn(&mut Run<B>, Format, &[B]) -> B,
 ) -> Lanes<B> {
-    let (flags, format) = (site.call.flags, format_of(run, &site.instruction.ty)?);
+    let (flags, format) =
+        (without_rewrites(run, site.call.flags), format_of(run, &site.instruction.ty)?);
     Ok(each_lane(site, |lanes| {
         arithmetic(run, flags, [format; 2], lanes, |run, x| rule(run, format, x))
     }))

@@ -30,7 +30,7 @@ impl<'t> Types<'t> {
 }
 
 /// Whether two types are both scalars, or vectors with the same number of elements.
-fn same_count(a: &Type, b: &Type) -> bool {
+pub fn same_count(a: &Type, b: &Type) -> bool {
     let count = |ty: &Type| {
         if let Type::Vector { lanes, scalable, .. } = ty { Some((*lanes, *scalable)) } else { None }
     };
@@ -41,11 +41,15 @@ fn are_ints(ty: &Type) -> bool {
     matches!(ty.scalar(), Int(_))
 }
 
+fn are_pointers(ty: &Type) -> bool {
+    matches!(ty.scalar(), Ptr(_))
+}
+
 fn are_floats(ty: &Type) -> bool {
     matches!(ty.scalar(), Float(_))
 }
 
-fn is_mask_of(mask: &Type, ty: &Type) -> bool {
+pub fn is_mask_of(mask: &Type, ty: &Type) -> bool {
     *mask.scalar() == Int(1) && same_count(mask, ty)
 }
 
@@ -170,7 +174,7 @@ fn masked(t: &Types, at: usize, may_align: bool, scattered: bool) -> bool {
     let ty = t.arguments[if at == 1 { 0 } else { t.arguments.len() - 1 }];
     matches!(ty, Type::Vector { .. })
         && t.result == if at == 1 { &Void } else { ty }
-        && *pointer.scalar() == Ptr(0)
+        && are_pointers(pointer)
         && same_count(pointer, if scattered { ty } else { ty.scalar() })
         && is_mask_of(mask, ty)
 }
@@ -205,20 +209,172 @@ pub fn first_again(t: &Types) -> bool {
 
 /// Up to LLVM 21 a size comes first.
 pub fn lifetime(t: &Types) -> bool {
-    matches!((t.result, &t.arguments[..]), (Void, [Ptr(0)] | [Int(64), Ptr(0)]))
+    matches!((t.result, &t.arguments[..]), (Void, [Ptr(_)] | [Int(64), Ptr(_)]))
 }
 
 pub fn pointer_and_mask(t: &Types) -> bool {
     t.uniform(1, 2)
-        && *t.result.scalar() == Ptr(0)
+        && are_pointers(t.result)
         && same_count(t.result, t.arguments[1])
-        && *t.arguments[1].scalar() == Int(t.shapes.pointer_bits())
+        && *t.arguments[1].scalar()
+            == Int(t.shapes.layout.index_bits(crate::memory::space_of(t.result)))
 }
 
 pub fn fill(t: &Types) -> bool {
-    matches!((t.result, &t.arguments[..]), (Void, [Ptr(0), Int(8), Int(_), Int(1)]))
+    matches!((t.result, &t.arguments[..]), (Void, [Ptr(_), Int(8), Int(_), Int(1 | 32)]))
+        && t.ends_in_constant()
 }
 
 pub fn copy(t: &Types) -> bool {
-    matches!((t.result, &t.arguments[..]), (Void, [Ptr(0), Ptr(0), Int(_), Int(1)]))
+    matches!((t.result, &t.arguments[..]), (Void, [Ptr(_), Ptr(_), Int(_), Int(1 | 32)]))
+        && t.ends_in_constant()
+}
+
+pub fn pattern(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Void, [Ptr(_), _, Int(_), Int(1)]))
+        && t.ends_in_constant()
+}
+
+pub fn fixed_point(t: &Types) -> bool {
+    t.uniform(2, 3) && are_ints(t.result) && t.ends_in_constant()
+}
+
+/// The integer is one for all lanes, or one for each.
+pub fn float_and_int(t: &Types) -> bool {
+    t.uniform(1, 2)
+        && are_floats(t.result)
+        && (matches!(t.arguments[1], Int(_))
+            || are_ints(t.arguments[1]) && same_count(t.result, t.arguments[1]))
+}
+
+fn fields<'t>(t: &Types<'t>) -> Option<[&'t Type; 3]> {
+    let (Type::Struct(pair), &[x]) = (t.result, &t.arguments[..]) else { return None };
+    let [first, second] = &pair.fields[..] else { return None };
+    (are_floats(x) && first == x).then_some([x, first, second])
+}
+
+pub fn two_floats(t: &Types) -> bool {
+    fields(t).is_some_and(|[x, _, second]| x == second)
+}
+
+pub fn float_and_exponent(t: &Types) -> bool {
+    fields(t).is_some_and(|[x, _, second]| are_ints(second) && same_count(x, second))
+}
+
+pub fn vector_length(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Int(32), [Int(_), Int(32), Int(1)]))
+        && t.ends_in_constant()
+}
+
+pub fn lane_index(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Int(_), [lanes @ Type::Vector { .. }, Int(1)]) if are_ints(lanes))
+        && t.ends_in_constant()
+}
+
+pub fn compress(t: &Types) -> bool {
+    matches!(t.arguments[..], [a, mask, b] if a == b && a == t.result && is_mask_of(mask, a) && are_vectors_alike(&[a]))
+}
+
+pub fn last_active(t: &Types) -> bool {
+    matches!(t.arguments[..], [a, mask, b] if a.scalar() == b && b == t.result && is_mask_of(mask, a) && are_vectors_alike(&[a]))
+}
+
+pub fn partial_sum(t: &Types) -> bool {
+    t.uniform(1, 2) && are_ints(t.result) && are_vectors_alike(&t.arguments)
+}
+
+pub fn histogram(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Void, [to @ Type::Vector { .. }, Int(_), mask]) if are_pointers(to) && is_mask_of(mask, to))
+}
+
+/// `N` matrices, and then their dimensions.
+pub fn matrices<const N: usize>(t: &Types) -> bool {
+    t.arguments.len() == 2 * N + 1
+        && are_vectors_alike(&[&t.arguments[..N], &[t.result]].concat())
+        && (are_ints(t.result) || are_floats(t.result))
+}
+
+/// Whether the arguments end in a mask for `ty` and so many explicit lengths. Gives those before.
+fn predicated<'a, 't>(t: &'a Types<'t>, ty: &Type, lengths: usize) -> Option<&'a [&'t Type]> {
+    let (data, rest) = t.arguments.split_at_checked(t.arguments.len().checked_sub(lengths + 1)?)?;
+    (are_vectors_alike(&[ty])
+        && is_mask_of(rest[0], ty)
+        && rest[1..].iter().all(|it| **it == Int(32)))
+    .then_some(data)
+}
+
+pub fn vp_vector(t: &Types) -> bool {
+    predicated(t, t.result, 1) == Some(&[t.result])
+}
+
+pub fn vp_scalar(t: &Types) -> bool {
+    predicated(t, t.result, 1) == Some(&[t.result.scalar()])
+}
+
+pub fn vp_splice(t: &Types) -> bool {
+    predicated(t, t.result, 2) == Some(&[t.result, t.result, &Int(32)]) && t.immediates[2].is_some()
+}
+
+pub fn vp_select(t: &Types) -> bool {
+    matches!(t.arguments[..], [mask, a, b, Int(32)] if a == b && a == t.result && is_mask_of(mask, a) && are_vectors_alike(&[a]))
+}
+
+/// A predicated access whose pointer is argument `AT`. `HOW` is 0 for a row, 1 for a pointer in each
+/// lane, and 2 for a stride.
+pub fn vp_access<const AT: usize, const HOW: usize>(t: &Types) -> bool {
+    let ty = if AT == 0 {
+        Some(t.result)
+    } else {
+        t.arguments.first().copied().filter(|_| *t.result == Void)
+    };
+    ty.is_some_and(|ty| match (predicated(t, ty, 1).and_then(|it| it.get(AT..)), HOW) {
+        (Some([Ptr(_)]), 0) | (Some([Ptr(_), Int(_)]), 2) => true,
+        (Some([pointers]), 1) => are_pointers(pointers) && same_count(pointers, ty),
+        _ => false,
+    })
+}
+
+pub fn one_pointer(t: &Types) -> bool {
+    t.uniform(1, 1) && matches!(t.result, Ptr(_))
+}
+
+pub fn makes_pointer(t: &Types) -> bool {
+    t.arguments.is_empty() && matches!(t.result, Ptr(_))
+}
+
+pub fn takes_pointer(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Void, [Ptr(_)]))
+}
+
+pub fn makes_truth(t: &Types) -> bool {
+    *t.result == Int(1)
+}
+
+pub fn test_of_one(t: &Types) -> bool {
+    *t.result == Int(1) && t.arguments.len() == 1
+}
+
+pub fn gives_nothing(t: &Types) -> bool {
+    *t.result == Void
+}
+
+pub fn type_id(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Int(32), [Ptr(_)]))
+}
+
+/// Before LLVM 9 there were fewer flags.
+pub fn object_size(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Int(_), [Ptr(_), Int(1), ..]))
+        && t.immediates[1..].iter().all(Option::is_some)
+}
+
+pub fn invariant(t: &Types) -> bool {
+    matches!(
+        (t.result, &t.arguments[..]),
+        (Ptr(0), [Int(64), Ptr(0)]) | (Void, [Ptr(0), Int(64), Ptr(0)])
+    )
+}
+
+pub fn relative(t: &Types) -> bool {
+    matches!((t.result, &t.arguments[..]), (Ptr(0), [Ptr(0), Int(_)]))
 }

@@ -4,14 +4,14 @@ use super::Operands;
 use crate::attribute::{self, Position, check_attributes};
 use crate::event::{Exit, Way};
 use crate::fault::{Result, Undefined};
-use crate::memory::{self, Memory, Pointer, Storage};
+use crate::memory::{self, Memory, Pointer, Storage, flatten, in_space, space_of};
 use crate::promise::{Passed, capture, permission};
 use crate::run::Run;
 use crate::shape::{Kind, contains};
 use crate::undef::{instance_of_lanes, outside_lane, settle};
 use crate::value::Lane;
 use crate::world::{Input, Instance, Part};
-use irlaw_ir::{Attribute, LocalId, Operand, Parameter, Type, Value};
+use irlaw_ir::{Attribute, Flags, LocalId, Operand, Parameter, Type, Value};
 use irlaw_smt::{Bits, Bool};
 
 pub fn check_header<B: Bits>(run: &mut Run<B>) -> Result<()> {
@@ -20,6 +20,9 @@ pub fn check_header<B: Bits>(run: &mut Run<B>) -> Result<()> {
     check_attributes(&function.return_attributes, Position::Result, run.span)?;
     attribute::check_function_attachments(function)?;
     run.known(run.env.shapes.pieces(&function.result))?;
+    if run.modes.flags != Flags::NONE {
+        run.approximate("a rewrite that may rest on a fast-math attribute of the function");
+    }
     if crate::call::is_known_to_llvm(&function.name) {
         run.approximate(format!(
             "a rewrite that may rest on what LLVM knows of @{}",
@@ -64,7 +67,10 @@ fn take_over<B: Bits>(
     lane: &mut Lane<B>,
     tag: u8,
 ) -> Result<()> {
-    let (pointer, attributes, shapes) = (Pointer::of(lane), &parameter.attributes, run.env.shapes);
+    let (attributes, shapes, space) =
+        (&parameter.attributes, run.env.shapes, space_of(&parameter.ty));
+    let mut flat = flatten(run, memory, space, lane);
+    let pointer = Pointer::of(&flat);
     let (stated, mut claimed) = (attribute::alignment(attributes), 0);
     if let Some(ty) = attribute::typed(attributes, "sret").filter(|_| stated.is_none()) {
         let is_aligned = attribute::is_aligned(&pointer.address, shapes.layout.abi_align(ty));
@@ -72,11 +78,12 @@ fn take_over<B: Bits>(
     }
     if let Some(ty) = attribute::typed(attributes, "byval") {
         let align = stated.unwrap_or_else(|| shapes.layout.abi_align(ty));
-        let length = lane.bits.like(run.known(shapes.alloc_size(ty))?);
+        let length = flat.bits.like(run.known(shapes.alloc_size(ty))?);
         let copy = memory::allocate(run, memory, Storage::Stack, &length, align, &Bool::yes())?;
         let (to, from) = (copy.based_on(tag), memory.resolve(&pointer));
         memory.copy(&mut run.state, &to, &from, &length);
-        *lane = to.lane();
+        flat = to.lane();
+        *lane = in_space(run, space, flat.clone());
     } else if let size @ 1.. = attribute::dereferenceable_bytes(run, attributes)?
         && attributes.has("writable")
     {
@@ -85,7 +92,7 @@ fn take_over<B: Bits>(
         run.only_if(&is_there, |run| memory::claim_writable(run, memory, &pointer, size));
         claimed = size;
     }
-    let (resting, is_unsettled) = settle(run.world, lane);
+    let (resting, is_unsettled) = settle(run.world, &flat);
     let passed = Passed { pointer: Pointer::of(&resting), is_unsettled, claimed };
     memory.objects.parameters.set_passed(tag, passed);
     Ok(())
@@ -102,6 +109,11 @@ pub fn leave<B: Bits>(at: &mut Operands<B>, operand: Option<&Operand>) -> Result
             let value = Value::Local(LocalId(index));
             let argument = at.lanes(&Operand { ty: parameter.ty.clone(), value })?;
             require_returned(at.run, &argument, &result)?;
+            let [argument, result] = [&argument, &result].map(|lanes| {
+                Vec::from_iter(
+                    lanes.iter().map(|it| flatten(at.run, at.memory, space_of(&parameter.ty), it)),
+                )
+            });
             require_same_objects(at.run, at.memory, &argument, &result);
         }
     }
@@ -152,8 +164,13 @@ fn require_same_objects<B: Bits>(
     }
 }
 
-/// A callee unwinds through the function, or never comes back.
-pub fn abandon<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, unwinds: Bool<B>, diverges: Bool<B>) {
+/// The function unwinds with `exception`, or a callee never comes back.
+pub fn abandon<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    [unwinds, diverges]: [Bool<B>; 2],
+    exception: Vec<Lane<B>>,
+) {
     let promises = run.promises;
     let breaks = |deed: &Bool<B>, promised: bool| deed.and(&Bool::constant(promised));
     run.undefined_if(breaks(&unwinds, promises.never_unwinds), Undefined::Broken("nounwind"));
@@ -161,7 +178,9 @@ pub fn abandon<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, unwinds: Bool<B>, 
     let leaves = unwinds.or(&diverges);
     if !leaves.is_surely(false) {
         let [unwinds, diverges] = [unwinds, diverges].map(|way| run.state.path.and(&way));
-        run.only_if(&leaves, |run| exit(run, memory, Way::Abandon { unwinds, diverges }));
+        run.only_if(&leaves, |run| {
+            exit(run, memory, Way::Abandon { unwinds, diverges, exception })
+        });
         run.state.path = run.state.path.and(&leaves.not());
     }
 }

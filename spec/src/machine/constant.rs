@@ -1,13 +1,16 @@
 //! Constants, and the contents of constant globals.
 
 use super::Operands;
+use crate::call::fingerprint;
 use crate::fault::Result;
+use crate::global::aliasee;
 use crate::layout;
-use crate::memory::{Memory, encode};
+use crate::memory::{Memory, Pointer, encode, in_space, space_of};
 use crate::run::Run;
-use crate::shape::Kind;
+use crate::shape::{Kind, contains};
 use crate::undef::repeated;
 use crate::value::{Cell, Lane, PROVENANCE_BITS};
+use crate::world::Input;
 use irlaw_ir::{Operand, Type, Value};
 use irlaw_smt::{BitVec, Bits};
 
@@ -29,6 +32,10 @@ pub fn constant<B: Bits>(at: &mut Operands<B>, operand: &Operand) -> Result<Vec<
             }
         }
         Value::Zero => each(at.run, &|width, kind| match kind {
+            Kind::Pointer if contains(&operand.ty, &|ty| matches!(ty, Type::Ptr(1..))) => {
+                let provenance = at.run.env.wild_pointers.then(Pointer::wildcard);
+                Lane { provenance, ..Lane::new(B::zero(width)) }
+            }
             Kind::Pointer => at.memory.objects.null(),
             _ => Lane::new(B::zero(width)),
         }),
@@ -55,18 +62,45 @@ pub fn constant<B: Bits>(at: &mut Operands<B>, operand: &Operand) -> Result<Vec<
         }
         Value::Global(name) => {
             at.run.known(shapes.piece(&operand.ty))?;
-            match at.names.get(name) {
-                Some(object) => Ok(vec![at.memory.objects.start_of(*object).lane()]),
-                None => at.run.unsupported(format!("the address of @{name}")),
+            match (at.names.get(name), aliasee(at.run.module, name)) {
+                (Some(object), _) => Ok(vec![address_of(at, *object, space_of(&operand.ty))]),
+                (None, Some(target)) => constant(at, target),
+                (None, None) => at.run.unsupported(format!("the address of @{name}")),
             }
         }
         Value::Expression(operation) => {
             let value = crate::instruction::compute(at, operation, &operand.ty)?;
             Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
         }
-        Value::Other(keyword) => at.run.unsupported(keyword.as_str()),
+        Value::Other(other) => {
+            match (other.as_str(), &other.parts.operands[..], &other.parts.words[..]) {
+                ("blockaddress", [Operand { value: Value::Global(function), .. }], [block]) => {
+                    let width = at.run.known(shapes.piece(&operand.ty))?.width;
+                    Ok(vec![Lane::new(block_address(at.run, (function, block), width))])
+                }
+                (keyword, ..) => at.run.unsupported(keyword),
+            }
+        }
         Value::Local(_) | Value::Metadata(_) => at.run.unsupported("metadata as a value"),
     }
+}
+
+fn address_of<B: Bits>(at: &mut Operands<B>, object: u32, space: u32) -> Lane<B> {
+    let start = at.memory.objects.start_of(object);
+    let address = in_space(at.run, space, start.lane());
+    if !at.run.env.globals[object as usize - 1].may_be_missing {
+        return address;
+    }
+    let is_missing = at.run.world.input(Input::Setting("missing"), &[start.object], 1).bit(0);
+    Lane::select(&is_missing, &Lane::new(address.bits.like(0)), &address)
+}
+
+/// `blockaddress`. A block is known by its name, and its address has no provenance.
+pub fn block_address<B: Bits>(run: &mut Run<B>, (function, block): (&str, &str), width: u32) -> B {
+    run.approximate("a rewrite that may rest on the address of a block");
+    let function = if function == run.function.name { "" } else { function };
+    let start = run.world.input(Input::Setting("blocks"), &[], width);
+    start.add(&B::int(width, fingerprint(&format!("{function} {block}"))))
 }
 
 pub fn load_constants<'a, B: Bits>(run: &mut Run<'a, B>, memory: &mut Memory<'a, B>) -> Result<()> {

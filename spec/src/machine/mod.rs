@@ -12,7 +12,8 @@ use crate::instruction::{self, fast_math};
 use crate::memory::{self, Memory, SharedStore};
 use crate::run::Run;
 use crate::world::World;
-use irlaw_ir::{BlockId, Function, Instruction, LocalId, Module, Operand, Operation};
+use crate::{concurrency, exception};
+use irlaw_ir::{BlockId, Function, Instruction, LocalId, Module, Operand, Operation, Parts};
 use irlaw_smt::{Bits, Bool};
 
 pub(crate) use boundary::{abandon, require_returned};
@@ -42,6 +43,8 @@ pub enum Next<B> {
     Value(Value<B>),
     /// The blocks that a terminator goes to, each with its condition.
     Blocks(Vec<(Bool<B>, BlockId)>),
+    /// The result of an `invoke`, and its blocks.
+    Both(Value<B>, Vec<(Bool<B>, BlockId)>),
 }
 
 impl<'a, B: Bits> Machine<'a, B> {
@@ -90,16 +93,19 @@ impl<'a, B: Bits> Machine<'a, B> {
                 vec![memory::alloca(at.run, at.memory, allocated, count, *align, ty)?]
             }
             Operation::Load { pointer, access } => {
-                let pointer = at.scalar(pointer)?;
+                let pointer = at.pointer(pointer)?;
                 memory::load(at.run, at.memory, instruction, &pointer, access)?
             }
             Operation::Store { value: operand, pointer, access } => {
-                let (value, pointer) = (at.value(operand)?, at.scalar(pointer)?);
+                let (value, pointer) = (at.value(operand)?, at.pointer(pointer)?);
                 let stored = (operand, &value.lanes[..]);
                 memory::store(at.run, at.memory, instruction, stored, &pointer, access)?;
                 return Ok(Next::Value(value));
             }
             Operation::Call(call) => crate::call::call(&mut at, instruction, call)?,
+            Operation::Other { opcode, successors, parts } => {
+                return other(&mut at, instruction, opcode, successors, parts);
+            }
             operation @ (Operation::Jump(_)
             | Operation::Branch { .. }
             | Operation::Switch { .. }
@@ -123,6 +129,61 @@ impl<'a, B: Bits> Machine<'a, B> {
     fn operands<'s>(&'s mut self, locals: &'s mut dyn Locals<B>) -> Operands<'s, 'a, B> {
         Operands { run: &mut self.run, memory: &mut self.memory, names: self.names, locals }
     }
+}
+
+/// The instructions for exceptions and for threads, and `indirectbr`.
+fn other<B: Bits>(
+    at: &mut Operands<B>,
+    instruction: &Instruction,
+    opcode: &str,
+    successors: &[BlockId],
+    parts: &Parts,
+) -> Result<Next<B>> {
+    let lanes = match (opcode, &parts.call) {
+        ("invoke", Some(call)) => {
+            let (lanes, edges) =
+                exception::invoke(at, successors, |at| crate::call::call(at, instruction, call))?;
+            return Ok(Next::Both(Value::of(at.run.world, lanes), edges));
+        }
+        ("resume", _) => {
+            return exception::resume(at, &parts.operands[0]).map(|()| Next::Blocks(Vec::new()));
+        }
+        ("indirectbr", _) => {
+            return branch_indirectly(at, &parts.operands[0], successors).map(Next::Blocks);
+        }
+        ("landingpad", _) => exception::land(at.run, instruction)?,
+        ("atomicrmw", _) => concurrency::read_modify_write(at, instruction, parts)?,
+        ("cmpxchg", _) => concurrency::compare_exchange(at, instruction, parts)?,
+        ("fence", _) => {
+            concurrency::fence(at.run, at.memory, instruction, &parts.orderings);
+            Vec::new()
+        }
+        _ => return at.run.unsupported(opcode),
+    };
+    Ok(Next::Value(Value::of(at.run.world, lanes)))
+}
+
+/// `indirectbr` to an address that is not that of a listed block is undefined behaviour.
+fn branch_indirectly<B: Bits>(
+    at: &mut Operands<B>,
+    address: &Operand,
+    successors: &[BlockId],
+) -> Result<Vec<(Bool<B>, BlockId)>> {
+    let (address, function) = (at.defined(address, "the address")?.bits, at.run.function);
+    let (mut edges, mut is_open) = (Vec::new(), Bool::yes());
+    for to in successors {
+        let name = function.body.as_ref().map_or("", |it| &it.blocks[to.index()].name);
+        let is_meant = address.equals(&constant::block_address(
+            at.run,
+            (&function.name, name),
+            address.width(),
+        ));
+        edges.push((is_meant.and(&is_open), *to));
+        is_open = is_open.and(&is_meant.not());
+    }
+    at.run
+        .undefined_if(is_open, Undefined::BadOperand("the address is not that of a listed block"));
+    Ok(edges)
 }
 
 /// `br` and `switch` on poison or undef are undefined behaviour, and so is `unreachable`.

@@ -3,7 +3,7 @@
 use super::constant::constant;
 use crate::environment::Names;
 use crate::fault::Result;
-use crate::memory::Memory;
+use crate::memory::{Memory, flatten, space_of};
 use crate::run::Run;
 use crate::undef::{instance_of_lanes, require_defined, varies};
 use crate::value::Lane;
@@ -78,6 +78,12 @@ impl<B: Bits> Operands<'_, '_, B> {
 
     pub fn scalar(&mut self, operand: &Operand) -> Result<Lane<B>> {
         Ok(self.value(operand)?.lanes[0].clone())
+    }
+
+    /// A pointer of any address space, as a flat one.
+    pub fn pointer(&mut self, operand: &Operand) -> Result<Lane<B>> {
+        let lane = self.scalar(operand)?;
+        Ok(flatten(self.run, self.memory, space_of(&operand.ty), &lane))
     }
 
     /// A scalar that must be free of poison and undef.

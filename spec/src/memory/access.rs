@@ -3,10 +3,11 @@
 use super::bytes::{decode, encode};
 use super::{Change, Memory, Pointer, Request, WILDCARD, is_local, parts};
 use crate::attribute::{self, is_aligned};
+use crate::concurrency::{self, Shared};
 use crate::event;
 use crate::fault::{Result, Undefined};
 use crate::layout::padding_bits;
-use crate::promise::{Label, capture, permission};
+use crate::promise::{Label, capture, invariant, permission};
 use crate::run::Run;
 use crate::shape::Kind;
 use crate::undef::require_defined;
@@ -34,6 +35,7 @@ pub fn access<B: Bits>(
         run.undefined_if(objects.is_read_only(&pointer.object), Undefined::ReadOnlyObject);
     }
     permission::check(run, objects, &pointer, write);
+    invariant::pledge_for_access(run, &pointer);
     log_access(run, memory, &pointer, length, write, label);
     pointer
 }
@@ -95,6 +97,8 @@ pub fn read_bytes<B: Bits>(
         "a read of what a callee was given as `dead_on_return`",
     );
     let mut cells = memory.read(run.state.memory, &Request { pointer, ..request });
+    invariant::check_read(run, pointer, &cells);
+    concurrency::race_on_read(run, memory, pointer, &mut cells);
     permission::hide_unwritten(run, memory, pointer, &mut cells);
     let dormant = memory.objects.is_dormant(&pointer.object);
     if !dormant.is_surely(false) {
@@ -107,7 +111,7 @@ pub fn read_bytes<B: Bits>(
 pub fn write_bytes<B: Bits>(
     run: &mut Run<B>,
     memory: &mut Memory<B>,
-    (pointer, cells): (&Pointer<B>, Vec<Cell<B>>),
+    (pointer, mut cells): (&Pointer<B>, Vec<Cell<B>>),
     guard: &Bool<B>,
     align: u64,
     label: &Label<B>,
@@ -115,6 +119,17 @@ pub fn write_bytes<B: Bits>(
     let length = memory.objects.length(cells.len() as u64);
     let pointer =
         run.only_if(guard, |run| access(run, memory, (pointer, &length), align, true, label));
+    concurrency::race_on_write(run, memory, &pointer, &mut cells);
+    write_unchecked(run, memory, (pointer, cells), guard);
+}
+
+/// The same, at a resolved pointer and with no undefined behaviour.
+pub fn write_unchecked<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    (pointer, cells): (Pointer<B>, Vec<Cell<B>>),
+    guard: &Bool<B>,
+) {
     for (cell, at) in cells.iter().zip(0..) {
         if let Some(provenance) = &cell.provenance {
             note_stored(memory, run.state.path.and(guard), provenance, &pointer, at);
@@ -146,24 +161,20 @@ fn note_stored<B: Bits>(
 }
 
 /// The pointer and the alignment of a `load` or `store` of `ty`.
-fn plain_access<B: Bits>(
+fn place<B: Bits>(
     run: &mut Run<B>,
     pointer: &Lane<B>,
     access: &Access,
     ty: &Type,
-) -> Result<(Pointer<B>, u64)> {
-    if access.volatile || access.atomic {
-        return run.unsupported(if access.atomic {
-            "an atomic access"
-        } else {
-            "a volatile access"
-        });
-    }
+) -> (Pointer<B>, u64) {
     let pointer = Pointer::of(&require_defined(run, pointer, "the pointer"));
-    Ok((pointer, access.align.unwrap_or_else(|| run.env.shapes.layout.abi_align(ty))))
+    (pointer, access.align.unwrap_or_else(|| run.env.shapes.layout.abi_align(ty)))
 }
 
-/// A pointer's bytes that are loaded as a number expose it, as `ptrtoint` does.
+fn has_provenance(kind: Kind) -> bool {
+    matches!(kind, Kind::Pointer | Kind::Bit)
+}
+
 pub fn read_value<B: Bits>(
     run: &mut Run<B>,
     memory: &mut Memory<B>,
@@ -172,16 +183,37 @@ pub fn read_value<B: Bits>(
     align: u64,
     label: &Label<B>,
 ) -> Result<Vec<Lane<B>>> {
+    let bytes = bytes_of(run, memory, (pointer, align), ty, label)?;
+    value_of(run, memory, ty, bytes)
+}
+
+fn bytes_of<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    (pointer, align): (&Pointer<B>, u64),
+    ty: &Type,
+    label: &Label<B>,
+) -> Result<Vec<Cell<B>>> {
     let pieces = run.known(run.env.shapes.pieces(ty))?;
-    let has_provenance = |kind| matches!(kind, Kind::Pointer | Kind::Bit);
     let with_provenance = pieces.iter().any(|piece| has_provenance(piece.kind));
-    let bytes = match run.known(run.env.shapes.store_size(ty))? as usize {
+    Ok(match run.known(run.env.shapes.store_size(ty))? as usize {
         0 => Vec::new(),
         count => {
             let request = Request { with_provenance, ..Request::access(pointer, count) };
             read_bytes(run, memory, request, align, label)
         }
-    };
+    })
+}
+
+/// The value that loaded bytes stand for. Those of a pointer that are loaded as a number expose it,
+/// as `ptrtoint` does.
+pub fn value_of<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    ty: &Type,
+    bytes: Vec<Cell<B>>,
+) -> Result<Vec<Lane<B>>> {
+    let pieces = run.known(run.env.shapes.pieces(ty))?;
     let numbers = pieces.iter().filter(|piece| !has_provenance(piece.kind));
     let provenances =
         numbers.flat_map(|it| &bytes[it.bytes()]).filter_map(|it| it.provenance.as_ref());
@@ -216,9 +248,16 @@ pub fn load<B: Bits>(
     pointer: &Lane<B>,
     access: &Access,
 ) -> Result<Vec<Lane<B>>> {
-    let (pointer, align) = plain_access(run, pointer, access, &instruction.ty)?;
-    let label = Label::of(run, instruction)?;
-    let mut lanes = read_value(run, memory, &pointer, &instruction.ty, align, &label)?;
+    let ((pointer, align), ty) = (place(run, pointer, access, &instruction.ty), &instruction.ty);
+    let bytes = match Shared::of(run, memory, instruction, (&pointer, align), access, ty)? {
+        Some(shared) => shared.load(run, memory),
+        None => {
+            let label = Label::of(run, instruction)?;
+            bytes_of(run, memory, (&pointer, align), ty, &label)?
+        }
+    };
+    let bytes = invariant::on_access(run, memory, instruction, &pointer, bytes);
+    let mut lanes = value_of(run, memory, ty, bytes)?;
     attribute::apply_metadata(run, memory, instruction, &mut lanes)?;
     Ok(lanes)
 }
@@ -231,14 +270,19 @@ pub fn store<B: Bits>(
     pointer: &Lane<B>,
     access: &Access,
 ) -> Result<()> {
-    let (pointer, align) = plain_access(run, pointer, access, &value.ty)?;
+    let (pointer, align) = place(run, pointer, access, &value.ty);
     let mut bytes = encode(run, &value.ty, lanes)?;
     if value.value == Value::Undef {
         let pieces = run.known(run.env.shapes.pieces(&value.ty))?;
         let whole = pieces.iter().filter(|piece| padding_bits(piece.bits()) == 0);
         whole.for_each(|piece| bytes[piece.bytes()].fill(Cell::undef(8)));
     }
-    if !bytes.is_empty() {
+    let bytes = invariant::on_access(run, memory, instruction, &pointer, bytes);
+    if let Some(shared) =
+        Shared::of(run, memory, instruction, (&pointer, align), access, &value.ty)?
+    {
+        shared.store(run, memory, bytes);
+    } else if !bytes.is_empty() {
         let label = Label::of(run, instruction)?;
         write_bytes(run, memory, (&pointer, bytes), &Bool::yes(), align, &label);
     }

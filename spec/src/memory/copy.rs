@@ -2,6 +2,7 @@
 
 use super::access::{access, log_access, read_bytes, write_bytes};
 use super::{Change, Memory, Pointer, Request, is_local, overlap, spelled_out};
+use crate::concurrency;
 use crate::fault::{Result, Undefined};
 use crate::instruction::integer::loses_bits;
 use crate::promise::{Field, Label, capture, permission};
@@ -35,7 +36,16 @@ pub fn set_memory<B: Bits>(
     let (([to], length), label) = (range_operands(run, [to], length), Label::of(run, instruction)?);
     let to = run
         .only_if(&length.is_nonzero(), |run| access(run, memory, (&to, &length), 1, true, &label));
-    memory.change(&mut run.state, Change::Fill(to, length, byte));
+    if concurrency::may_race(run)
+        && let Some(count) = spelled_out(&length)
+    {
+        let mut cells = vec![byte; count];
+        concurrency::race_on_write(run, memory, &to, &mut cells);
+        memory.change(&mut run.state, Change::Write(to, Bool::yes(), cells));
+    } else {
+        concurrency::refuse_unlisted(run);
+        memory.change(&mut run.state, Change::Fill(to, length, byte));
+    }
     Ok(())
 }
 
@@ -99,6 +109,7 @@ fn copy_unlisted<B: Bits>(
     label: &Label<B>,
 ) {
     let (from, to) = run.only_if(&length.is_nonzero(), |run| {
+        concurrency::refuse_unlisted(run);
         let from = access(run, memory, (from, length), 1, false, label);
         let to = access(run, memory, (to, length), 1, true, label);
         let objects = &memory.objects;

@@ -3,7 +3,8 @@
 use super::access::log_access;
 use super::object::{Local, Storage};
 use super::{
-    Change, FIRST_LOCAL, Memory, OBJECT_BITS, Pointer, align_down, is_local, known_number,
+    Change, FIRST_LOCAL, Memory, OBJECT_BITS, Pointer, align_down, in_space, is_local,
+    known_number, space_of,
 };
 use crate::fault::{Result, Undefined};
 use crate::instruction::integer::loses_bits;
@@ -79,12 +80,28 @@ pub fn allocate<B: Bits>(
     align: u64,
     succeeds: &Bool<B>,
 ) -> Result<Pointer<B>> {
+    allocate_at(run, memory, storage, size, (align, None), succeeds)
+}
+
+/// The same, with the `low` bits of the address given, which lie below the alignment.
+pub fn allocate_at<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    storage: Storage,
+    size: &B,
+    (align, low): (u64, Option<B>),
+    succeeds: &Bool<B>,
+) -> Result<Pointer<B>> {
     let Some(number) = memory.sites.next(run.here) else {
         return run.unsupported("so many allocations");
     };
     let with_start = memory.sites.with_start.get_or_init(|| sites_with_start(run.function));
     let (width, in_lifetime) = (size.width(), Bool::constant(!with_start.contains(&run.here)));
     let base = align_down(&run.world.input(Input::Placement(number), &[], width), align);
+    let base = low.map_or(base.clone(), |low| {
+        let high = base.extract(low.width(), width - low.width());
+        B::concat(&[low, high])
+    });
     memory.objects.add(Local {
         number,
         storage,
@@ -108,13 +125,34 @@ pub fn alloca<B: Bits>(
     ty: &Type,
 ) -> Result<Lane<B>> {
     let (shapes, count) = (run.env.shapes, count.map_or(B::int(1, 1), |lane| lane.bits));
-    let (width, each) =
-        (run.known(shapes.piece(ty))?.width, run.known(shapes.alloc_size(allocated))?);
+    run.known(shapes.piece(ty))?;
+    let (width, each, space) =
+        (shapes.pointer_bits(), run.known(shapes.alloc_size(allocated))?, space_of(ty));
     let wide = count.width() + 64;
     let size = count.zext(wide).mul(&B::int(wide, each));
-    run.undefined_if(loses_bits(&size, false, width - 1), Undefined::ObjectTooLarge);
+    run.undefined_if(
+        loses_bits(&size, false, shapes.layout.index_bits(space) - 1),
+        Undefined::ObjectTooLarge,
+    );
     let align = align.unwrap_or_else(|| shapes.layout.preferred_align(allocated));
-    Ok(allocate(run, memory, Storage::Stack, &size.zext(width), align, &Bool::yes())?.lane())
+    let start = allocate(run, memory, Storage::Stack, &size.zext(width), align, &Bool::yes())?;
+    Ok(in_space(run, space, start.lane()))
+}
+
+/// `llvm.stackrestore` ends the life of each stack object that is newer than its `llvm.stacksave`.
+pub fn restore_stack<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    saved: &Lane<B>,
+) -> Result<()> {
+    let Some(&(_, count)) = run.saved_stacks.iter().rfind(|it| it.0 == saved.bits) else {
+        return run.unsupported("a `stackrestore` whose `stacksave` is not plain to see");
+    };
+    let newer = memory.objects.locals[count..].iter().filter(|it| it.storage == Storage::Stack);
+    for number in Vec::from_iter(newer.map(|it| it.number)) {
+        memory.objects.set_lifetime(number, &run.state.path, false);
+    }
+    Ok(())
 }
 
 /// `llvm.lifetime.start` and `end` on an `alloca`. A life begins with undef bytes. On poison they
@@ -122,16 +160,17 @@ pub fn alloca<B: Bits>(
 pub fn mark_lifetime<B: Bits>(
     run: &mut Run<B>,
     memory: &mut Memory<B>,
-    lane: &Lane<B>,
+    (lane, space): (&Lane<B>, u32),
     starts: bool,
 ) -> Result<()> {
     if lane.poison.is_surely(true) {
         return Ok(());
     }
     let pointer = Pointer::of(lane);
+    // LLVM takes no marker with an offset, which another address space would hide here.
     let is_start = |local: &Local<B>| {
         local.storage == Storage::Stack
-            && local.base == pointer.address
+            && (space != 0 || local.base == pointer.address)
             && lane.poison.is_surely(false)
     };
     let number =

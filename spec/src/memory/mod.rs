@@ -11,6 +11,7 @@ mod object;
 mod outside;
 mod plain;
 mod pointer;
+mod space;
 mod store;
 mod summary;
 
@@ -21,16 +22,21 @@ use crate::world::World;
 use irlaw_ir::LocalId;
 use irlaw_smt::{Bits, Bool};
 
-pub(crate) use access::{claim_writable, load, read_bytes, read_value, store, write_bytes};
+pub(crate) use access::{
+    access, claim_writable, load, log_access, read_bytes, read_value, store, value_of, write_bytes,
+    write_unchecked,
+};
 pub(crate) use bytes::encode;
 pub(crate) use copy::{copy_memory, set_memory};
 pub use escape::{Escapes, Reach};
 pub use initial::{constant_axioms, initial};
-pub(crate) use life::{alloca, allocate, free, mark_lifetime};
+pub(crate) use life::{alloca, allocate, allocate_at, free, mark_lifetime, restore_stack};
 pub use object::{Local, Objects, Storage};
 pub use outside::{Outside, align_down};
 pub use plain::Plain;
 pub use pointer::*;
+pub use space::space_of;
+pub(crate) use space::{cast_space, flatten, in_space, join_address, split_address};
 pub use store::{Change, Request, SharedStore, Store, Version, Writer};
 
 #[derive(Clone)]
@@ -98,6 +104,10 @@ impl<'a, B: Bits> Memory<'a, B> {
         self.change(state, Change::Copy(to.clone(), length.clone(), from.clone()));
     }
 
+    pub(crate) fn merge(&self, condition: &Bool<B>, then: Version, otherwise: Version) -> Version {
+        self.store.borrow_mut().merge(condition, then, otherwise)
+    }
+
     /// See [`Store::keep`].
     pub(crate) fn keep(&self) {
         self.store.borrow_mut().keep();
@@ -141,11 +151,8 @@ impl<'a, B: Bits> Memory<'a, B> {
         }))
     }
 
-    pub(crate) fn is_dereferenceable(&self, pointer: &Pointer<B>, bytes: u64) -> Bool<B> {
-        if bytes == 0 {
-            return Bool::yes();
-        }
+    pub(crate) fn is_dereferenceable(&self, pointer: &Pointer<B>, bytes: &B) -> Bool<B> {
         let (pointer, objects) = (self.resolve(pointer), &self.objects);
-        objects.holds(&pointer, &objects.length(bytes)).and(&objects.is_gone(&pointer).not())
+        objects.holds(&pointer, bytes).and(&objects.is_gone(&pointer).not()).or(&bytes.is_zero())
     }
 }

@@ -106,6 +106,11 @@ impl<B: Bits> Store<B> for Plain<B> {
         Version(index + 1)
     }
 
+    /// Each change holds only on its own path, so the later version has both.
+    fn merge(&mut self, _: &Bool<B>, then: Version, otherwise: Version) -> Version {
+        then.max(otherwise)
+    }
+
     fn read(&self, objects: &Objects<B>, version: Version, request: &Request<B>) -> Vec<Cell<B>> {
         let byte = |at| self.byte(objects, version, &at, request.with_provenance);
         each_byte(request.pointer, request.count).map(byte).collect()

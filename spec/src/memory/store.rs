@@ -24,6 +24,9 @@ pub trait Store<B> {
         path: &Bool<B>,
         change: Change<B>,
     ) -> Version;
+    /// The contents of `then` where `condition` holds, and of `otherwise` on its own path.
+    fn merge(&mut self, condition: &Bool<B>, then: Version, otherwise: Version) -> Version;
+
     /// From now on, no version that exists may be used up.
     fn keep(&mut self) {}
     fn read(&self, objects: &Objects<B>, version: Version, request: &Request<B>) -> Vec<Cell<B>>;

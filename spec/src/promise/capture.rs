@@ -85,7 +85,11 @@ pub fn note_comparison<B: Bits>(
         let allowed = rules.captures.otherwise;
         match &rules.passed {
             _ if allowed.address => Bool::no(),
-            Some(passed) if allowed.address_is_null && is_equality => {
+            Some(passed)
+                if allowed.address_is_null
+                    && is_equality
+                    && passed.pointer.address.width() == own.bits.width() =>
+            {
                 let Pointer { address, .. } = &passed.pointer;
                 let is_moved = own.bits.differs(address).and(&passed.is_unsettled.not());
                 other.bits.is_nonzero().or(&is_moved.and(&own.poison.not()))

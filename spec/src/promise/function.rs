@@ -69,11 +69,46 @@ impl Promises {
         Promises::to_caller(callee.attributes.iter())
     }
 
-    /// A call promises what it says and what its callee's declaration says.
+    /// A call promises what it says and what its callee's declaration says. With an operand bundle,
+    /// only the call itself can limit what it accesses. Under `deopt` it adds only reads.
     pub fn of_call(module: &Module, call: &Call) -> Promises {
-        let implied = crate::intrinsic::attributes(callee_name(call));
+        Promises::of_call_with(module, call, &[])
+    }
+
+    /// The same, with attributes that follow from the callee's name.
+    pub(crate) fn of_call_with(module: &Module, call: &Call, known: &[Attribute]) -> Promises {
+        let implied = crate::call::implied_attributes(call);
         let declared = declared(module, call).into_iter().flat_map(|it| it.attributes.iter());
-        Promises::to_caller(call.function_attributes.iter().chain(&implied).chain(declared))
+        let inherited = implied.iter().chain(known).chain(declared);
+        let is_harmless =
+            |name: &str| callee_name(call) == "llvm.assume" || matches!(name, "ptrauth" | "kcfi");
+        let mut bundles =
+            call.bundles.iter().map(|it| &*it.0).filter(|it| !is_harmless(it)).peekable();
+        if bundles.peek().is_none() {
+            return Promises::to_caller(call.function_attributes.iter().chain(inherited));
+        }
+        let writes = bundles.any(|name| name != "deopt");
+        let widen = |it: ModRef| ModRef { read: true, write: it.write || writes };
+        let inherited =
+            inherited.filter(|it| it.keyword() != "speculatable").map(|it| match allowed(it) {
+                Some(all) => Attribute::Memory(MemoryEffects {
+                    argument: widen(all.argument),
+                    inaccessible: widen(all.inaccessible),
+                    other: widen(all.other),
+                    ..all
+                }),
+                None => it.clone(),
+            });
+        Promises::to_caller(
+            Vec::from_iter(call.function_attributes.iter().cloned().chain(inherited)).iter(),
+        )
+    }
+
+    /// Those of an operation that only computes.
+    pub(crate) fn pure() -> Promises {
+        Promises::new(
+            ["readnone", "nounwind", "willreturn"].map(|it| Attribute::Word(it.into())).iter(),
+        )
     }
 
     /// A `speculatable` callee has no effect but its result, whatever else is said of it.
@@ -141,6 +176,28 @@ impl Promises {
 
     pub fn allows_only_arguments(&self) -> bool {
         [self.memory.inaccessible, self.memory.other] == [NONE; 2]
+    }
+
+    /// Whether this rules out something that `other` allows.
+    pub(crate) fn is_stronger_than(&self, other: &Promises) -> bool {
+        let words = |it: &Promises| {
+            let limits = [it.memory.argument, it.memory.inaccessible, it.memory.other]
+                .map(|it| [!it.read, !it.write]);
+            let ends = [
+                it.never_returns,
+                it.never_unwinds,
+                it.always_ends,
+                it.never_frees,
+                it.never_synchronizes,
+            ];
+            [
+                limits.as_flattened(),
+                &ends,
+                &[it.never_recurses, it.never_calls_back, it.speculatable],
+            ]
+            .concat()
+        };
+        words(self).into_iter().zip(words(other)).any(|(own, other)| own && !other)
     }
 
     pub fn writes(&self) -> bool {

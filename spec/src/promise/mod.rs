@@ -5,6 +5,7 @@
 pub mod alias;
 pub(crate) mod capture;
 mod function;
+pub(crate) mod invariant;
 mod label;
 mod parameter;
 pub(crate) mod permission;
@@ -14,6 +15,8 @@ use irlaw_ir::{Attribute, Flags, Name};
 
 pub use function::Promises;
 pub(crate) use function::stated_target;
+pub(crate) use invariant::Invariant;
+pub use invariant::launders;
 pub use label::Label;
 pub(crate) use label::{Field, declare_scopes, is_about_aliasing};
 pub use parameter::{Captures, ParameterRules, Parameters, Passed};
@@ -25,6 +28,8 @@ pub enum Promise {
     Parameter(u32, Restriction),
     /// The function's `memory(...)`.
     Memory,
+    /// Its `nosync` and its `memory(...)`, as they bear on a volatile access.
+    Volatile,
     /// That it does not let the function read, or with `true` write, through its parameters.
     ArgumentMemory(bool),
     /// Of a call to the callee with this name, which is empty for an indirect call.

@@ -182,9 +182,7 @@ impl<B: Bits> Store<B> for History<B> {
     ) -> Vec<Bool<B>> {
         Reader { history: self, objects, request }.written(version, writer, &mut Default::default())
     }
-}
 
-impl<B: Bits> Branching<B> for History<B> {
     fn merge(&mut self, condition: &Bool<B>, then: Version, otherwise: Version) -> Version {
         if then == otherwise {
             then
@@ -192,7 +190,9 @@ impl<B: Bits> Branching<B> for History<B> {
             self.push(Layer::Merge(condition.clone(), then, otherwise))
         }
     }
+}
 
+impl<B: Bits> Branching<B> for History<B> {
     fn writes(&self, version: Version) -> Vec<Written<B>> {
         let (mut open, mut seen, mut writes) = (vec![version], FxHashSet::default(), Vec::new());
         while let Some(version) = open.pop() {

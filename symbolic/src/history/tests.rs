@@ -50,8 +50,13 @@ fn with_objects(big_endian: bool, test: impl FnOnce(&Objects<Term>)) {
         "target datalayout = \"p:8:8\"\ndefine void @f(ptr noalias %p, ptr %q) {\nret void\n}";
     let module = &Module::parse(Source::new("f.ll", text)).unwrap();
     let function = module.function("f").unwrap();
-    let mut target =
-        Target { policy: Default::default(), vscale: 1, undef_input: false, poison_input: true };
+    let mut target = Target {
+        policy: Default::default(),
+        vscale: 1,
+        undef_input: false,
+        poison_input: true,
+        detail: Default::default(),
+    };
     if big_endian {
         target.policy.endian = irlaw_spec::layout::Endian::Big;
     }

@@ -6,15 +6,10 @@ use crate::refine::kernel::{Case, Cases, Holds};
 use crate::refine::replay::{LONGEST_TRIAL, Replay};
 use crate::refine::search::{Extent, induction, share_of_time, until};
 use crate::refine::setup::Variant;
-use crate::refine::{Program, Verdict, setup, unsupported};
-use irlaw_ir::Cfg;
+use crate::refine::{Verdict, setup, unsupported};
+
 use irlaw_spec::layout::Endian;
 use std::time::Instant;
-
-pub fn has_loop(program: Program) -> bool {
-    let body = program.function.body.as_ref();
-    body.is_some_and(|it| it.blocks.len() > 1 && !Cfg::new(it).loops().is_empty())
-}
 
 impl Check<'_> {
     /// `has_inducted` says whether an induction has proved the latest vscale.
@@ -48,7 +43,8 @@ impl Check<'_> {
         is_likely: bool,
     ) -> Result<(Holds, Extent), Obstacle> {
         let attempt = |tells_calls_apart| {
-            let variant = Variant { follows_source: true, tells_calls_apart };
+            let variant =
+                Variant { follows_source: true, tells_calls_apart, detail: self.detail.get() };
             cases.induct(&Case { vscale, argument: None, variant }, self.tools, |it| {
                 induction::prove(it, &|it| self.count(it))
             })
@@ -81,8 +77,16 @@ impl Check<'_> {
     }
 
     fn by_trials(&self, vscale: u32) -> Option<Verdict> {
-        let (started, mut setup) =
-            (Instant::now(), setup(self.pair, self.options, vscale, Variant::default()).ok()?);
+        let (started, mut setup) = (
+            Instant::now(),
+            setup(
+                self.pair,
+                self.options,
+                vscale,
+                Variant { detail: self.detail.get(), ..Variant::default() },
+            )
+            .ok()?,
+        );
         setup.bounds.if_certain = [LONGEST_TRIAL; 2];
         let replay = Replay { setup: &setup, pair: self.pair, options: self.options };
         let verdict = replay.trials(self.tools, share_of_time(self.tools, 3));

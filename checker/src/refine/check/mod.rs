@@ -1,8 +1,9 @@
 //! One pair, case by case: the search proves each to the kernel, or finds an input to replay.
 
+mod detail;
 mod loops;
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, has_loop};
 use super::kernel::{Cache, Case, Cases, Holds, Question, Tools};
 use super::numbering::has_second_numbering;
 use super::replay::{Inputs, Replay};
@@ -10,6 +11,7 @@ use super::search::{self, Coverage, Extent, Finding, Witness, trips};
 use super::setup::Variant;
 use super::{Blocks, Options, Outcome, Pair, Reason, Verdict, unsupported};
 use irlaw_smt::solver::{Query, Solver, Stop};
+use irlaw_spec::environment::Detail;
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
@@ -18,13 +20,17 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let solver = RefCell::new(solver);
     let solve = |query: Query, deadline| solver.borrow_mut().solve(query, deadline);
     let tools = Tools::new(&solve, cache, Instant::now() + options.timeout);
-    let (used_endian, used_padding, repeats_calls, coverage) = Default::default();
-    let check =
-        Check { pair, options, tools: &tools, used_endian, used_padding, repeats_calls, coverage };
+    let (used_endian, used_padding) = (Cell::new(false), Cell::new(false));
+    let decide = |pair: Pair| {
+        let (repeats_calls, coverage, detail) = Default::default();
+        let (tools, used_endian, used_padding) = (&tools, &used_endian, &used_padding);
+        Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail }
+            .in_more_and_more_detail()
+    };
     Outcome {
-        verdict: options.room.enter(|| check.all_cases()),
-        depends_on_endian: check.used_endian.get(),
-        depends_on_padding: check.used_padding.get(),
+        verdict: options.room.enter(|| detail::with_callees(pair, &tools, decide)),
+        depends_on_endian: used_endian.get(),
+        depends_on_padding: used_padding.get(),
         stats: tools.stats.take(),
     }
 }
@@ -33,10 +39,11 @@ struct Check<'a> {
     pair: Pair<'a>,
     options: &'a Options,
     tools: &'a Tools<'a>,
-    used_endian: Cell<bool>,
-    used_padding: Cell<bool>,
+    used_endian: &'a Cell<bool>,
+    used_padding: &'a Cell<bool>,
     repeats_calls: Cell<bool>,
     coverage: RefCell<Coverage>,
+    detail: Cell<Detail>,
 }
 
 /// The proof of one case, or the verdict that stands in its way.
@@ -46,7 +53,7 @@ impl Check<'_> {
     fn all_cases(&self) -> Verdict {
         let mut cases = Cases::new(self.pair, self.options);
         let (mut vacuous, mut unknown, mut vscales) = (true, None, cases.open().to_vec());
-        let inducts = self.options.finds_own_way() && loops::has_loop(self.pair.src);
+        let inducts = self.options.finds_own_way() && has_loop(self.pair.src);
         if inducts {
             vscales.sort_unstable();
         }
@@ -114,7 +121,7 @@ impl Check<'_> {
     /// repeats a call, the proof must also hold for callees that are not.
     fn with_any_callees(&self, cases: &Cases, vscale: u32, follows_source: bool) -> Attempt {
         let attempt = |tells_calls_apart| {
-            let variant = Variant { follows_source, tells_calls_apart };
+            let variant = Variant { follows_source, tells_calls_apart, detail: self.detail.get() };
             self.one_case(cases, &Case { vscale, argument: None, variant })
         };
         match attempt(false) {

@@ -251,7 +251,9 @@ fn as_written<B: Bits>((run, version): Snapshot<B>, mut pointer: Pointer<B>) -> 
 fn reach_at_end<B: Bits>(run: &Behaviour<B>) -> Reach<B> {
     let result = run.ending.result.iter().filter(|lane| lane.provenance.is_some());
     let returned = result.map(|it| (it.poison.not().and(&run.ending.returns), it.provenance()));
-    run.memory.escapes.reach(&run.memory.objects, &Vec::from_iter(returned), &[])
+    let thrown =
+        run.ending.exception.iter().take(1).map(|it| (run.ending.unwinds.clone(), it.provenance()));
+    run.memory.escapes.reach(&run.memory.objects, &Vec::from_iter(returned.chain(thrown)), &[])
 }
 
 /// The goal that the target has not ended the life of an object that is seen alive in the source.

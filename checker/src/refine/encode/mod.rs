@@ -111,6 +111,7 @@ fn relate<B: Bits>(
 ) {
     let (span, env) = (pair.src.function.span, &setup.env);
     promises::refuse_added(pair, env, &src.events, &mut tgt.events);
+    promises::refuse_new_pledges(&src.events, &mut tgt.events);
     races::refuse_new_claims(src, tgt, pair.tgt.function.span);
     promises::doubt_flags(&mut src.events);
     if env.scoped_calls {
@@ -187,7 +188,8 @@ pub fn compare_runs<'a, B: Bits>(
         compared: Default::default(),
         doubts: Default::default(),
     };
-    let hazards = tgt.events.hazards.iter();
+    let hazards =
+        tgt.events.hazards.iter().filter(|it| !matches!(it.reason, Undefined::Excluded(_)));
     let mut goals: Vec<Goal<B>> = hazards
         .map(|hazard| Goal::new(hazard.condition.clone(), Fault::Undefined, Spot::Hazard))
         .collect();
@@ -262,6 +264,11 @@ impl<B: Bits> Encoder<'_, '_, B> {
             )
         });
         goals.extend(self.compare(lanes.collect()));
+        let thrown = src.exception.iter().zip(&tgt.exception).filter(|(a, b)| a != b);
+        let thrown = thrown.map(|(a, b)| {
+            (tgt.unwinds.clone(), Spot::Ending, [a, b].map(|it| Item::Lane(it.clone())))
+        });
+        goals.extend(self.compare(thrown.collect()));
         goals.extend(self.final_memory(&tgt.returns.or(&tgt.unwinds)));
         goals
     }

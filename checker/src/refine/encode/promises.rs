@@ -8,7 +8,7 @@ use irlaw_ir::{
 use irlaw_smt::{Bits, Bool};
 use irlaw_spec::call::{callee_name, declared, is_lanewise};
 use irlaw_spec::environment::Environment;
-use irlaw_spec::event::{Events, Reliance};
+use irlaw_spec::event::{Events, Pledge, Reliance};
 use irlaw_spec::fault::Unsupported;
 use irlaw_spec::promise::{AtCall, Captures, ParameterRules, Promise, Promises, Restriction};
 use rustc_hash::FxHashSet;
@@ -51,6 +51,21 @@ pub fn refuse_added<B: Bits>(pair: Pair, env: &Environment, src: &Events<B>, tgt
     }
 }
 
+/// Nor is it where it makes a pledge that the source does not.
+pub fn refuse_new_pledges<B: Bits>(src: &Events<B>, tgt: &mut Events<B>) {
+    for Pledge { path, what, values, span } in std::mem::take(&mut tgt.pledges) {
+        let like = src.pledges.iter().filter(|it| {
+            it.what == what && it.values.iter().map(B::width).eq(values.iter().map(B::width))
+        });
+        let is_same = |it: &Pledge<B>| {
+            it.path.and(&Bool::all(it.values.iter().zip(&values).map(|(a, b)| a.equals(b))))
+        };
+        let is_new = path.and(&Bool::any(like.map(is_same)).not());
+        let what = Unsupported { what: format!("{what}, which the target adds"), span };
+        tgt.unmodelled.extend((!is_new.is_surely(false)).then_some((is_new, what)));
+    }
+}
+
 /// Whether a parameter's promise is only about provenance, and no number can get that back.
 fn is_address_free(pair: Pair, env: &Environment, index: u32) -> bool {
     let captures = Captures::of(&pair.tgt.function.parameters[index as usize].attributes);
@@ -63,6 +78,8 @@ fn is_address_free(pair: Pair, env: &Environment, index: u32) -> bool {
 fn leaks(function: &Function, is_address_free: bool) -> FxHashSet<Span> {
     let instructions = function.instructions().iter();
     let is_sink = |it: &&Instruction| match &it.operation {
+        Operation::Other { .. } => true,
+        Operation::Load { access, .. } => access.volatile,
         Operation::Call(call) => !(is_address_free && is_lanewise(callee_name(call))),
         operation => matches!(operation, Operation::Store { .. } | Operation::Ret(_)),
     };
@@ -99,6 +116,15 @@ fn added(pair: Pair, promise: &Promise) -> Option<&'static str> {
         Promise::Memory => {
             (old != new, "a `memory(...)` that the target adds to a function with calls")
         }
+        Promise::Volatile => {
+            let [old, new] = [pair.src, pair.tgt].map(|it| Promises::of_function(it.function));
+            let hides =
+                |it: Promises| !(it.memory.inaccessible.read && it.memory.inaccessible.write);
+            (
+                hides(new) & !hides(old) || new.never_synchronizes & !old.never_synchronizes,
+                "a promise that the target adds to a function with volatile accesses",
+            )
+        }
         Promise::ArgumentMemory(write) => (
             if *write { old.argument.write } else { old.argument.read },
             "a promise that the target adds about a pointer that a callee can find",
@@ -134,10 +160,8 @@ fn added_to_parameter(pair: Pair, index: u32, restriction: Restriction) -> Optio
 /// The source makes a promise about a callee if it calls it, and each of those calls makes it.
 fn added_to_call(pair: Pair, callee: &str, promise: &AtCall) -> Option<&'static str> {
     let instructions = pair.src.function.body.iter().flat_map(|body| &body.instructions);
-    let calls = instructions.filter_map(|instruction| match &instruction.operation {
-        Operation::Call(call) if callee_name(call) == callee => Some(&**call),
-        _ => None,
-    });
+    let calls =
+        instructions.filter_map(|it| it.operation.call()).filter(|it| callee_name(it) == callee);
     let in_each = |test: &dyn Fn(&Call) -> bool| calls.clone().map(test).min() == Some(true);
     let (is_made, what) = match promise {
         AtCall::Argument(index, attribute) => {

@@ -10,6 +10,8 @@ use crate::refine::{
     Blocks, Bound, Options, Pair, Turns, Verdict, additions, is_unchanged, signature,
 };
 use irlaw_smt::{BitVec, Mode, scope, term_count};
+use irlaw_spec::environment::Detail;
+use irlaw_spec::event::Reading;
 use irlaw_spec::world::Input;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -34,7 +36,14 @@ pub struct Holds {
 }
 
 impl Holds {
-    pub(super) fn new(question: &Question, steps: BTreeSet<Step>, may_be_cut: bool) -> Holds {
+    pub(super) fn new(question: &Question, mut steps: BTreeSet<Step>, may_be_cut: bool) -> Holds {
+        for run in [&question.encoding.src, &question.encoding.tgt] {
+            steps.extend(run.events.readings.iter().copied().map(Step::Reading));
+            steps.extend(
+                (may_be_cut && !run.events.cut.is_surely(false))
+                    .then_some(Step::Strings(run.events.longest_string)),
+            );
+        }
         Holds { origin: question.origin.clone(), steps, may_be_cut }
     }
 
@@ -137,6 +146,8 @@ impl<'a> Cases<'a> {
         let (_, case) = own.ok_or(Refusal::ForeignProof)?;
         self.open.retain(|vscale| *vscale != case.vscale);
         self.steps.extend(holds.steps);
+        self.steps
+            .extend(Some(case.variant.detail).filter(|it| *it > Detail::Coarse).map(Step::Detail));
         // The least bound holds of each vscale.
         let turns =
             holds.may_be_cut.then(|| Bounds::of(self.pair, self.options, case.vscale).greatest());
@@ -156,8 +167,14 @@ impl<'a> Cases<'a> {
     pub fn finish(self, vacuous: bool, unreached: Blocks) -> Result<Verdict, Refusal> {
         require(self.open.is_empty(), Refusal::MissedCase)?;
         let proof = Proved { steps: self.steps, vacuous };
-        let bounds = Vec::from_iter(self.vscale.into_iter().chain(self.turns.map(Bound::Loops)));
-        Ok(match additions::unjustified(self.pair) {
+        let strings = proof.steps.iter().find_map(|it| {
+            if let Step::Strings(most) = it { Some(Bound::Strings(*most)) } else { None }
+        });
+        let has_loops =
+            || [self.pair.src, self.pair.tgt].into_iter().any(crate::refine::bounds::has_loop);
+        let turns = self.turns.filter(|_| strings.is_none() || has_loops()).map(Bound::Loops);
+        let bounds = Vec::from_iter(self.vscale.into_iter().chain(turns).chain(strings));
+        Ok(match additions::unjustified(self.pair, proof.detail() > Detail::Coarse) {
             Some(unsupported) => unsupported,
             None if bounds.is_empty() => Verdict::Proved(proof),
             None => Verdict::Bounded(Bounded { proof, bounds, unreached }),
@@ -183,6 +200,21 @@ impl Proved {
         self.vacuous
     }
 
+    pub(crate) fn detail(&self) -> Detail {
+        let levels = self
+            .steps
+            .iter()
+            .filter_map(|it| if let Step::Detail(detail) = it { Some(*detail) } else { None });
+        levels.max().unwrap_or_default()
+    }
+
+    /// The readings of the Language Reference that the proof rests on.
+    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+        self.steps
+            .iter()
+            .filter_map(|it| if let Step::Reading(reading) = it { Some(*reading) } else { None })
+    }
+
     /// Whether a step of this kind closed one of the last obligations.
     pub fn took(&self, step: Step) -> bool {
         self.steps.contains(&step)
@@ -198,9 +230,23 @@ pub struct Bounded {
 }
 
 impl Bounded {
+    pub(crate) fn proof(&self) -> &Proved {
+        &self.proof
+    }
+
     /// As [`Proved::took`].
     pub fn took(&self, step: Step) -> bool {
         self.proof.took(step)
+    }
+}
+
+impl Verdict {
+    /// The same verdict, of which a proof names one more reading.
+    pub(in crate::refine) fn resting_on(mut self, reading: Reading) -> Verdict {
+        if let Verdict::Proved(proof) | Verdict::Bounded(Bounded { proof, .. }) = &mut self {
+            proof.steps.insert(Step::Reading(reading));
+        }
+        self
     }
 }
 

@@ -20,6 +20,12 @@ pub enum Step {
     Unchanged,
     /// Each leg between the cuts of a loop keeps a relation.
     Induction,
+    /// The runs rest on this reading of the Language Reference.
+    Reading(irlaw_spec::event::Reading),
+    /// A run may be cut where a string has so many characters.
+    Strings(u64),
+    /// The runs are at this level of detail, which is not the first.
+    Detail(irlaw_spec::environment::Detail),
 }
 
 /// The search gets a shared reference, through which it can take steps and cannot assume anything.

@@ -73,7 +73,7 @@ fn marks_of(meaning: Meaning) -> u8 {
         Meaning::Private(Side::Src, Input::State(_)) => Mark::SourceState,
         Meaning::Probe { .. } => Mark::Probe,
         Meaning::Input(Input::Does(_) | Input::Result { .. } | Input::Freed) => Mark::Answer,
-        Meaning::Input(Input::Touches(_) | Input::Written(_)) => Mark::Answer,
+        Meaning::Input(Input::Touches(_) | Input::Written(_) | Input::Exception(_)) => Mark::Answer,
         _ => return chooser,
     };
     chooser | kind as u8

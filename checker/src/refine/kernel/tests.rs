@@ -14,7 +14,11 @@ use std::time::{Duration, Instant};
 pub(super) const CASE: Case = Case {
     vscale: 1,
     argument: None,
-    variant: Variant { follows_source: false, tells_calls_apart: false },
+    variant: Variant {
+        follows_source: false,
+        tells_calls_apart: false,
+        detail: irlaw_spec::environment::Detail::Coarse,
+    },
 };
 const ARGUMENT: Input = Input::Argument { index: 0, lane: 0, part: Part::Bits };
 

@@ -127,10 +127,13 @@ impl<B: Bits> View<'_, B> {
 
     /// The call to an unknown function that a step made.
     fn call(&self, step: &Recorded<B>) -> Option<(String, Vec<Shown>)> {
-        let Operation::Call(call) = &self.program.function.definition(step.local)?.operation else {
-            return None;
-        };
-        let event = self.run.events.calls.iter().find(|event| event.time == step.time)?;
+        let call = self.program.function.definition(step.local)?.operation.call()?;
+        let event = self
+            .run
+            .events
+            .calls
+            .iter()
+            .find(|event| event.time == step.time && !event.is_effect)?;
         let show = |((operand, _), argument): (&(Operand, _), &Argument<B>)| match argument {
             Argument::Value(lanes) => self.shown(&operand.ty, lanes),
             Argument::Lent(lane, _) => self.shown(&operand.ty, std::slice::from_ref(lane)),
@@ -140,7 +143,10 @@ impl<B: Bits> View<'_, B> {
                 Some(Shown { ty, lanes: Vec::new(), lane_texts: Vec::new(), text, taken: None })
             }
         };
-        let callee = self.lane_text(&event.callee, Kind::Pointer);
+        let is_assembly =
+            matches!(&call.callee.value, irlaw_ir::Value::Other(it) if it.as_str() == "asm");
+        let callee =
+            if is_assembly { "asm".into() } else { self.lane_text(&event.callee, Kind::Pointer) };
         let arguments = call.arguments.iter().zip(&event.arguments).filter_map(show).collect();
         Some((callee.strip_suffix("+0").unwrap_or(&callee).into(), arguments))
     }
@@ -210,7 +216,10 @@ impl<B: Bits> View<'_, B> {
             _ if self.holds(&self.run.ending.returns) => {
                 End::Returned(self.shown(&self.program.function.result, &self.run.ending.result))
             }
-            _ => End::Cut,
+            _ => match self.run.events.exits.iter().find(|exit| self.holds(&exit.path)) {
+                Some(exit) => End::Left { span: exit.span },
+                None => End::Cut,
+            },
         }
     }
 

@@ -16,9 +16,10 @@ mod trials;
 
 use super::bounds::Bounds;
 use super::encode::{encode, job};
+use super::enter::Entered;
 use super::kernel::{Question, Tools};
 use super::search::{self, Finding};
-use super::setup::Setup;
+use super::setup::{Setup, Variant};
 use super::world::{Stage, Symbolic, Values, is_private, listed_operands};
 use super::{
     Execution, Fault, Options, Pair, Place, Program, Reason, Scenario, Side, Verdict, target,
@@ -26,6 +27,7 @@ use super::{
 use execution::View;
 use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Mode, Model, scope};
+use irlaw_spec::environment::Detail;
 use irlaw_spec::fault::Stop;
 use irlaw_spec::vscale::{uses_vscale, vscale_range};
 use irlaw_spec::world::Input;
@@ -101,12 +103,31 @@ fn vscale_of(scenario: &Scenario, program: Program) -> Result<u32, String> {
     given.ok_or_else(|| "vscale is a number from 1 to 65536".into())
 }
 
+/// The function with the calls entered that the scenario lists for `side`, if it lists any.
+fn entered(program: Program, scenario: &Scenario, side: Side) -> Result<Option<Entered>, String> {
+    let key = ["enter.src", "enter.tgt"][side.index()];
+    let enter = |list: &str| {
+        let sites: Option<Vec<usize>> = list.split(',').map(|it| it.parse().ok()).collect();
+        let cause = "lists calls of exact definitions, each by the index of its instruction";
+        sites.and_then(|it| Entered::at(program, &it)).ok_or_else(|| format!("`{key}` {cause}"))
+    };
+    setting(scenario, key).map(enter).transpose()
+}
+
 /// Runs one function.
 pub fn run(
     program: Program,
     options: &Options,
     scenario: &Scenario,
 ) -> Result<Execution, RunError> {
+    let side = if setting(scenario, "choices").is_some_and(|it| it.starts_with("tgt")) {
+        Side::Tgt
+    } else {
+        Side::Src
+    };
+    let entered = entered(program, scenario, side).map_err(RunError::Input)?;
+    let program =
+        entered.as_ref().map_or(program, |it| Program { function: &it.function, ..program });
     let refusal = |stop: Stop| match stop {
         Stop::Unsupported(found) => RunError::Unsupported { what: found.what, span: found.span },
         Stop::Interrupted => RunError::Unsupported {
@@ -118,6 +139,7 @@ pub fn run(
         program,
         &Options { undef_input: true, poison_input: true, ..options.clone() },
         vscale_of(scenario, program).map_err(RunError::Input)?,
+        Detail::Full,
     );
     let setup = Setup::alone(program, target, Bounds::fixed(options))
         .map_err(|found| refusal(Stop::Unsupported(found)))?;
@@ -134,11 +156,7 @@ pub fn run(
     }
     let reader = Reader::read(&setup, program.function, scenario).map_err(RunError::Input)?;
     let namer = reader.namer();
-    let side = if setting(scenario, "choices").is_some_and(|choices| choices.starts_with("tgt")) {
-        Side::Tgt
-    } else {
-        Side::Src
-    };
+
     let given =
         Given { inputs: &reader.inputs, others: &reader.others, namer: &namer, alone: Some(side) };
     let mut job = job(&setup, Side::Src, trace_length(&setup, program));
@@ -278,9 +296,20 @@ impl Replay<'_> {
 
 /// How the rewrite fails on `scenario`, if it does with no choice arising. No solver runs.
 pub fn replay(pair: Pair, options: &Options, scenario: &Scenario) -> Option<Fault> {
-    let setup =
-        super::setup(pair, options, vscale_of(scenario, pair.src).ok()?, Default::default())
-            .ok()?;
+    let [src, tgt] =
+        [Side::Src, Side::Tgt].map(|side| entered(pair.side(side), scenario, side).ok());
+    let (src, tgt) = (src?, tgt?);
+    let pair = Pair {
+        src: src.as_ref().map_or(pair.src, |it| Program { function: &it.function, ..pair.src }),
+        tgt: tgt.as_ref().map_or(pair.tgt, |it| Program { function: &it.function, ..pair.tgt }),
+    };
+    let setup = super::setup(
+        pair,
+        options,
+        vscale_of(scenario, pair.src).ok()?,
+        Variant { detail: Detail::Full, ..Variant::default() },
+    )
+    .ok()?;
     let reader = Reader::read(&setup, pair.src.function, scenario).ok()?;
     let namer = reader.namer();
     let given =

@@ -140,7 +140,10 @@ impl<'a> Reader<'a> {
 
     /// `obj1+4`, `@g`, `null`, `null:obj1`: the object and the address.
     fn location(&mut self, text: &str) -> Result<(u32, BitVec), String> {
-        let width = self.setup.env.shapes.pointer_bits();
+        self.location_in(text, self.setup.env.shapes.pointer_bits())
+    }
+
+    fn location_in(&mut self, text: &str, width: u32) -> Result<(u32, BitVec), String> {
         if text == "null" {
             return Ok((
                 if self.setup.env.null_is_valid { WILDCARD } else { 0 },
@@ -157,6 +160,7 @@ impl<'a> Reader<'a> {
             object,
             Namer::new(self.setup, &self.inputs)
                 .base(object)
+                .zext(width)
                 .add(&read_number(offset.trim_start_matches('+'), width)?),
         ))
     }
@@ -165,7 +169,7 @@ impl<'a> Reader<'a> {
         let property = key.rsplit_once('.').and_then(|(name, word)| {
             Some((name, PROPERTIES.iter().find(|property| property.1 == word)?.0))
         });
-        if matches!(key, "vscale" | "choices") {
+        if matches!(key, "vscale" | "choices" | "enter.src" | "enter.tgt") {
         } else if key == "probe" {
             let (object, address) = self.location(text)?;
             self.inputs.probes.push((BitVec::int(OBJECT_BITS, object.into()), address));
@@ -279,7 +283,7 @@ impl<'a> Reader<'a> {
             ("undef", ..) => vec![vec![(Part::Undef, yes)]; piece.count as usize],
             ("zeroinitializer", ..) => vec![Vec::new(); piece.count as usize],
             (_, Kind::Pointer, _) => {
-                let (object, address) = self.location(text)?;
+                let (object, address) = self.location_in(text, piece.width)?;
                 vec![vec![(Part::Bits, address), (Part::Object, BitVec::int(32, object.into()))]]
             }
             (_, Kind::Bit, Some(digits))

@@ -5,13 +5,23 @@ use super::execution::View;
 use super::text::{Namer, number};
 use crate::refine::encode::{CallPart, Encoding, Goal, Item, Spot, UNLIKE_LOAN};
 use crate::refine::{Counterexample, Fault, Place, Reason, Side, Site, Verdict};
-use irlaw_ir::{Operation, Span};
+use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Bool};
 use irlaw_spec::fault::Undefined;
 use irlaw_spec::memory::{FIRST_LOCAL, Pointer};
 use irlaw_spec::shape::Kind;
 use irlaw_spec::value::{Lane, PROVENANCE_BITS};
 use irlaw_spec::world::{Input, Part};
+
+use irlaw_spec::call::{callee_name, prints_its_arguments};
+
+/// Whether a doubt is only that LLVM knows a function such as `printf`.
+fn is_about_printing(doubt: &str) -> bool {
+    let callee = doubt
+        .strip_prefix("a rewrite that may rest on what @")
+        .and_then(|it| it.strip_suffix(" does"));
+    callee.is_some_and(prints_its_arguments)
+}
 
 impl Replay<'_> {
     pub(super) fn report<B: Bits>(
@@ -31,15 +41,25 @@ impl Replay<'_> {
         let goal = *stored.filter(|_| self.only_forgets_provenance(first, &tgt)).unwrap_or(first);
         // Whatever else differs may come from a loan that could not be followed.
         let goal =
-            failed.iter().find(|it| matches!(it.spot, Spot::Doubt(UNLIKE_LOAN))).unwrap_or(&goal);
+            *failed.iter().find(|it| matches!(it.spot, Spot::Doubt(UNLIKE_LOAN))).unwrap_or(&goal);
+        // Effects that differ may be excused where a value cannot.
+        let is_effect = |it: &Goal<B>| matches!(it.spot, Spot::Call(..) | Spot::Ending);
+        let may_be_excused = is_effect(goal) && !encoding.src.events.approximate_effects.is_empty();
+        let goal = failed.iter().find(|it| may_be_excused && !is_effect(it)).unwrap_or(&goal);
         if src.hazard().is_some() || src.holds(&encoding.src.ending.cut) {
             return None;
         }
+        let is_printed = self.differs_in_what_is_printed(&failed, &tgt);
         let loose = |view: &View<B>| {
-            view.run
-                .events
+            let events = &view.run.events;
+            let values = events.approximate_values.iter().filter(|_| goal.fault != Fault::Poison);
+            let effects = events.approximate_effects.iter().filter(|_| is_effect(goal));
+            let all = events
                 .approximate
                 .iter()
+                .filter(|it| !(is_printed && is_about_printing(&it.1.what)));
+            all.chain(values)
+                .chain(effects)
                 .find(|entry| view.holds(&entry.0))
                 .map(|entry| entry.1.clone())
         };
@@ -120,6 +140,37 @@ impl Replay<'_> {
         })))
     }
 
+    /// Whether the runs differ only in numbers that they give to functions such as `printf`. Nothing
+    /// that LLVM knows of those makes two numbers alike.
+    fn differs_in_what_is_printed<B: Bits>(&self, failed: &[&Goal<B>], tgt: &View<B>) -> bool {
+        failed.iter().all(|goal| {
+            let (Spot::Call(index, Some(part)), Some([Item::Lane(a), Item::Lane(b)])) =
+                (&goal.spot, &goal.items)
+            else {
+                return false;
+            };
+            let span = tgt.run.events.calls[*index].span;
+            let mut calls = self
+                .pair
+                .tgt
+                .function
+                .instructions()
+                .iter()
+                .filter(|it| it.span == span)
+                .filter_map(|it| it.operation.call());
+            let takes_bytes = |name: &str| {
+                name.contains("put") && tgt.lane(a).bits.zext(8) == tgt.lane(b).bits.zext(8)
+            };
+            matches!(**part, CallPart::Argument { .. })
+                && a.provenance.is_none()
+                && b.provenance.is_none()
+                && !tgt.run.events.calls[*index].is_effect
+                && calls.any(|it| {
+                    prints_its_arguments(callee_name(it)) && !takes_bytes(callee_name(it))
+                })
+        })
+    }
+
     /// Whether the source leaves the caller's bytes alone, and the target writes the same bits with no
     /// provenance. LLVM does so freely, and the Reference does not say what is lost.
     fn only_forgets_provenance<B: Bits>(&self, goal: &Goal<B>, view: &View<B>) -> bool {
@@ -185,13 +236,13 @@ impl Replay<'_> {
                     Some(CallPart::Argument { index, lane }) => {
                         let mut instructions =
                             self.pair.tgt.function.body.iter().flat_map(|body| &body.instructions);
-                        let kind =
-                            instructions.find_map(|instruction| match &instruction.operation {
-                                Operation::Call(call) if instruction.span == span => {
-                                    tgt.kinds(&call.arguments[*index].0.ty).nth(*lane)
-                                }
-                                _ => None,
-                            });
+                        let kind = instructions.find_map(|instruction| {
+                            let call = instruction
+                                .operation
+                                .call()
+                                .filter(|_| instruction.span == span)?;
+                            tgt.kinds(&call.arguments.get(*index)?.0.ty).nth(*lane)
+                        });
                         return (
                             Site::Call { span, part: format!("argument {}", index + 1) },
                             kind.unwrap_or(Kind::Int),

@@ -47,6 +47,9 @@ fn deed_name(deed: Deed) -> String {
         Deed::FreesOld => "frees-old".into(),
         Deed::Other(write) => format!("{}-other", verb(write)),
         Deed::Inaccessible(write) => format!("{}-inaccessible", verb(write)),
+        Deed::FindsNews => "finds-other-bytes".into(),
+        Deed::FailsSpuriously => "fails-spuriously".into(),
+        Deed::IsCaught(clause) => format!("is-caught-by-{clause:x}"),
         _ => format!("{deed:?}").to_lowercase(),
     }
 }
@@ -96,6 +99,16 @@ impl Namer<'_> {
                     self.object(number(&operands[0])),
                     list(&mut plain.into_iter())
                 )
+            }
+            Input::Exception(part) => format!("{}.exception{}", call(), suffix(part)),
+            Input::Contended => format!("input.contended.{:#x}", operands[1]),
+            Input::Shift(space) => {
+                format!("input.shift-of-space{space}.{}", list(&mut operands.iter()))
+                    .trim_end_matches('.')
+                    .into()
+            }
+            Input::Setting(name) => {
+                format!("input.{name}.{}", list(&mut operands.iter())).trim_end_matches('.').into()
             }
             Input::Opaque(name, variant) => {
                 format!("input.{name}.{variant}.{}", list(&mut operands.iter()))

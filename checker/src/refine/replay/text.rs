@@ -123,7 +123,11 @@ impl<'a> Namer<'a> {
         } else {
             self.base(object)
         };
-        format!("{}{:+}", self.object(object), address.sub(&base).to_big_signed())
+        format!(
+            "{}{:+}",
+            self.object(object),
+            address.sub(&base.zext(address.width())).to_big_signed()
+        )
     }
 
     /// Whether null is no place in the object, so that an offset would only hide it.

@@ -43,6 +43,8 @@ enum Data {
     Ones,
     /// Floats near 1, of four bytes or of eight.
     Floats,
+    /// Floats with few digits, on which no operation rounds. The number tells one such set from another.
+    Short(u64),
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +56,18 @@ struct Recipe {
     data: Data,
     /// An argument that is poison.
     poisoned: Option<u32>,
+    /// A float argument that is a NaN, or with `true` infinite.
+    special: Option<(u32, bool)>,
+}
+
+const SHORT_NUMBERS: [f64; 8] = [2.0, 3.0, 1.5, -1.0, 5.0, 0.5, -2.0, 4.0];
+
+fn short_number(ty: &Type, dice: impl std::hash::Hash, special: Option<bool>) -> Option<BitVec> {
+    let Type::Float(kind) = ty.scalar() else { return None };
+    let dice = rustc_hash::FxBuildHasher.hash_one(dice).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61;
+    let value = special
+        .map_or(SHORT_NUMBERS[dice as usize], |it| if it { f64::INFINITY } else { f64::NAN });
+    Some(irlaw_spec::float::literal(irlaw_spec::float::format_of(*kind)?, value))
 }
 
 /// The input that a recipe gives.
@@ -105,7 +119,12 @@ impl Trial<'_> {
                     _ => return None,
                 }
             }
-            Input::Argument { index, part: Part::Bits, .. } => {
+            Input::Argument { index, lane, part: Part::Bits } => {
+                let ty = &self.pair.src.function.parameters[index as usize].ty;
+                if let (Data::Short(seed), Type::Float(_)) = (self.recipe.data, ty.scalar()) {
+                    let special = self.recipe.special.filter(|it| it.0 == index).map(|it| it.1);
+                    return short_number(ty, (seed, index, lane), special);
+                }
                 match self.pair.src.function.parameters[index as usize].ty.scalar() {
                     Type::Int(_)
                         if self.recipe.counter.is_none_or(|it| it == index) && width > 1 =>
@@ -135,6 +154,22 @@ impl Trial<'_> {
                     Data::Floats => dice | 0x80,
                     Data::Random => dice,
                     Data::Ones => 0xff,
+                    Data::Short(seed) => {
+                        let mut types =
+                            self.pair.src.function.instructions().iter().map(|it| it.ty.scalar());
+                        let ty @ Type::Float(kind) =
+                            types.find(|it| matches!(it, Type::Float(_)))?
+                        else {
+                            return None;
+                        };
+                        let (size, address) = (u64::from(kind.bits() / 8), number(1)?);
+                        let at =
+                            if lowest == 0 { address % size } else { size - 1 - address % size };
+                        return Some(
+                            short_number(ty, (seed, address / size), None)?
+                                .extract(8 * at as u32, 8),
+                        );
+                    }
                 }
             }
             _ => return None,
@@ -220,6 +255,7 @@ fn recipes(setup: &Setup, pair: Pair) -> Vec<Recipe> {
                 pointers,
                 data,
                 poisoned,
+                special: None,
             });
             ranked.extend(own.map(|it| (rank + 3 * u8::from(!is_short), it)));
         };
@@ -255,6 +291,43 @@ fn recipes(setup: &Setup, pair: Pair) -> Vec<Recipe> {
 }
 
 impl Replay<'_> {
+    /// A refutation on inputs where no fast-math flag makes a difference, if a few trials find one.
+    pub fn trials_on_short_numbers(&self, tools: &Tools, deadline: Instant) -> Option<Verdict> {
+        let (setup, pair) = (self.setup, self.pair);
+        let floats = pair
+            .src
+            .function
+            .parameters
+            .iter()
+            .zip(0..)
+            .filter(|it| matches!(it.0.ty.scalar(), Type::Float(_)));
+        let specials = floats
+            .take(8)
+            .flat_map(|it| [false, true].map(|is_infinite| Some((it.1, is_infinite))));
+        let lengths = Vec::from_iter(
+            lengths(pair, setup.env.target.vscale).into_iter().filter(|it| *it <= 64),
+        );
+        let recipes =
+            [None; 12].into_iter().chain(specials).zip(0..).map(|(special, seed)| Recipe {
+                length: lengths[seed as usize % lengths.len()],
+                counter: None,
+                pointers: Pointers::Apart(false),
+                data: Data::Short(seed),
+                poisoned: None,
+                special,
+            });
+        let trials = recipes.take_while(|_| Instant::now() < deadline).map(|recipe| Trial {
+            setup,
+            pair,
+            recipe,
+            asked: RefCell::default(),
+        });
+        let mut verdicts = trials
+            .filter(|it| it.fails(deadline))
+            .filter_map(|it| self.on_inputs(&it.asked.take(), tools));
+        verdicts.find(|it| matches!(it, Verdict::Refuted(_)))
+    }
+
     /// The verdict on the first trial that fails, among those that there is time for.
     pub fn trials(&self, tools: &Tools, deadline: Instant) -> Option<Verdict> {
         let (setup, pair) = (self.setup, self.pair);

@@ -80,6 +80,12 @@ pub fn finding(args: &Args, finding: &Finding) -> Value {
         Verdict::Unsupported { place: at, .. } => object["place"] = place(finding, *at),
         Verdict::Bounded(_) | Verdict::Unknown(_) => {}
     }
+    let readings = Vec::from_iter(
+        finding.verdict.readings().into_iter().map(|it| crate::check::reading::reading(it).0),
+    );
+    if !readings.is_empty() {
+        object["readings"] = readings.into();
+    }
     if let Some(culprit) = &finding.culprit {
         object["reduced"] = culprit.path.to_string_lossy().into();
         object["bug_report"] = culprit.report.as_ref().map(|it| it.to_string_lossy()).into();

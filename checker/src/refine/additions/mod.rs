@@ -1,21 +1,38 @@
 //! Changes that no run of the function shows, since they concern its callers or later passes. A
 //! rewrite that holds but for one of these is unsupported.
 
+mod runtime;
+
 use super::signature::refuse;
 use super::{Pair, Program, Verdict};
 use irlaw_ir::{
     Attribute, Attributes, Call, Flags, Function, Instruction, Metadata, MetadataKind, Operation,
     Span, Value,
 };
-use irlaw_spec::attribute::{ABI, stack_slot, without_rule};
+use irlaw_spec::attribute::{ABI, VECTOR_VARIANT, stack_slot, without_rule};
+use irlaw_spec::call::is_library_variant;
 use irlaw_spec::vscale::vscale_range;
 use rustc_hash::FxHashSet;
 
 type Change = (String, Span);
 
-pub fn unjustified(pair: Pair) -> Option<Verdict> {
+/// A proof that `is_detailed` has looked through allocators and fast-math flags, so more must agree.
+pub fn unjustified(pair: Pair, is_detailed: bool) -> Option<Verdict> {
     let checks = [of_abi, of_linkage, of_function, of_calls, of_flags, of_types];
-    checks.into_iter().find_map(|check| check(pair)).map(|(what, span)| refuse(what, span))
+    let more = [
+        runtime::of_clauses,
+        runtime::of_float_modes,
+        runtime::of_convergence,
+        runtime::of_atomics,
+        runtime::of_groups,
+    ];
+    let detailed = [of_rewrites, runtime::of_allocators].into_iter().filter(|_| is_detailed);
+    checks
+        .into_iter()
+        .chain(more)
+        .chain(detailed)
+        .find_map(|check: fn(Pair) -> Option<Change>| check(pair))
+        .map(|(what, span)| refuse(what, span))
 }
 
 fn added(name: &str, span: Span) -> Change {
@@ -101,15 +118,18 @@ fn of_function(pair: Pair) -> Option<Change> {
     let new = placed(tgt).into_iter().filter(|it| !old.contains(it));
     // The function's own `norecurse` is held against its callees.
     let name = new.filter_map(|it| without_rule(it.1)).find(|name| *name != "norecurse");
-    name.or(narrowed.then_some("vscale_range")).map(|name| added(name, tgt.span))
+    let is_fresh = tgt.return_attributes.has("noalias") && !src.return_attributes.has("noalias");
+    name.or(narrowed.then_some("vscale_range"))
+        .or(is_fresh.then_some("noalias on the result"))
+        .map(|name| added(name, tgt.span))
 }
 
 /// Each call with the name of its callee, which is empty for an indirect one.
 fn calls<'a>(program: Program<'a>) -> impl Iterator<Item = (&'a str, &'a Call, Span)> {
     instructions(program).filter_map(|instruction| {
-        let Operation::Call(call) = &instruction.operation else { return None };
+        let call = instruction.operation.call()?;
         let name = if let Value::Global(name) = &call.callee.value { &**name } else { "" };
-        Some((name, &**call, instruction.span))
+        Some((name, call, instruction.span))
     })
 }
 
@@ -133,13 +153,42 @@ fn of_calls(pair: Pair) -> Option<Change> {
                     == Some(true)
         };
         let mut all = placed_at_call(call).into_iter().chain(declared.unwrap_or_default());
-        all.find_map(|it| without_rule(it.1).filter(|_| !is_old(&it))).map(|name| added(name, span))
+        let is_granted =
+            |name: &str| name == VECTOR_VARIANT && is_library_variant(pair.tgt.module, call);
+        all.find_map(|it| without_rule(it.1).filter(|name| !is_old(&it) && !is_granted(name)))
+            .map(|name| added(name, span))
     })
+}
+
+const REWRITES: u16 = Flags::REASSOC.0 | Flags::ARCP.0 | Flags::CONTRACT.0 | Flags::AFN.0;
+
+fn flags_of(instruction: &Instruction) -> Flags {
+    match &instruction.operation {
+        Operation::Binary { flags, .. } | Operation::Cast { flags, .. } => *flags,
+        operation => operation.call().map_or(Flags::NONE, |it| it.flags),
+    }
+}
+
+/// All flags of the operations that allow rewrites.
+pub fn rewrite_flags(program: Program) -> Flags {
+    instructions(program)
+        .map(flags_of)
+        .filter(|it| it.0 & REWRITES != 0)
+        .fold(Flags::NONE, |all, it| all | it)
+}
+
+/// The normal form does not hold each step against its flags, so the target's must be the source's.
+fn of_rewrites(pair: Pair) -> Option<Change> {
+    let allowed = instructions(pair.src).fold(0, |all, it| all | flags_of(it).0);
+    let is_new =
+        |it: &&Instruction| flags_of(it).0 & REWRITES != 0 && flags_of(it).0 & !allowed != 0;
+    instructions(pair.tgt)
+        .find(is_new)
+        .map(|it| ("a fast-math flag that the target adds".into(), it.span))
 }
 
 /// `fcmp` and `fneg` give the same with `reassoc` and its kin, but then let later passes rewrite.
 fn of_flags(pair: Pair) -> Option<Change> {
-    let rewrites = Flags::REASSOC | Flags::ARCP | Flags::CONTRACT | Flags::AFN;
     let flags = |instruction: &Instruction| match &instruction.operation {
         Operation::FCmp { flags, .. } => Some((Some(true), flags.0)),
         Operation::FNeg { flags, .. } => Some((Some(false), flags.0)),
@@ -148,13 +197,12 @@ fn of_flags(pair: Pair) -> Option<Change> {
         _ => None,
     };
     instructions(pair.tgt).find_map(|instruction| {
-        let (kind, own) =
-            flags(instruction).filter(|it| it.0.is_some() && it.1 & rewrites.0 != 0)?;
+        let (kind, own) = flags(instruction).filter(|it| it.0.is_some() && it.1 & REWRITES != 0)?;
         let old = || instructions(pair.src).filter_map(flags);
         let has_kind = old().any(|it| it.0 == kind);
         let allowed = old().filter(|it| it.0 == kind || !has_kind).fold(0, |all, it| all | it.1);
         let what = "a flag for rewrites that the target adds to `fcmp` or `fneg`";
-        (own & rewrites.0 & !allowed != 0).then(|| (what.into(), instruction.span))
+        (own & REWRITES & !allowed != 0).then(|| (what.into(), instruction.span))
     })
 }
 

@@ -1,0 +1,133 @@
+//! The functions that measure, search and compare strings.
+
+use super::{Libc, Outcome};
+use crate::attribute::metadata_number;
+use crate::call::library::Ordering;
+use crate::memory::{Pointer, access};
+use crate::value::Lane;
+use irlaw_ir::{MetadataKind, Type};
+use irlaw_smt::{Bits, Bool};
+
+fn limit<B: Bits>(c: &mut Libc<B>, index: usize) -> Option<B> {
+    (c.arguments.len() > index).then(|| c.number(index))
+}
+
+/// A pointer into the first argument if `is_found`, and else null.
+fn place<B: Bits>(c: &Libc<B>, is_found: &Bool<B>, offset: &B) -> Outcome<B> {
+    Ok(Some(Lane::select(is_found, &c.pointer(0, offset), &c.at.memory.objects.null())))
+}
+
+/// `strlen` and `strnlen`.
+pub fn length<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    let limit = limit(c, 1);
+    let length = c.text(0, limit.as_ref())?.length;
+    c.require_room(&length.add(&length.like(1)));
+    c.integer(&length)
+}
+
+/// `wcslen`, in a module whose flags say how wide a `wchar_t` is.
+pub fn wide_length<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    let module = c.at.run.module;
+    let size = module.nodes().find_map(|(_, node)| match module.tuple(node)? {
+        [_, name, size] if name.kind == MetadataKind::String("wchar_size".into()) => {
+            metadata_number(size)
+        }
+        _ => None,
+    });
+    let Some(size @ (2 | 4)) = size else { return Ok(None) };
+    let walk = c.walk(c.bound(&[0]), None, |c, at, runs| {
+        Ok(c.read(0, (&c.size(at * size), size as u32), runs)?.is_zero())
+    })?;
+    c.integer(&walk.length)
+}
+
+/// `strchr`. The terminator is a part of the string.
+pub fn first_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    let (wanted, mut is_found) = (c.number(1).zext(8), Bool::no());
+    let walk = c.walk(c.bound(&[0]), None, |c, at, runs| {
+        let byte = c.byte(0, at, runs)?;
+        is_found = is_found.or(&runs.and(&byte.equals(&wanted)));
+        Ok(byte.equals(&wanted).or(&byte.is_zero()))
+    })?;
+    place(c, &is_found, &walk.length)
+}
+
+/// `strrchr`.
+pub fn last_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    let (wanted, text) = (c.number(1).zext(8), c.text(0, None)?);
+    let (mut is_found, mut offset) = (wanted.is_zero(), text.length);
+    for (index, (is_there, byte)) in text.characters.iter().enumerate() {
+        let matches = is_there.and(&byte.equals(&wanted));
+        (is_found, offset) =
+            (is_found.or(&matches), matches.select(&c.size(index as u64), &offset));
+    }
+    place(c, &is_found, &offset)
+}
+
+/// `memchr`, and `memrchr`, which goes `backwards`.
+pub fn in_memory<B: Bits>(c: &mut Libc<B>, backwards: bool) -> Outcome<B> {
+    let count = c.number(2);
+    let wanted = c.at.run.only_if(&count.is_nonzero(), |run| {
+        crate::undef::require_defined(run, &c.arguments[1], "the argument")
+    });
+    let offset = |at: &B| if backwards { count.sub(&count.like(1)).sub(at) } else { at.clone() };
+    let walk = c.walk(c.bound(&[0]), Some(&count), |c, at, runs| {
+        Ok(c.read(0, (&offset(&c.size(at)), 1), runs)?.equals(&wanted.bits.zext(8)))
+    })?;
+    place(c, &walk.has_stopped, &offset(&walk.length))
+}
+
+/// `strspn` goes on while a character is `inside` the set, and `strcspn` and `strpbrk` while it is not.
+pub fn span<B: Bits>(c: &mut Libc<B>, inside: bool) -> Outcome<B> {
+    let (set, mut is_found) = (c.text(1, None)?, Bool::no());
+    let walk = c.walk(c.bound(&[0]), None, |c, at, runs| {
+        let byte = c.byte(0, at, runs)?;
+        let is_member = Bool::any(set.characters.iter().map(|it| it.0.and(&it.1.equals(&byte))));
+        is_found = is_found.or(&runs.and(&is_member));
+        Ok(is_member.xor(&Bool::constant(inside)).or(&byte.is_zero()))
+    })?;
+    if c.site.instruction.ty == Type::Ptr(0) {
+        place(c, &is_found, &walk.length)
+    } else {
+        c.integer(&walk.length)
+    }
+}
+
+/// `strstr`.
+pub fn substring<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    let (whole, part) = (c.text(0, None)?.characters, c.text(1, None)?.characters);
+    let (mut is_found, mut offset) = (Bool::no(), c.size(0));
+    for start in (0..whole.len().max(1)).rev() {
+        let matches = Bool::all(part.iter().enumerate().map(|(at, (is_there, byte))| {
+            is_there.implies(
+                &whole.get(start + at).map_or(Bool::no(), |it| it.0.and(&it.1.equals(byte))),
+            )
+        }));
+        (is_found, offset) =
+            (is_found.or(&matches), matches.select(&c.size(start as u64), &offset));
+    }
+    place(c, &is_found, &offset)
+}
+
+/// `strcmp` and `strncmp`, and without `are_strings` `memcmp` and `bcmp`, which need all their bytes.
+pub fn compare<B: Bits>(c: &mut Libc<B>, are_strings: bool) -> Outcome<B> {
+    let (limit, ordering) =
+        (limit(c, 2), Ordering::new(c.at.run, c.width(), c.site.name != "bcmp"));
+    for (count, lane) in limit
+        .iter()
+        .filter(|_| !are_strings)
+        .flat_map(|it| [(it, &c.arguments[0]), (it, &c.arguments[1])])
+    {
+        c.at.run.only_if(&count.is_nonzero(), |run| {
+            let pointer = Pointer::of(&crate::undef::require_defined(run, lane, "the pointer"));
+            access(run, c.at.memory, (&pointer, count), 1, false, &c.label)
+        });
+    }
+    let mut result = B::zero(c.width());
+    c.walk(c.bound(&[0, 1]), limit.as_ref(), |c, at, runs| {
+        let (a, b) = (c.byte(0, at, runs)?, c.byte(1, at, runs)?);
+        result = runs.and(&a.differs(&b)).select(&ordering.of_unequal(&a, &b), &result);
+        Ok(a.differs(&b).or(&Bool::constant(are_strings).and(&a.is_zero().or(&b.is_zero()))))
+    })?;
+    c.integer(&result)
+}

@@ -1,0 +1,148 @@
+//! The library functions that are known by name.
+
+use super::copy::{self, End};
+use super::{Libc, Outcome, Prototype, number, print, search};
+use irlaw_smt::Bits;
+
+type Rule<B> = fn(&mut Libc<B>) -> Outcome<B>;
+
+pub struct Row<B: 'static> {
+    name: &'static str,
+    pub prototype: Prototype,
+    pub(super) rule: Rule<B>,
+}
+
+/// A function that accesses only its arguments' memory.
+const fn local<B>(name: &'static str, letters: &'static str, rule: Rule<B>) -> Row<B> {
+    Row { name, prototype: Prototype { letters, is_local: true }, rule }
+}
+
+const fn other<B>(name: &'static str, letters: &'static str, rule: Rule<B>) -> Row<B> {
+    Row { name, prototype: Prototype { letters, is_local: false }, rule }
+}
+
+fn unknown<B>(_: &mut Libc<B>) -> Outcome<B> {
+    Ok(None)
+}
+
+impl<B: Bits> Row<B> {
+    pub fn named(name: &str) -> Option<&'static Row<B>> {
+        Self::ALL.iter().find(|row| row.name == name)
+    }
+
+    #[rustfmt::skip]
+    const ALL: &'static [Row<B>] = &[
+        // Searching and comparing
+        local("strlen", "z:s", search::length),
+        local("strnlen", "z:rz", search::length),
+        local("wcslen", "z:s", search::wide_length),
+        local("strchr", "P:Si", search::first_in_string),
+        local("strrchr", "P:Si", search::last_in_string),
+        local("memchr", "P:Riz", |c| search::in_memory(c, false)),
+        local("memrchr", "P:Riz", |c| search::in_memory(c, true)),
+        local("strspn", "z:rr", |c| search::span(c, true)),
+        local("strcspn", "z:rr", |c| search::span(c, false)),
+        local("strpbrk", "P:Rr", |c| search::span(c, false)),
+        local("strstr", "P:Ss", search::substring),
+        local("strcmp", "i:ss", |c| search::compare(c, true)),
+        local("strncmp", "i:rrz", |c| search::compare(c, true)),
+        local("memcmp", "i:rrz", |c| search::compare(c, false)),
+        local("bcmp", "i:rrz", |c| search::compare(c, false)),
+        // Copying
+        local("strcpy", "=:Ds", |c| copy::string(c, End::Start)),
+        local("stpcpy", "P:Ds", |c| copy::string(c, End::Last)),
+        local("strncpy", "=:Wrz", |c| copy::padded(c, End::Start)),
+        local("stpncpy", "P:Wrz", |c| copy::padded(c, End::Last)),
+        local("strcat", "=:Us", copy::append),
+        local("strncat", "=:Urz", copy::append),
+        local("strlcpy", "z:wsz", copy::truncated),
+        local("mempcpy", "P:Wrz", |c| copy::memory(c, [0, 1], End::Last)),
+        local("memccpy", "P:Wriz", copy::until),
+        local("bcopy", "v:rwz", |c| copy::memory(c, [1, 0], End::Start)),
+        local("bzero", "v:wz", copy::fill),
+        local("memset_pattern4", "v:wrz", |c| copy::pattern(c, 4)),
+        local("memset_pattern8", "v:wrz", |c| copy::pattern(c, 8)),
+        local("memset_pattern16", "v:wrz", |c| copy::pattern(c, 16)),
+        other("__memcpy_chk", "=:Wrzk", |c| copy::memory(c, [0, 1], End::Start)),
+        other("__memmove_chk", "=:Wrzk", |c| copy::memory(c, [0, 1], End::Start)),
+        other("__mempcpy_chk", "P:Wrzk", |c| copy::memory(c, [0, 1], End::Last)),
+        other("__memset_chk", "=:Wizk", copy::fill),
+        other("__memccpy_chk", "P:Wrizk", copy::until),
+        other("__strcpy_chk", "=:Wsk", |c| copy::string(c, End::Start)),
+        other("__stpcpy_chk", "P:Wsk", |c| copy::string(c, End::Last)),
+        other("__strncpy_chk", "=:Wrzk", |c| copy::padded(c, End::Start)),
+        other("__stpncpy_chk", "P:Wrzk", |c| copy::padded(c, End::Last)),
+        other("__strcat_chk", "=:Usk", copy::append),
+        other("__strncat_chk", "=:Urzk", copy::append),
+        other("__strlcpy_chk", "z:wszk", copy::truncated),
+        other("__strlen_chk", "z:sk", search::length),
+        // Characters and numbers
+        local("isdigit", "i:i", |c| number::is_within(c, b'0', b'9')),
+        local("isascii", "i:i", |c| number::is_within(c, 0, 127)),
+        local("toascii", "i:i", number::to_ascii),
+        local("abs", "i:i", number::abs),
+        local("labs", "l:l", number::abs),
+        local("llabs", "l:l", number::abs),
+        local("fls", "i:l", number::last_set),
+        local("flsl", "i:l", number::last_set),
+        local("flsll", "i:l", number::last_set),
+        other("atoi", "i:s", |c| number::parse(c, true)),
+        other("atol", "l:s", |c| number::parse(c, true)),
+        other("atoll", "l:s", |c| number::parse(c, true)),
+        other("strtol", "l:Swi", |c| number::parse(c, true)),
+        other("strtoll", "l:Swi", |c| number::parse(c, true)),
+        other("strtoul", "l:Swi", |c| number::parse(c, false)),
+        other("strtoull", "l:Swi", |c| number::parse(c, false)),
+        // Output
+        other("sprintf", "i:ws.", print::to_buffer),
+        other("snprintf", "i:wzs.", print::to_buffer),
+        other("printf", "i:s.", |c| print::formatted(c, None)),
+        other("fprintf", "i:ps.", |c| print::formatted(c, Some(0))),
+        other("puts", "i:s", |c| print::string(c, None)),
+        other("fputs", "i:sp", |c| print::string(c, Some(1))),
+        other("putchar", "i:i", |c| print::character(c, None)),
+        other("fputc", "i:ip", |c| print::character(c, Some(1))),
+        other("fwrite", "z:rzzp", print::items),
+        // Attributes alone
+        other("strcasecmp", "i:rr", unknown),
+        other("strncasecmp", "i:rrz", unknown),
+        other("strcoll", "i:rr", unknown),
+        other("strdup", "P:s", unknown),
+        other("strndup", "P:rz", unknown),
+        other("getenv", "P:p", unknown),
+        other("access", "i:ri", unknown),
+        other("chmod", "i:rl", unknown),
+        other("mkdir", "i:rl", unknown),
+        other("rmdir", "i:r", unknown),
+        other("remove", "i:r", unknown),
+        other("unlink", "i:r", unknown),
+        other("rename", "i:rr", unknown),
+        other("stat", "i:rp", unknown),
+        other("lstat", "i:rp", unknown),
+        other("fstat", "i:ip", unknown),
+        other("perror", "v:r", unknown),
+        other("fopen", "P:rr", unknown),
+        other("fdopen", "P:ir", unknown),
+        other("fflush", "i:p", unknown),
+        other("feof", "i:p", unknown),
+        other("ferror", "i:p", unknown),
+        other("fileno", "i:p", unknown),
+        other("fgetc", "i:p", unknown),
+        other("getc", "i:p", unknown),
+        other("getchar", "i:", unknown),
+        other("ungetc", "i:ip", unknown),
+        other("putc", "i:ip", unknown),
+        other("fgets", "P:Pip", unknown),
+        other("fread", "z:pzzp", unknown),
+        other("fseek", "i:pli", unknown),
+        other("ftell", "l:p", unknown),
+        other("rewind", "v:p", unknown),
+        other("scanf", "i:r.", unknown),
+        other("sscanf", "i:rr.", unknown),
+        other("fscanf", "i:pr.", unknown),
+        other("vprintf", "i:rP", unknown),
+        other("vfprintf", "i:prP", unknown),
+        other("vsprintf", "i:prP", unknown),
+        other("vsnprintf", "i:pzrP", unknown),
+    ];
+}

@@ -1,0 +1,342 @@
+//! The rewrites that `reassoc`, `contract` and `arcp` allow ([`Reading::FastMath`]).
+//!
+//! - Under `reassoc`, the result is a fixed function of the expression's [normal form](super::form),
+//!   so all expressions with one form give the same. The form reaches as far as the flag does.
+//!   `nnan` and `ninf` are held against its atoms and its result, and not against the steps between.
+//! - Under `contract`, a product and the sum that uses it may be rounded once.
+//! - Under `arcp`, a quotient may be a product with the reciprocal.
+//!
+//! Concrete bits do not show how they were computed, so on given inputs none of this applies.
+
+use super::form::{Form, rank};
+use super::{known_value, literal};
+use crate::environment::Detail;
+use crate::event::Reading;
+use crate::instruction::fast_math::{REWRITES, forbid};
+use crate::instruction::float::{arithmetic, ieee, is_nan, negate};
+use crate::run::Run;
+use crate::undef::{instance_of_lanes, settle};
+use crate::value::Lane;
+use crate::world::{Choice, Input, Instance};
+use irlaw_ir::{BinaryOp, Flags};
+use irlaw_smt::{Bits, Bool, FloatOp, Format};
+use rustc_hash::FxHashMap;
+
+/// A value is known by its number with undef at rest, and with undef at the opposite.
+type Name<B> = [B; 2];
+
+#[derive(Clone)]
+struct Expression<B> {
+    form: Form<B>,
+    /// Whether any of its operations has `nsz`.
+    ignores_signs: bool,
+    /// Whether it is poison, if its own result is not held against its flags.
+    poison: Bool<B>,
+}
+
+pub struct Algebra<B> {
+    /// The results under `reassoc`, each with whether it is poison, at rest.
+    expressions: FxHashMap<Name<B>, (Expression<B>, Bool<B>)>,
+    /// The bits of each atom, and whether they depend on undef.
+    atoms: FxHashMap<B, (B, Bool<B>)>,
+    /// The factors of the products under `contract`.
+    products: FxHashMap<Name<B>, [Lane<B>; 2]>,
+}
+
+impl<B> Default for Algebra<B> {
+    fn default() -> Self {
+        Algebra {
+            expressions: FxHashMap::default(),
+            atoms: FxHashMap::default(),
+            products: FxHashMap::default(),
+        }
+    }
+}
+
+fn is_active<B: Bits>(run: &Run<B>) -> bool {
+    run.env.target.detail > Detail::Coarse && !run.world.has_given_inputs()
+}
+
+/// The flags of an operation that no rewrite here looks into, such as a conversion or a minimum.
+pub fn without_rewrites<B: Bits>(run: &Run<B>, flags: Flags) -> Flags {
+    if is_active(run) { Flags(flags.0 & !REWRITES.0) } else { flags }
+}
+
+fn instance<B: Bits>(run: &Run<B>, instance: Instance, lane: &Lane<B>) -> Lane<B> {
+    let mut lanes = [lane.clone()];
+    instance_of_lanes(run.world, instance, &mut lanes);
+    let [lane] = lanes;
+    lane
+}
+
+fn name<B: Bits>(run: &Run<B>, format: Format, op: FloatOp, lane: &Lane<B>) -> Name<B> {
+    [Instance::Resting, Instance::Opposite]
+        .map(|it| ieee(op, format, &[instance(run, it, lane).bits]))
+}
+
+fn negative<B: Bits>(lane: &Lane<B>) -> Lane<B> {
+    lane.with(negate(&lane.bits))
+}
+
+/// What an operation may do with an operand.
+#[derive(Clone, Copy)]
+struct Role {
+    flags: Flags,
+    /// Whether a sum keeps its terms, and a zero is left out. Either is an atom otherwise.
+    opens_sum: bool,
+    drops_zero: [bool; 2],
+}
+
+/// The value as one atom. Of it and its negation, always the same one is taken.
+fn atom<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>) -> Form<B> {
+    let [own, other] = [FloatOp::Identity, FloatOp::Neg].map(|it| name(run, format, it, lane));
+    let is_flipped = rank(&other[0]) < rank(&own[0]);
+    let ([atom, opposite], bits) =
+        if is_flipped { (other, negate(&lane.bits)) } else { (own, lane.bits.clone()) };
+    let varies = instance(run, Instance::Opposite, lane)
+        .bits
+        .differs(&instance(run, Instance::Resting, lane).bits);
+
+    let before = run
+        .algebra
+        .atoms
+        .get(&atom)
+        .map(|it| name(run, format, FloatOp::Identity, &Lane::new(it.0.clone())));
+    let is_other = before.is_some_and(|it| it[1] != opposite);
+    run.unmodelled_if(
+        Bool::constant(is_other),
+        "`reassoc` on values that differ only through undef",
+    );
+    run.algebra.atoms.insert(atom.clone(), (bits, varies));
+    Form::atom(if is_flipped { -1.0 } else { 1.0 }, atom)
+}
+
+fn depends_on_undef<B: Bits>(run: &Run<B>, form: &Form<B>) -> Bool<B> {
+    Bool::any(form.atoms().map(|it| run.algebra.atoms[it].1.clone()))
+}
+
+fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role) -> Expression<B> {
+    let (resting, signless) = (instance(run, Instance::Resting, lane), role.flags.has(Flags::NSZ));
+    let find = |op| run.algebra.expressions.get(&name(run, format, op, lane)).cloned();
+    let flipped = || find(FloatOp::Neg).filter(|it| signless || it.0.form.0.len() == 1);
+    let known = find(FloatOp::Identity).or_else(|| {
+        flipped().map(|(it, poison)| (Expression { form: it.form.negated(), ..it }, poison))
+    });
+    let is_open = |it: &Form<B>| it.0.len() == 1 || (role.opens_sum && !it.0.is_empty());
+    let expression = match known.filter(|it| is_open(&it.0.form)) {
+        Some((inner, poison)) => {
+            let own = if poison == resting.poison { inner.poison } else { lane.poison.clone() };
+            let has_nan = Bool::any(
+                inner
+                    .form
+                    .atoms()
+                    .filter(|_| role.flags.has(Flags::NNAN))
+                    .map(|it| is_nan(format, it)),
+            );
+            Expression { poison: own.or(&has_nan), ..inner }
+        }
+        None => {
+            let is_plain = |it: &f64| {
+                it.is_normal()
+                    || (*it == 0.0 && role.drops_zero[usize::from(it.is_sign_negative())])
+            };
+            let form = known_value(format, &lane.bits)
+                .filter(is_plain)
+                .map_or_else(|| atom(run, format, lane), Form::constant);
+            Expression {
+                form,
+                ignores_signs: false,
+                poison: forbid(
+                    role.flags,
+                    format,
+                    &Lane { poison: lane.poison.clone(), ..resting },
+                )
+                .poison,
+            }
+        }
+    };
+    let is_unsettled = settle(run.world, &Lane::new(lane.bits.clone())).1;
+    let is_unseen = is_unsettled.and(&depends_on_undef(run, &expression.form).not());
+    run.unmodelled_if(is_unseen, "`reassoc` on a value that depends on undef in part");
+    expression
+}
+
+/// A form that is one atom or a constant may also be just that.
+fn result<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    form: Form<B>,
+    operands: &[Expression<B>],
+) -> Option<Lane<B>> {
+    let key = form.key(run, format)?;
+    run.use_reading(Reading::FastMath);
+    let ignores_signs = flags.has(Flags::NSZ) || operands.iter().any(|it| it.ignores_signs);
+    let (varies, zero) = (depends_on_undef(run, &form), B::zero(format.width()));
+    let drawn = if varies.is_surely(false) {
+        zero.clone()
+    } else {
+        varies.select(&run.world.undef(&zero), &zero)
+    };
+    let any = run.world.input(
+        Input::Opaque("reassoc", format as u16),
+        &[key, B::int(1, ignores_signs.into()), drawn],
+        format.width(),
+    );
+    let plain = match &form.0[..] {
+        [] => Some(zero),
+        [term] => match (&term.powers[..], term.factor) {
+            ([], factor) => Some(literal(format, factor)),
+            ([(atom, 1)], 1.0) => Some(run.algebra.atoms[atom].0.clone()),
+            ([(atom, 1)], -1.0) => Some(negate(&run.algebra.atoms[atom].0)),
+            _ => None,
+        },
+        _ => None,
+    };
+    let bits = plain.map_or(any.clone(), |plain| {
+        run.world.choose(Choice::Either, 1).bit(0).select(&any, &plain)
+    });
+    let poison = Bool::any(operands.iter().map(|it| it.poison.clone()));
+    let lane = forbid(flags, format, &Lane { poison: poison.clone(), ..Lane::new(bits) });
+    let entry = (
+        Expression { form, ignores_signs, poison },
+        instance(run, Instance::Resting, &lane).poison,
+    );
+    run.algebra.expressions.insert(name(run, format, FloatOp::Identity, &lane), entry);
+    Some(lane)
+}
+
+fn reassociates<B: Bits>(run: &Run<B>, flags: Flags, format: Format) -> bool {
+    is_active(run)
+        && flags.has(Flags::REASSOC)
+        && format != Format::Quad
+        && run.modes.keeps_denormals(format)
+}
+
+/// A sum is multiplied out only with `nsz`, and a product with zero vanishes only with `nnan` too.
+fn reassociated<B: Bits>(
+    run: &mut Run<B>,
+    op: BinaryOp,
+    flags: Flags,
+    format: Format,
+    [a, b]: [&Lane<B>; 2],
+) -> Option<Lane<B>> {
+    let (signless, divides) = (flags.has(Flags::NSZ), op == BinaryOp::FDiv);
+    let role = match op {
+        BinaryOp::FAdd => Role { flags, opens_sum: true, drops_zero: [signless, true] },
+        _ => {
+            Role { flags, opens_sum: signless, drops_zero: [signless && flags.has(Flags::NNAN); 2] }
+        }
+    };
+    let divisor = Role { flags, opens_sum: false, drops_zero: [false; 2] };
+    let operands = [
+        operand(run, format, a, role),
+        operand(run, format, b, if divides { divisor } else { role }),
+    ];
+    let [x, y] = [&operands[0].form, &operands[1].form];
+    let form = if op == BinaryOp::FAdd {
+        x.clone().plus(y.clone(), flags)
+    } else {
+        x.times(y, divides, flags)
+    };
+    result(run, flags, format, form?, &operands)
+}
+
+/// `pow` or `powi` under `reassoc`, with a small whole exponent.
+pub fn power<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    base: &Lane<B>,
+    exponent: f64,
+) -> Option<Lane<B>> {
+    if !reassociates(run, flags, format) || exponent.fract() != 0.0 || exponent.abs() > 64.0 {
+        return None;
+    }
+    let base = operand(run, format, base, Role { flags, opens_sum: false, drops_zero: [false; 2] });
+    let form = (0..exponent.abs() as u32)
+        .try_fold(Form::constant(1.0), |all, _| all.times(&base.form, exponent < 0.0, flags))?;
+    result(run, flags, format, form, &[base])
+}
+
+/// `fma` and `fmuladd` under `reassoc`.
+pub fn multiply_add<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    x: &[&Lane<B>],
+) -> Option<Lane<B>> {
+    let product = reassociates(run, flags, format)
+        .then(|| reassociated(run, BinaryOp::FMul, flags, format, [x[0], x[1]]))??;
+    reassociated(run, BinaryOp::FAdd, flags, format, [&product, x[2]])
+}
+
+fn contracted<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    operands: [&Lane<B>; 2],
+) -> Lane<B> {
+    let factors = operands.map(|lane| {
+        let find = |op| run.algebra.products.get(&name(run, format, op, lane)).cloned();
+        let found =
+            find(FloatOp::Identity).or_else(|| find(FloatOp::Neg).map(|[a, b]| [negative(&a), b]));
+        found.map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
+    });
+    arithmetic(run, without_rewrites(run, flags), [format; 2], &operands, |run, x| {
+        let fusions = factors
+            .iter()
+            .zip(x.iter().rev())
+            .filter_map(|(it, addend)| Some((it.clone()?, addend.clone())));
+        fusions.fold(ieee(FloatOp::Add, format, x), |apart, ([a, b], addend)| {
+            run.use_reading(Reading::FastMath);
+            run.world
+                .choose(Choice::Either, 1)
+                .bit(0)
+                .select(&ieee(FloatOp::Fma, format, &[a, b, addend]), &apart)
+        })
+    })
+}
+
+/// The result of an operation with a flag for rewrites, if a rule here covers it.
+pub fn binary<B: Bits>(
+    run: &mut Run<B>,
+    op: BinaryOp,
+    flags: Flags,
+    format: Format,
+    a: &Lane<B>,
+    b: &Lane<B>,
+) -> Option<Lane<B>> {
+    if !is_active(run) || !flags.has(REWRITES) || !run.modes.keeps_denormals(format) {
+        return None;
+    }
+    let (plain, subtrahend) = (without_rewrites(run, flags), negative(b));
+    let (op, b) = if op == BinaryOp::FSub { (BinaryOp::FAdd, &subtrahend) } else { (op, b) };
+    Some(match op {
+        BinaryOp::FAdd | BinaryOp::FMul | BinaryOp::FDiv if flags.has(Flags::REASSOC) => {
+            reassociates(run, flags, format)
+                .then(|| reassociated(run, op, flags, format, [a, b]))??
+        }
+        BinaryOp::FAdd if flags.has(Flags::CONTRACT) => contracted(run, flags, format, [a, b]),
+        BinaryOp::FDiv if flags.has(Flags::ARCP) => {
+            arithmetic(run, plain, [format; 2], &[a, b], |run, x| {
+                run.use_reading(Reading::FastMath);
+                let reciprocal = ieee(FloatOp::Div, format, &[literal(format, 1.0), x[1].clone()]);
+                let product = ieee(FloatOp::Mul, format, &[x[0].clone(), reciprocal]);
+                run.world
+                    .choose(Choice::Either, 1)
+                    .bit(0)
+                    .select(&ieee(FloatOp::Div, format, x), &product)
+            })
+        }
+        _ => {
+            let lane = crate::instruction::float::binary(run, op, plain, format, a, b);
+            if op == BinaryOp::FMul && flags.has(Flags::CONTRACT) {
+                run.algebra
+                    .products
+                    .insert(name(run, format, FloatOp::Identity, &lane), [a.clone(), b.clone()]);
+            }
+            lane
+        }
+    })
+}
