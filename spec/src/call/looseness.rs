@@ -1,10 +1,11 @@
 //! What LLVM may know of a call to an unknown function, and no rule here does.
 
 use super::{Site, assembly, declared, is_known_to_llvm};
-use crate::attribute::{VECTOR_VARIANT, without_rule};
+use crate::attribute::{VECTOR_VARIANT, typed, without_rule};
+use crate::shape::contains;
 use crate::promise::Promises;
 use crate::run::Run;
-use irlaw_ir::Attribute;
+use irlaw_ir::{Attribute, Type};
 use irlaw_smt::Bits;
 
 pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
@@ -15,7 +16,7 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
         Some(format!("a call that does not match the declaration of @{name}"))
     } else if let Some((bundle, _)) = site.call.bundles.first() {
         Some(format!("the operand bundle \"{bundle}\""))
-    } else if site.declaration.is_some_and(|callee| callee.body.is_some()) {
+    } else if site.declaration.is_some_and(|callee| callee.body.is_some()) && !is_unseen(site, promises) {
         Some(format!("the body of @{name}"))
     } else if name.is_empty()
         && assembly(site.call).is_none()
@@ -37,6 +38,16 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
     for ground in ground.into_iter().chain(fact) {
         run.approximate(format!("a rewrite that may rest on {ground}"));
     }
+}
+
+/// Whether the attributes alone show that the caller sees nothing of what the callee does.
+fn is_unseen<B>(site: &Site<B>, promises: &Promises) -> bool {
+    let is_copied = |index: usize| typed(&site.attributes(index), "byval").is_some() || !contains(site.ty(index), &|ty| matches!(ty, Type::Ptr(_)));
+    site.instruction.ty == Type::Void
+        && promises.allows_only_arguments()
+        && promises.never_unwinds
+        && promises.always_ends
+        && (0..site.arguments.len()).all(is_copied)
 }
 
 /// Something true of the callee that no rule makes use of.
