@@ -216,6 +216,8 @@ pub fn resume<B: Bits>(at: &mut Operands<B>, operand: &Operand) -> Result<()> {
             .next()
             .map_or(Lane::new(B::zero(width)), |it| Lane { bits: it.bits.zext(width), ..it })
     });
+    let is_caught = exception[1].bits.differs(&selector(at.run, "cleanup"));
+    at.run.approximate_if(&is_caught, "a rewrite that may rest on which selector `resume` passes on");
     crate::promise::capture::check_on_return(at.run, at.memory, &exception);
     abandon(at.run, at.memory, [Bool::yes(), Bool::no()], exception.into());
     Ok(())

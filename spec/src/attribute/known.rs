@@ -1,5 +1,6 @@
 //! The attributes and metadata that are understood. Any other is refused by name.
 
+use crate::concurrency::is_about_atomics;
 use crate::fault::{Result, unsupported};
 use irlaw_ir::{Attribute, Attributes, Function, Instruction, Operation, Span};
 
@@ -222,6 +223,7 @@ pub fn check_attachments(instruction: &Instruction) -> Result<()> {
             "invariant.load" => load,
             "invariant.group" => load || matches!(instruction.operation, Operation::Store { .. }),
             "callees" => call,
+            _ if is_about_atomics(kind) && matches!(instruction.operation, Operation::Other { .. }) && !call => true,
             "fpmath" | "mmra" | "llvm.access.group" | "noalias.addrspace" => true,
             _ => REMARKS.contains(&kind) || crate::promise::is_about_aliasing(kind),
         };

@@ -178,7 +178,8 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
     let natural = size.like(if operator.is_some() { u64::from(size.width() / 4) } else { 1 });
     let align = aligned.and_then(|it| bytes(run, site, it)).map_or(natural, |it| fitted(run, &it));
     let is_power = align.and(&align.sub(&align.like(1))).is_zero().and(&align.is_nonzero());
-    let succeeds = heap::succeeds(run, &size).and(&is_power);
+    run.approximate_if(&is_power.not(), "an allocation whose alignment is no power of two");
+let succeeds = heap::succeeds(run, &size).and(&is_power);
     let key = [
         run.state.effects.clone(),
         size.clone(),

@@ -43,7 +43,7 @@ pub fn rely_on_argument<B: Bits>(
                 "a rewrite that may rest on `initializes` or `dead_on_return` at a call",
             );
         }
-        let is_known = site.library.is_some_and(|it| it.implies(given.index, attribute));
+        let is_known = site.library.is_some_and(|it| it.implies(site, given.index, attribute));
         if is_known {
             continue;
         }

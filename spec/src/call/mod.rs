@@ -34,7 +34,7 @@ pub(crate) use callee::fingerprint;
 pub use conduct::{Conduct, Footprint};
 pub(crate) use effect::Effect;
 pub(crate) use familiar::is_known_to_llvm;
-pub use libc::prints_its_arguments;
+pub use libc::{is_math, prints_its_arguments};
 pub use library::allocates;
 pub(crate) use site::{Site, assembly, implied_attributes, listed_callees};
 pub use site::{callee_name, declared};
@@ -47,7 +47,7 @@ pub fn details(module: &Module, function: &Function) -> Vec<Detail> {
     let levels = calls.flat_map(|(instruction, call)| {
         let site = Site::<()>::new(module, instruction, call);
         let is_known = libc::is_listed(site.name);
-        let is_math = crate::float::library::is_inexact(site.name) || libc::is_math(site.name);
+        let is_math = crate::float::library::is_inexact(site.name) || libc::is_math(site.name) || site.name.starts_with("llvm.sincos") ;
         let means_more = [
             (is_known || allocator::may_allocate(&site), Detail::Attributes),
             (is_known || is_math, Detail::Full),

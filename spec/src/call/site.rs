@@ -89,7 +89,7 @@ impl<'s, B> Site<'s, B> {
     pub fn attributes(&self, index: usize) -> Attributes {
         let own = &self.call.arguments[index].1;
         let parameter = self.declaration.and_then(|callee| callee.parameters.get(index));
-        let known = self.library.map(|it| it.parameter_attributes(index)).unwrap_or_default();
+        let known = self.library.map(|it| it.parameter_attributes(self, index)).unwrap_or_default();
         let mut more = known
             .iter()
             .chain(parameter.into_iter().flat_map(|it| it.attributes.iter()))
@@ -140,8 +140,19 @@ impl<'s, B> Site<'s, B> {
         let (call, fixed) = (self.call, self.call.fixed_arguments);
         let types = call.arguments.iter().take(fixed.unwrap_or(usize::MAX)).map(|it| &it.0.ty);
         types.eq(callee.parameters.iter().map(|parameter| &parameter.ty))
-            && (&callee.result, callee.variadic, &callee.convention)
-                == (&self.instruction.ty, fixed.is_some(), &call.convention)
+            && (&callee.result, callee.variadic) == (&self.instruction.ty, fixed.is_some())
+            && (callee.convention == call.convention || self.passes_as_in_c(callee))
+    }
+
+    /// Arm's conventions pass integers and pointers alike, so any of them reaches the C library.
+    fn passes_as_in_c(&self, callee: &Function) -> bool {
+        let is_of_arm = |it: &str| matches!(it, "" | "ccc" | "arm_apcscc" | "arm_aapcscc" | "arm_aapcs_vfpcc");
+        let is_word = |ty: &Type| matches!(ty, Type::Void | Type::Int(..=32) | Type::Ptr(0));
+        callee.body.is_none()
+            && super::libc::is_listed(self.name)
+            && is_of_arm(&callee.convention)
+            && is_of_arm(&self.call.convention)
+            && self.types().into_iter().chain([&self.instruction.ty]).all(is_word)
     }
 
     /// The types, the convention and the attributes that decide how the call is made.

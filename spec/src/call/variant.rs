@@ -20,16 +20,21 @@ enum Parameter {
     Linear(i64),
 }
 
+/// A call of the scalar function, in its module.
+type Model<'a> = (&'a Module, &'a Instruction, &'a Call);
+
 struct Variant<'a> {
-    /// A call of the scalar function, in its module.
-    model: (&'a Module, &'a Instruction, &'a Call),
+    model: Model<'a>,
     is_masked: bool,
     parameters: Vec<Parameter>,
 }
 
-/// By the name of the vector function.
 #[derive(Default)]
-pub struct Variants<'a>(FxHashMap<&'a str, Variant<'a>>);
+pub struct Variants<'a> {
+    by_name: FxHashMap<&'a str, Variant<'a>>,
+    /// The calls of the maths library so far.
+    of_library: Vec<Model<'a>>,
+}
 
 /// Reads `_ZGV<isa><mask><lanes><parameters>_<scalar>(<vector>)`.
 fn demangle(text: &str) -> Option<(&str, bool, Vec<Parameter>)> {
@@ -100,12 +105,34 @@ pub fn is_library_variant(module: &Module, call: &Call) -> bool {
 }
 
 impl<'a> Variants<'a> {
+    /// A pass lists a vector library's functions by itself, and the list goes with the scalar calls.
+    /// So a declared function that is spelled as one stands for an earlier call of that function.
+    fn add_by_spelling(&mut self, module: &'a Module, instruction: &'a Instruction, call: &'a Call) {
+        let name = callee_name(call);
+        if super::libc::math_base(name).is_some() && matches!(instruction.ty, Type::Float(_)) {
+            self.of_library.push((module, instruction, call));
+        }
+        let is_spelled = |it: &&Model| {
+            instruction.ty.scalar() == &it.1.ty
+                && it.2.arguments.len() == call.arguments.len()
+                && !std::ptr::eq(it.0, module)
+                && it.0.function(name).is_none()
+                && is_spelling_of(name, callee_name(it.2))
+        };
+        let is_declared = declared(module, call).is_some_and(|it| it.body.is_none());
+        if let Some(&model) = self.of_library.iter().filter(|_| is_declared).find(is_spelled) {
+            let parameters = vec![Parameter::Vector; call.arguments.len()];
+            self.by_name.entry(name).or_insert(Variant { model, is_masked: false, parameters });
+        }
+    }
+
     /// Takes the variants that all calls of a callee in `function` list. The first function to list
     /// one decides what it means.
     pub fn add(&mut self, module: &'a Module, function: &'a Function) {
         let calls =
             || function.instructions().iter().filter_map(|it| Some((it, it.operation.call()?)));
         for (instruction, call) in calls().filter(|it| !callee_name(it.1).is_empty()) {
+            self.add_by_spelling(module, instruction, call);
             let is_shared = |text: &&str| {
                 calls()
                     .filter(|it| it.1.callee == call.callee)
@@ -114,7 +141,7 @@ impl<'a> Variants<'a> {
             for (name, is_masked, parameters) in
                 listed(module, call).filter(is_shared).filter_map(demangle)
             {
-                self.0.entry(name).or_insert(Variant {
+                self.by_name.entry(name).or_insert(Variant {
                     model: (module, instruction, call),
                     is_masked,
                     parameters,
@@ -167,7 +194,7 @@ impl Variant<'_> {
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<Lane<B>>>> {
     let env = at.run.env;
     let Some((variant, count)) =
-        env.variants.0.get(site.name).and_then(|it| Some((it, it.lanes(at, site)?)))
+        env.variants.by_name.get(site.name).and_then(|it| Some((it, it.lanes(at, site)?)))
     else {
         return Ok(None);
     };

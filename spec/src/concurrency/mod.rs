@@ -5,13 +5,15 @@
 //! devices do is an input: such a load may find any bytes, and where the thread synchronizes, they may
 //! read and write all memory that has escaped. [`race`] has the rules for `unordered`.
 
+mod fence;
 mod race;
 mod update;
 
+pub use fence::fence;
 pub use race::{may_race, race_on_read, race_on_write, refuse_unlisted};
 pub use update::{compare_exchange, read_modify_write};
 
-use crate::attribute::{attached, is_aligned, metadata_text};
+use crate::attribute::{is_aligned, metadata_text};
 use crate::call::{Conduct, Effect};
 use crate::event::Argument;
 use crate::fault::{Result, Undefined};
@@ -22,6 +24,7 @@ use crate::value::{Cell, Lane};
 use crate::world::{Deed, Input, Part};
 use irlaw_ir::{Access, Instruction, Operation, Ordering, Strength, Type};
 use irlaw_smt::{Bits, Bool};
+use std::collections::BTreeSet;
 
 /// An access that is an effect.
 pub struct Shared<B> {
@@ -39,9 +42,15 @@ fn is_ordered(ordering: &Ordering) -> bool {
     ordering.strength != Strength::Unordered
 }
 
+/// Whether metadata of this kind tells a back end how much synchronization an operation needs.
+pub fn is_about_atomics(kind: &str) -> bool {
+    kind == "mmra" || kind.starts_with("amdgpu.no.") && kind.contains(".memory")
+}
+
 fn manner<B: Bits>(run: &Run<B>, instruction: &Instruction, orderings: &[Ordering]) -> String {
-    let relaxed = attached(instruction, "mmra").map(|it| metadata_text(run.module, it, 2));
-    format!("{orderings:?} {}", relaxed.unwrap_or_default())
+    let kept = instruction.attachments.iter().filter(|it| is_about_atomics(&it.kind));
+    let kept = BTreeSet::from_iter(kept.map(|it| (&it.kind, metadata_text(run.module, &it.node, 2))));
+    format!("{orderings:?} {kept:?}")
 }
 
 /// Whether no other thread can know the object yet.
@@ -178,7 +187,7 @@ impl<B: Bits> Shared<B> {
         );
         let arguments = [vec![Argument::Value(vec![place])], more].concat();
         let mut effect = Effect::new(format!("{name} {}", self.manner), arguments);
-        effect.may_stop = self.volatile && ways[1];
+        effect.may_stop = self.volatile && ways == [false, true];
         synchronize(run, &mut effect, &self.orderings, ways);
         effect.perform(run, memory)
     }
@@ -190,10 +199,16 @@ impl<B: Bits> Shared<B> {
             Bool::constant(self.volatile).or(&is_private(memory, &self.pointer.object).not());
         let is_new =
             may_change.and(&run.world.input(Input::Does(Deed::FindsNews), identity, 1).bit(0));
-        let reads_again = run.function.instructions().iter().any(|it| matches!(&it.operation, Operation::Load { access, .. } if !access.volatile && access.ordering.as_deref().is_none_or(|it| !is_ordered(it))));
+        let is_plain = |it: &Instruction| match &it.operation {
+            Operation::Load { access, .. } | Operation::Store { access, .. } => {
+                !access.volatile && !access.ordering.as_deref().is_some_and(is_ordered)
+            }
+            _ => false,
+        };
+        let has_plain = Bool::constant(run.function.instructions().iter().any(is_plain));
         run.approximate_if(
-            &is_new.and(&Bool::constant(reads_again)),
-            "a rewrite that may rest on what a plain load finds after a volatile or atomic one",
+            &is_new.and(&has_plain),
+            "a rewrite that may rest on what memory holds after a volatile or atomic load",
         );
         let byte = |(held, lane): (Cell<B>, u32)| {
             let input =
@@ -254,18 +269,3 @@ impl<B: Bits> Shared<B> {
     }
 }
 
-/// `fence`. A fence next to one that is as strong adds nothing, which no rule here knows.
-pub fn fence<B: Bits>(
-    run: &mut Run<B>,
-    memory: &mut Memory<B>,
-    instruction: &Instruction,
-    orderings: &[Ordering],
-) {
-    if run.events.calls.last().is_some_and(|it| it.signature.starts_with("fence")) {
-        run.approximate("a rewrite that may rest on two fences in a row");
-    }
-    let mut effect =
-        Effect::new(format!("fence {}", manner(run, instruction, orderings)), Vec::new());
-    synchronize(run, &mut effect, orderings, [true, true]);
-    effect.perform(run, memory);
-}

@@ -68,7 +68,7 @@ pub fn race_on_write<B: Bits>(
     cells: &mut [Cell<B>],
 ) {
     if may_race(run) {
-        spoil(run, memory, start, cells, |_| Cell::undef(8));
+        spoil(run, memory, start, cells, |it| Cell { poison: it.poison.clone(), ..Cell::undef(8) });
     }
 }
 

@@ -32,6 +32,8 @@ struct Expression<B> {
     ignores_signs: bool,
     /// Whether it is poison, if its own result is not held against its flags.
     poison: Bool<B>,
+    /// Whether this use finds another value than the one at rest, though no atom shows that.
+    moves: Bool<B>,
 }
 
 pub struct Algebra<B> {
@@ -145,7 +147,7 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
                 .map_or_else(|| atom(run, format, lane), Form::constant);
             Expression {
                 form,
-                ignores_signs: false,
+                ignores_signs: false, moves: Bool::no(),
                 poison: forbid(
                     role.flags,
                     format,
@@ -156,9 +158,7 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
         }
     };
     let is_unsettled = settle(run.world, &Lane::new(lane.bits.clone())).1;
-    let is_unseen = is_unsettled.and(&depends_on_undef(run, &expression.form).not());
-    run.unmodelled_if(is_unseen, "`reassoc` on a value that depends on undef in part");
-    expression
+    Expression { moves: is_unsettled.and(&depends_on_undef(run, &expression.form).not()), ..expression }
 }
 
 /// A form that is one atom or a constant may also be just that.
@@ -172,7 +172,8 @@ fn result<B: Bits>(
     let key = form.key(run, format)?;
     run.use_reading(Reading::FastMath);
     let ignores_signs = flags.has(Flags::NSZ) || operands.iter().any(|it| it.ignores_signs);
-    let (varies, zero) = (depends_on_undef(run, &form), B::zero(format.width()));
+    let moves = Bool::any(operands.iter().map(|it| it.moves.clone()));
+    let (varies, zero) = (depends_on_undef(run, &form).or(&moves), B::zero(format.width()));
     let drawn = if varies.is_surely(false) {
         zero.clone()
     } else {
@@ -199,7 +200,7 @@ fn result<B: Bits>(
     let poison = Bool::any(operands.iter().map(|it| it.poison.clone()));
     let lane = forbid(flags, format, &Lane { poison: poison.clone(), ..Lane::new(bits) });
     let entry = (
-        Expression { form, ignores_signs, poison },
+        Expression { form, ignores_signs, poison, moves },
         instance(run, Instance::Resting, &lane).poison,
     );
     run.algebra.expressions.insert(name(run, format, FloatOp::Identity, &lane), entry);

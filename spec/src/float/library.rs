@@ -9,8 +9,9 @@ use crate::call::Site;
 use crate::environment::Detail;
 use crate::event::Reading;
 use crate::fault::Result;
+use crate::instruction::fast_math::REWRITES;
 use crate::instruction::float::{
-    arithmetic, format_of, ieee, is_in_class, is_infinite, is_nan, test,
+    arithmetic, format_of, ieee, is_in_class, is_infinite, is_nan, test, with_sign,
 };
 use crate::intrinsic::{each_lane, heeds_signal};
 use crate::run::Run;
@@ -85,7 +86,7 @@ pub fn from_library<B: Bits>(name: &str, run: &mut Run<B>, site: &Site<B>) -> Re
     let Some(function) = named(name) else {
         return run.unsupported(format!("the function {name}"));
     };
-    run.approximate(format!("a rewrite that may rest on the value of llvm.{name}"));
+    
     let (flags, format) = (site.call.flags, format_of(run, site.ty(0))?);
     Ok(each_lane(site, |lanes| {
         let is_integer = name == "powi";
@@ -96,6 +97,10 @@ pub fn from_library<B: Bits>(name: &str, run: &mut Run<B>, site: &Site<B>) -> Re
                 known_value(format, &it.bits)
             }
         });
+        let is_plain = name == "pow" && !flags.has(REWRITES) && matches!(power, Some(0.0 | 1.0 | 2.0 | -1.0));
+        if !is_plain || run.env.target.detail < Detail::Full {
+            run.approximate(format!("a rewrite that may rest on the value of llvm.{name}"));
+        }
         let product = power
             .filter(|_| name.starts_with("pow"))
             .and_then(|it| algebra::power(run, flags, format, lanes[0], it));
@@ -129,6 +134,14 @@ pub fn from_library<B: Bits>(name: &str, run: &mut Run<B>, site: &Site<B>) -> Re
     }))
 }
 
+/// What an approximate function gives for this exact result. Zeros, infinities and NaNs stay.
+pub fn near<B: Bits>(run: &Run<B>, format: Format, exact: &B) -> B {
+    let size = ieee(FloatOp::Abs, format, std::slice::from_ref(exact));
+    let other = run.world.input(Input::Opaque("afn", format as u16), &[size], format.width());
+    let is_special = |bits: &B| is_in_class(format, bits, scale::SPECIAL);
+    is_special(exact).or(&is_special(&other)).select(exact, &with_sign(&other, &exact.is_negative()))
+}
+
 /// Under `afn`, the result may be that of another function, or of the one on `float`.
 fn value<B: Bits>(
     run: &mut Run<B>,
@@ -143,17 +156,7 @@ fn value<B: Bits>(
         return exact;
     }
     let is_other = run.world.choose(Choice::Either, 1).bit(0);
-    let either = |run: &mut Run<B>, format: Format, exact: &B| {
-        let size = ieee(FloatOp::Abs, format, std::slice::from_ref(exact));
-        let other = run.world.input(Input::Opaque("afn", format as u16), &[size], format.width());
-        is_other.select(
-            &exact
-                .is_negative()
-                .select(&ieee(FloatOp::Neg, format, std::slice::from_ref(&other)), &other),
-            exact,
-        )
-    };
-    let wide = either(run, format, &exact);
+    let wide = is_other.select(&near(run, format, &exact), &exact);
     if format != Format::Double || function.0 == "powi" {
         return wide;
     }
@@ -165,7 +168,7 @@ fn value<B: Bits>(
             .map(|(wide, narrow)| convert(Format::Single, format, narrow).equals(wide)),
     );
     let exact = rounded(run, function, Format::Single, &narrow);
-    let narrow = convert(Format::Single, format, &either(run, Format::Single, &exact));
+    let narrow = convert(Format::Single, format, &is_other.select(&near(run, Format::Single, &exact), &exact));
     are_narrow.and(&run.world.choose(Choice::Either, 1).bit(0).not()).select(&narrow, &wide)
 }
 

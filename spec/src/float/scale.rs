@@ -7,7 +7,7 @@ use crate::run::Run;
 use irlaw_smt::{BitVec, Bits, Bool, FloatOp, Format};
 
 /// Zeros, infinities and NaNs, as a mask of `llvm.is.fpclass`.
-const SPECIAL: u32 = 0b10_0110_0111;
+pub const SPECIAL: u32 = 0b10_0110_0111;
 
 pub fn wider<B: Bits>(run: &Run<B>, format: Format) -> Result<Format> {
     match format {

@@ -14,6 +14,7 @@ use crate::float::literal;
 use crate::instruction::float::{format_of, is_in_class, is_nan, negate, with_sign};
 use crate::machine::Operands;
 use crate::run::Run;
+use crate::undef::another_use;
 use crate::value::Lane;
 use crate::world::Input;
 use irlaw_ir::Type;
@@ -130,7 +131,8 @@ pub fn constrained<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     }
     if exceptions != "fpexcept.ignore" {
         let signature = format!("{name} {} {:?}", site.instruction.ty, &texts[..texts.len() - 1]);
-        let effect = Effect::new(signature, arguments.into_iter().map(Argument::Value).collect());
+        let again = |lanes: &Vec<Lane<B>>| lanes.iter().map(|it| another_use(at.run.world, it)).collect();
+        let effect = Effect::new(signature, arguments.iter().map(again).map(Argument::Value).collect());
         Effect { is_optional: exceptions == "fpexcept.maytrap", ..effect }
             .perform(at.run, at.memory);
         // One that raises nothing may go, and the order of exceptions is free.

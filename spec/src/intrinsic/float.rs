@@ -2,14 +2,16 @@
 
 use super::{Lanes, each_lane, each_number, result_width};
 use crate::call::Site;
-use crate::float::library::from_library;
+use crate::environment::Detail;
+use crate::event::Reading;
+use crate::float::library::{from_library, near};
 use crate::float::{algebra, flush_input, scale};
 use crate::instruction::fast_math;
 use crate::instruction::float::{
     arithmetic, format_of, ieee, is_in_class, is_infinite, is_nan, on_sign, test, to_int, with_sign,
 };
 use crate::run::Run;
-use crate::undef::choose_for;
+use crate::undef::{choose_for, settle};
 use crate::value::Lane;
 use crate::world::Choice;
 use irlaw_ir::Flags;
@@ -131,9 +133,17 @@ pub fn square_root<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         &Bool::constant(flags.has(Flags::AFN)),
         "a rewrite that may rest on the fast-math flag afn",
     );
-    let flags = algebra::without_rewrites(run, flags) | Flags(flags.0 & Flags::AFN.0);
+    let is_near = flags.has(Flags::AFN) && run.env.target.detail == Detail::Full && !run.world.has_given_inputs();
+    let flags = algebra::without_rewrites(run, flags) | Flags(if is_near { 0 } else { flags.0 & Flags::AFN.0 });
     Ok(each_lane(site, |lanes| {
-        arithmetic(run, flags, [format; 2], lanes, |_, x| ieee(FloatOp::Sqrt, format, x))
+        arithmetic(run, flags, [format; 2], lanes, |run, x| {
+            let exact = ieee(FloatOp::Sqrt, format, x);
+            if !is_near {
+                return exact;
+            }
+            run.use_reading(Reading::MathLibrary);
+            run.world.choose(Choice::Either, 1).bit(0).select(&near(run, format, &exact), &exact)
+        })
     }))
 }
 
@@ -153,10 +163,13 @@ pub fn ldexp<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         (algebra::without_rewrites(run, site.call.flags), format_of(run, &site.instruction.ty)?);
     let formats = [format, scale::wider(run, format)?];
     Ok(each_lane(site, |lanes| {
-        arithmetic(run, flags, [format; 2], &lanes[..1], |_, x| {
+        let scaled = arithmetic(run, flags, [format; 2], &lanes[..1], |_, x| {
             scale::scaled(formats, &x[0], &lanes[1].bits)
-        })
-        .or_poison(&lanes[1].poison)
+        });
+        // A use that finds another exponent, through undef, may find another NaN.
+        let is_moved = is_nan(format, &scaled.bits).and(&settle(run.world, &Lane::new(lanes[1].bits.clone())).1);
+        run.approximate_if(&is_moved, "a rewrite that may rest on which NaN `ldexp` gives for an undef exponent");
+        scaled.or_poison(&lanes[1].poison)
     }))
 }
 

@@ -134,10 +134,13 @@ pub fn on_access<B: Bits>(
     let with_provenance = bytes.iter().all(|it| it.provenance.is_some());
     let request = Request { with_provenance, ..Request::access(&pointer, bytes.len()) };
     let both = memory.read(Version::INITIAL, &request).into_iter().zip(bytes);
-    Vec::from_iter(both.map(|(old, new)| {
+    let bytes = Vec::from_iter(both.map(|(old, new)| {
         require_same(run, &is_old, [&old, &new]);
         Cell::select(&is_old, &old, &new)
-    }))
+    }));
+    let holds = run.state.path.and(&is_old);
+    run.invariants.push(Invariant { holds, start: pointer, bytes: bytes.clone(), is_group: false });
+    bytes
 }
 
 /// Metadata that no rule reads binds the object that its instruction accesses.

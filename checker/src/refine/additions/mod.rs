@@ -10,7 +10,7 @@ use irlaw_ir::{
     Span, Value,
 };
 use irlaw_spec::attribute::{ABI, VECTOR_VARIANT, stack_slot, without_rule};
-use irlaw_spec::call::is_library_variant;
+use irlaw_spec::call::{is_library_variant, is_math};
 use irlaw_spec::vscale::vscale_range;
 use rustc_hash::FxHashSet;
 
@@ -154,7 +154,10 @@ fn of_calls(pair: Pair) -> Option<Change> {
         };
         let mut all = placed_at_call(call).into_iter().chain(declared.unwrap_or_default());
         let is_granted =
-            |name: &str| name == VECTOR_VARIANT && is_library_variant(pair.tgt.module, call);
+            |word: &str| match word {
+            VECTOR_VARIANT => is_library_variant(pair.tgt.module, call),
+            _ => word == "errnomem" && is_math(name),
+        };
         all.find_map(|it| without_rule(it.1).filter(|name| !is_old(&it) && !is_granted(name)))
             .map(|name| added(name, span))
     })

@@ -2,7 +2,8 @@
 
 use super::text::Text;
 use super::{Libc, Outcome};
-use crate::memory::{Pointer, copy_memory, set_memory, spelled_out};
+use crate::fault::Undefined;
+use crate::memory::{Pointer, copy_memory, overlap, set_memory, spelled_out};
 use crate::value::{Cell, Lane};
 use irlaw_smt::{Bits, Bool};
 
@@ -70,7 +71,14 @@ pub fn write_truncated<B: Bits>(c: &mut Libc<B>, texts: &[Text<B>], size: Option
         offset = offset.add(&text.length);
     }
     let last = end.map_or(offset.clone(), |end| end.ult(&offset).select(&end, &offset));
-    c.write(&last, &B::zero(8), &size.map_or(Bool::yes(), Bits::is_nonzero));
+    let (writes, with_end) = (size.map_or(Bool::yes(), Bits::is_nonzero), |it: &B| it.add(&it.like(1)));
+    // Each string is read to its end, however little of it is written.
+    for (from, length) in texts.iter().filter_map(|it| Some((it.origin.as_ref()?, &it.length))) {
+        let [to, from] = [&Pointer::of(&c.arguments[0]), from].map(|it| c.at.memory.resolve(it));
+        let meets = overlap(&to, &with_end(&last), &from, &with_end(length));
+        c.at.run.undefined_if(writes.and(&meets), Undefined::OverlappingCopy);
+    }
+    c.write(&last, &B::zero(8), &writes);
     offset
 }
 

@@ -2,6 +2,7 @@
 
 use crate::call::{Profile, Site, library, ruled};
 use crate::fault::Result;
+use crate::float::known_value;
 use crate::float::library::{from_library, is_inexact};
 use crate::instruction::float::{binary, format_of, is_in_class, is_infinite, is_nan};
 use crate::intrinsic::{self, Extreme};
@@ -43,13 +44,19 @@ pub fn is_math(name: &str) -> bool {
     !name.starts_with("llvm.") && math_base(name).is_some()
 }
 
+/// Whether the first letters of a name are `base`, and its last says which type of float it is on.
+pub(super) fn suits(name: &str, base: &str, ty: &Type) -> bool {
+    match name.strip_prefix(base) {
+        Some("") => *ty == Type::Float(FloatKind::Double),
+        Some("f") => *ty == Type::Float(FloatKind::Float),
+        Some("l") => matches!(ty, Type::Float(FloatKind::Double | FloatKind::Fp128)),
+        _ => false,
+    }
+}
+
 fn fits<B>(site: &Site<B>, base: &str) -> bool {
     let (result, types) = (&site.instruction.ty, site.types());
-    let suits = match &site.name[base.len()..] {
-        "" => *result == Type::Float(FloatKind::Double),
-        "f" => *result == Type::Float(FloatKind::Float),
-        _ => matches!(result, Type::Float(FloatKind::Double | FloatKind::Fp128)),
-    };
+    let suits = suits(site.name, base, result);
     let count = match base {
         "ldexp" | "scalbn" => {
             return suits && matches!(types[..], [x, Type::Int(16 | 32)] if x == result);
@@ -95,7 +102,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
 }
 
 /// An error is a NaN from numbers, an infinity from finite ones, or a result that underflows. A flag
-/// that rules one out, and `afn`, leave `errno` alone. Whether the library sets it at all is an input.
+/// that rules one out, a result that is poison, and `afn` leave `errno` alone. Whether the library sets it at all is an input.
 fn set_errno<B: Bits>(
     at: &mut Operands<B>,
     site: &Site<B>,
@@ -116,7 +123,8 @@ fn set_errno<B: Bits>(
     ]);
     let overflows =
         Bool::all([unless(Flags::NINF), is_infinite(format, &result.bits), are_finite.clone()]);
-    let can_underflow = matches!(base, "exp" | "exp2" | "exp10" | "pow" | "ldexp" | "scalbn");
+    let is_exact = || known_value(format, &operands[1]).is_some_and(|it| [0.0, 0.5, -0.5, 1.0].contains(&it));
+    let can_underflow = matches!(base, "exp" | "exp2" | "exp10" | "ldexp" | "scalbn") || base == "pow" && !is_exact();
     let is_from_zero = Bool::constant(!base.starts_with("exp")).and(&is_in_class(
         format,
         &operands[0],
@@ -131,7 +139,7 @@ fn set_errno<B: Bits>(
     ]);
     let setting = |name, width| run.world.input(Input::Setting(name), &[], width);
     let fails = Bool::any([is_invalid.clone(), overflows, underflows])
-        .and(&setting("math-errno", 1).bit(0));
+        .and(&setting("math-errno", 1).bit(0)).and(&result.poison.not());
     if fails.is_surely(false) {
         return Ok(());
     }

@@ -2,6 +2,7 @@
 //! most have their meaning at [`Detail::Full`]. A rule that does not fit a call leaves it unknown.
 
 mod copy;
+mod float;
 mod math;
 mod number;
 mod print;

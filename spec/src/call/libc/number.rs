@@ -39,7 +39,7 @@ pub fn last_set<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
 }
 
 /// The number at the start of `text`, and how many characters it takes, if it has any digits.
-fn read_number(text: &str, base: u32) -> Option<(i128, usize)> {
+pub fn read_number(text: &str, base: u32) -> Option<(i128, usize)> {
     let signed = text.trim_start_matches([' ', '\t', '\n', '\x0b', '\x0c', '\r']);
     let body = signed.strip_prefix(['+', '-']).unwrap_or(signed);
     let hexadecimal =

@@ -7,6 +7,7 @@ use super::{Libc, Outcome};
 use crate::call::{Effect, fingerprint};
 use crate::event::Argument;
 use crate::fault::Result;
+use crate::undef::require_defined;
 use crate::value::Lane;
 use crate::world::Input;
 use irlaw_ir::Type;
@@ -73,7 +74,7 @@ fn emit<B: Bits>(c: &mut Libc<B>, stream: Option<usize>, texts: &[Text<B>]) -> O
             .map(|it| it.bits.clone()),
     );
     if !lanes.is_empty() {
-        let stream = stream.map(|it| c.arguments[it].clone());
+        let stream = stream.map(|it| require_defined(run, &c.arguments[it], "the stream"));
         stream
             .iter()
             .for_each(|it| c.at.memory.escapes.add(run.state.path.clone(), &it.provenance(), None));

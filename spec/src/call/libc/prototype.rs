@@ -2,7 +2,7 @@
 
 use crate::call::{Profile, Site};
 use crate::run::Run;
-use irlaw_ir::{Attribute, Captured, Type};
+use irlaw_ir::{Attribute, Captured, Type, Value};
 use irlaw_smt::Bits;
 
 /// A letter for the result, a colon, and one for each parameter.
@@ -10,9 +10,10 @@ use irlaw_smt::Bits;
 /// | Letter | Stands for |
 /// |---|---|
 /// | `v`, `i`, `l`, `z` | `void`, `int`, any integer, `size_t` |
+/// | `f` | A float, of the type of the result |
 /// | `k` | The `size_t` with which a `_chk` function is told the size of its destination |
 /// | `r`, `w` | A pointer that is only read, or only written, and is not captured |
-/// | `s` | Like `r`, with one byte or more |
+/// | `s`, `d` | Like `r` and `w`, with one byte or more |
 /// | `R`, `W`, `S` | The same, but the result or a stored pointer may be based on it |
 /// | `D`, `U` | A destination of one byte or more that is written, or read and written |
 /// | `p`, `P` | Any pointer that is not captured, and any at all |
@@ -39,7 +40,8 @@ impl Prototype {
             'v' => *ty == Type::Void,
             'i' => matches!(ty, Type::Int(16 | 32)),
             'l' => matches!(ty, Type::Int(16..=64)),
-            'z' | 'k' => *ty == Type::Int(run.env.shapes.pointer_bits()),
+            'f' => matches!(ty, Type::Float(_)) && *ty == site.instruction.ty,
+'z' | 'k' => *ty == Type::Int(run.env.shapes.pointer_bits()),
             _ => *ty == Type::Ptr(0),
         };
         let count = self.parameters().count();
@@ -57,7 +59,7 @@ impl Prototype {
     }
 
     pub fn function_attributes(self) -> Vec<Attribute> {
-        let writes = self.parameters().any(|it| "wWDUpP".contains(it));
+        let writes = self.parameters().any(|it| "wdWDUpP".contains(it));
         let local = ["argmemonly", "willreturn", "nosync", "nocallback"]
             .into_iter()
             .chain((!writes).then_some("readonly"));
@@ -68,22 +70,28 @@ impl Prototype {
             .collect()
     }
 
-    pub fn parameter_attributes(self, index: usize) -> Vec<Attribute> {
-        let letter = self.parameters().nth(index).unwrap_or('P');
-        let nothing = Captured::default();
+    /// `strtol` and its kin capture their string only if they are given a place for its end.
+    fn letter<B>(self, site: &Site<B>, index: usize) -> char {
+        let has_no_end = || self.letters[2..].starts_with("Sw") && site.call.arguments[1].0.value == Value::Zero;
+        if index == 0 && has_no_end() { 's' } else { self.parameters().nth(index).unwrap_or('P') }
+    }
+
+    pub fn parameter_attributes<B>(self, site: &Site<B>, index: usize) -> Vec<Attribute> {
+        let letter = self.letter(site, index);
+ let nothing = Captured::default();
         let all = [
             ("rsRS", word("readonly")),
-            ("rswp", Attribute::Captures { by_return: nothing, otherwise: nothing }),
-            ("sSDU", Attribute::Dereferenceable(1)),
+            ("rswdp", Attribute::Captures { by_return: nothing, otherwise: nothing }),
+            ("sdSDU", Attribute::Dereferenceable(1)),
         ];
         let returned = (index == 0 && self.letters.starts_with('=')).then(|| word("returned"));
         all.into_iter().filter(|it| it.0.contains(letter)).map(|it| it.1).chain(returned).collect()
     }
 
     /// Whether an attribute of an argument says no more than the prototype does.
-    pub fn implies(self, index: usize, attribute: &Attribute) -> bool {
-        let letter = self.parameters().nth(index).unwrap_or('P');
-        matches!(attribute.keyword(), "captures" | "nocapture") && "rswp".contains(letter)
+    pub fn implies<B>(self, site: &Site<B>, index: usize, attribute: &Attribute) -> bool {
+        let letter = self.letter(site, index);
+ matches!(attribute.keyword(), "captures" | "nocapture") && "rswdp".contains(letter)
     }
 
     pub fn profile<B>(self, site: &Site<B>) -> Profile {
@@ -91,7 +99,7 @@ impl Prototype {
         let letters =
             self.parameters().chain(further.map(|it| if *it == Type::Ptr(0) { 'r' } else { 'i' }));
         let ways = |(index, letter): (usize, char)| {
-            let ways = [("wWDUp", true), ("rsRSUp", false)].into_iter();
+            let ways = [("wdWDUp", true), ("rsRSUp", false)].into_iter();
             ways.filter(move |it| it.0.contains(letter)).map(move |it| (index, it.1))
         };
         Profile {

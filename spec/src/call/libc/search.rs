@@ -3,7 +3,7 @@
 use super::{Libc, Outcome};
 use crate::attribute::metadata_number;
 use crate::call::library::Ordering;
-use crate::memory::{Pointer, access};
+
 use crate::value::Lane;
 use irlaw_ir::{MetadataKind, Type};
 use irlaw_smt::{Bits, Bool};
@@ -67,12 +67,13 @@ pub fn last_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
 /// `memchr`, and `memrchr`, which goes `backwards`.
 pub fn in_memory<B: Bits>(c: &mut Libc<B>, backwards: bool) -> Outcome<B> {
     let count = c.number(2);
-    let wanted = c.at.run.only_if(&count.is_nonzero(), |run| {
-        crate::undef::require_defined(run, &c.arguments[1], "the argument")
-    });
+    let wanted = c.number(1).zext(8);
+    if backwards {
+        c.require_bytes(0, &count);
+    }
     let offset = |at: &B| if backwards { count.sub(&count.like(1)).sub(at) } else { at.clone() };
     let walk = c.walk(c.bound(&[0]), Some(&count), |c, at, runs| {
-        Ok(c.read(0, (&offset(&c.size(at)), 1), runs)?.equals(&wanted.bits.zext(8)))
+        Ok(c.read(0, (&offset(&c.size(at)), 1), runs)?.equals(&wanted))
     })?;
     place(c, &walk.has_stopped, &offset(&walk.length))
 }
@@ -113,15 +114,8 @@ pub fn substring<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
 pub fn compare<B: Bits>(c: &mut Libc<B>, are_strings: bool) -> Outcome<B> {
     let (limit, ordering) =
         (limit(c, 2), Ordering::new(c.at.run, c.width(), c.site.name != "bcmp"));
-    for (count, lane) in limit
-        .iter()
-        .filter(|_| !are_strings)
-        .flat_map(|it| [(it, &c.arguments[0]), (it, &c.arguments[1])])
-    {
-        c.at.run.only_if(&count.is_nonzero(), |run| {
-            let pointer = Pointer::of(&crate::undef::require_defined(run, lane, "the pointer"));
-            access(run, c.at.memory, (&pointer, count), 1, false, &c.label)
-        });
+    if let Some(count) = limit.as_ref().filter(|_| !are_strings) {
+        (0..2).for_each(|index| c.require_bytes(index, count));
     }
     let mut result = B::zero(c.width());
     c.walk(c.bound(&[0, 1]), limit.as_ref(), |c, at, runs| {

@@ -1,7 +1,7 @@
 //! The library functions that are known by name.
 
 use super::copy::{self, End};
-use super::{Libc, Outcome, Prototype, number, print, search};
+use super::{Libc, Outcome, Prototype, float, number, print, search};
 use irlaw_smt::Bits;
 
 type Rule<B> = fn(&mut Libc<B>) -> Outcome<B>;
@@ -93,8 +93,21 @@ impl<B: Bits> Row<B> {
         other("strtoll", "l:Swi", |c| number::parse(c, true)),
         other("strtoul", "l:Swi", |c| number::parse(c, false)),
         other("strtoull", "l:Swi", |c| number::parse(c, false)),
+        other("strtod", "f:Sw", unknown),
+        other("strtof", "f:Sw", unknown),
+        other("strtold", "f:Sw", unknown),
+        // Floats
+        other("cabs", "f:ff", float::modulus),
+        other("cabsf", "f:ff", float::modulus),
+        other("cabsl", "f:ff", float::modulus),
+        local("nan", "f:s", float::quiet_nan),
+        local("nanf", "f:s", float::quiet_nan),
+        local("nanl", "f:s", float::quiet_nan),
+        other("remquo", "f:ffw", float::remainder),
+        other("remquof", "f:ffw", float::remainder),
         // Output
-        other("sprintf", "i:ws.", print::to_buffer),
+
+        other("sprintf", "i:ds.", print::to_buffer),
         other("snprintf", "i:wzs.", print::to_buffer),
         other("printf", "i:s.", |c| print::formatted(c, None)),
         other("fprintf", "i:ps.", |c| print::formatted(c, Some(0))),

@@ -4,7 +4,7 @@
 use super::Libc;
 use crate::fault::{Result, Undefined};
 use crate::machine::abandon;
-use crate::memory::{Pointer, Request, Version, overlap, read_value, write_bytes};
+use crate::memory::{Pointer, Request, Version, access, overlap, read_value, write_bytes};
 use crate::undef::require_defined;
 use crate::value::{Cell, Lane};
 use irlaw_ir::Type;
@@ -88,12 +88,19 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
         Pointer::of(&self.at.run.only_if(when, |run| require_defined(run, lane, "the pointer")))
     }
 
-    /// The integer of `bytes` bytes at an offset from a pointer argument, which is read `when` it holds.
+        /// So many bytes at a pointer argument must be readable, wherever the function stops.
+    pub fn require_bytes(&mut self, index: usize, count: &B) {
+        let pointer = self.defined_pointer(&self.arguments[index].clone(), &count.is_nonzero());
+        let (memory, label) = (&*self.at.memory, &self.label);
+        self.at.run.only_if(&count.is_nonzero(), |run| access(run, memory, (&pointer, count), 1, false, label));
+    }
+
+    /// The aligned integer of `bytes` bytes at an offset from a pointer argument, which is read `when` it holds.
     pub fn read(&mut self, index: usize, (offset, bytes): (&B, u32), when: &Bool<B>) -> Result<B> {
         let pointer = self.defined_pointer(&self.pointer(index, offset), when);
         let (memory, label) = (&mut *self.at.memory, &self.label);
         self.at.run.only_if(when, |run| {
-            let lanes = read_value(run, memory, &pointer, &Type::Int(8 * bytes), 1, label)?;
+            let lanes = read_value(run, memory, &pointer, &Type::Int(8 * bytes), bytes.into(), label)?;
             Ok(require_defined(run, &lanes[0], "a character").bits)
         })
     }
