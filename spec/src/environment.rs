@@ -2,6 +2,7 @@
 //! callees there are. Functions that are admitted to one environment see the same world.
 
 use crate::call::Variants;
+use crate::concurrency::Threads;
 use crate::fault::Unsupported;
 use crate::global::{GlobalObject, aliasee};
 use crate::intrinsic;
@@ -9,7 +10,7 @@ use crate::layout::Policy;
 use crate::promise::{Promises, is_about_aliasing};
 use crate::shape::Shapes;
 use irlaw_ir::{
-    Attribute, Call, CastOp, Function, Instruction, Module, Name, Operand, Operation, Strength,
+    Attribute, Call, CastOp, Flags, Function, Instruction, Module, Name, Operand, Operation, Strength,
     Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,8 +64,13 @@ pub struct Environment<'a> {
     pub(crate) blind_calls: bool,
     /// Whether any function has a landing pad.
     pub(crate) catches: bool,
-    /// Whether any access is `unordered`, so that it matters whether another thread writes a byte.
-    pub(crate) races: bool,
+    pub(crate) threads: Threads,
+    /// Whether any function has `!invariant.load` or `llvm.invariant.start`.
+    pub(crate) invariants: bool,
+    /// The flags that all operations with `reassoc` have, in the first function that has any.
+    pub(crate) shared_flags: Option<Flags>,
+    /// The greatest constant that a length may be compared with. See [`crate::call::compared_length`].
+    pub(crate) compared_length: u64,
     pub(crate) casts_spaces: bool,
     /// The vector functions that calls name for their callees.
     pub(crate) variants: Variants<'a>,
@@ -88,7 +94,7 @@ impl<'a> Environment<'a> {
             scoped_calls: false,
             blind_calls: false,
             catches: false,
-            races: false,
+            threads: Threads::default(), invariants: false, shared_flags: None, compared_length: 0,
             casts_spaces: false,
             variants: Variants::default(),
             functional: FxHashMap::default(),
@@ -112,11 +118,15 @@ impl<'a> Environment<'a> {
         let (mut names, mut functional) = (Names::default(), FxHashMap::default());
         let mut aliases = FxHashSet::default();
         self.variants.add(module, function);
+        self.shared_flags = self.shared_flags.or_else(|| crate::float::algebra::shared_flags(function));
+        self.compared_length = self.compared_length.max(crate::call::compared_length(module, function));
         for instruction in function.body.iter().flat_map(|body| &body.instructions) {
             if let Some(call) = instruction.operation.call() {
                 self.note_call(module, instruction, call, &mut functional);
             }
             self.note_ordering(&instruction.operation);
+            self.threads.note(&instruction.operation);
+            self.invariants |= crate::attribute::attached(instruction, "invariant.load").is_some();
             let mut open = Vec::new();
             crate::call::listed_callees(module, instruction)
                 .for_each(|it| self.scan_operand(it, &mut open));
@@ -165,7 +175,7 @@ impl<'a> Environment<'a> {
         let name = crate::call::callee_name(call);
         self.wild_pointers |=
             name.starts_with("llvm.load.relative") || name.starts_with("llvm.vp.inttoptr");
-        self.races |= name.contains(".element.unordered.atomic");
+        self.invariants |= name.starts_with("llvm.invariant.start");
         self.unknown_calls |=
             name.starts_with("llvm.invariant.") || intrinsic::is_constrained(name);
         if has_rule(call) {
@@ -198,7 +208,7 @@ impl<'a> Environment<'a> {
             _ => return,
         };
         let is_ordered = strength.is_some_and(|it| it != Strength::Unordered);
-        self.races |= strength == Some(Strength::Unordered);
+        
         self.unknown_calls |= is_event || is_ordered;
         self.blind_calls |= is_ordered;
     }

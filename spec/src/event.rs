@@ -16,6 +16,8 @@ pub struct Events<B> {
     pub hazards: Vec<Hazard<B>>,
     /// The accesses of which `noalias` or metadata may speak.
     pub accesses: Vec<Access<B>>,
+    /// The uses of memory, if some are atomic or some memory is invariant.
+    pub uses: Vec<(Use, Access<B>)>,
     pub calls: Vec<CallEvent<B>>,
     pub exits: Vec<Exit<B>>,
     pub reliances: Vec<Reliance<B>>,
@@ -44,7 +46,7 @@ impl<B: Bits> Default for Events<B> {
         Events {
             hazards: Vec::new(),
             accesses: Vec::new(),
-            calls: Vec::new(),
+            uses: Vec::new(), calls: Vec::new(),
             exits: Vec::new(),
             reliances: Vec::new(),
             unmodelled: Vec::new(),
@@ -82,6 +84,15 @@ pub struct Access<B> {
     pub label: Label<B>,
     pub span: Span,
     pub time: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    Plain,
+    /// By an atomic access to bytes that another thread may know.
+    Atomic,
+    /// The bytes are promised not to change.
+    Invariant,
 }
 
 /// A call to an unknown function, or another event that stays in order, such as a volatile access.

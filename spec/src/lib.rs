@@ -13,6 +13,7 @@ mod concurrency;
 mod dead;
 pub mod environment;
 pub mod event;
+pub use concurrency::strength;
 mod exception;
 pub mod fault;
 pub mod float;

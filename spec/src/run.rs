@@ -120,6 +120,14 @@ impl<'a, B: Bits> Run<'a, B> {
         }
     }
 
+        /// See [`crate::event::Events::approximate_effects`].
+    pub(crate) fn approximate_effects_if(&mut self, condition: &Bool<B>, what: &str) {
+        if let Some(condition) = self.here_with(condition) {
+            let what = Unsupported { what: what.into(), span: self.span };
+            self.events.approximate_effects.push((condition, what));
+        }
+    }
+
     /// See [`Pledge`].
     pub(crate) fn pledge(&mut self, what: impl Into<String>, values: Vec<B>) {
         let (path, what, span) = (self.state.path.clone(), what.into(), self.span);

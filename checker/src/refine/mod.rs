@@ -9,6 +9,7 @@ mod export;
 mod kernel;
 mod linking;
 mod numbering;
+mod ordering;
 mod options;
 mod reason;
 mod replay;

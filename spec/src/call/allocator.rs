@@ -46,16 +46,20 @@ fn operator(name: &str) -> Option<(&str, bool)> {
     is_standard.then_some((rest, is_new))
 }
 
-/// The family of an allocator or a deallocator. An object must be freed in the one that made it.
-pub fn family<'c>(module: &'c Module, call: &'c Call) -> Option<&'c str> {
-    let name = super::callee_name(call);
-    match operator(name) {
-        Some(_) => Some(if name.as_bytes()[3] == b'a' { "new[]" } else { "new" }),
-        None if library::allocates(name) || matches!(name, "free" | "aligned_alloc") => {
-            Some("malloc")
+/// An object must be freed in the family of allocators that made it, and keeps the alignment that
+/// was asked for. No run records those, so they are a pledge.
+pub fn pledge_family<B: Bits>(run: &mut Run<B>, site: &Site<B>, pointer: &Pointer<B>, align: Option<B>) {
+    let family = match operator(site.name) {
+        Some((rest, _)) => {
+            let array = if site.name.as_bytes()[3] == b'a' { "[]" } else { "" };
+            format!("{}new{array}", if rest.contains("St11") { "aligned " } else { "" })
         }
-        None => stated(module, call, "allockind")
-            .map(|_| stated(module, call, "alloc-family").unwrap_or(name)),
+        None if library::allocates(site.name) || matches!(site.name, "free" | "aligned_alloc") => "malloc".into(),
+        None => stated(run.module, site.call, "alloc-family").unwrap_or(site.name).into(),
+    };
+    if run.env.target.detail > Detail::Coarse {
+        let values = [pointer.object.clone()].into_iter().chain(align).collect();
+        run.only_if(&pointer.address.is_nonzero(), |run| run.pledge(format!("a use of the allocator `{family}`"), values));
     }
 }
 
@@ -168,7 +172,8 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
                 [others, vec![pointer.object.clone()]].concat(),
             );
         }
-        memory::free(run, memory, &pointer, &Bool::yes());
+        pledge_family(run, site, &pointer, None);
+memory::free(run, memory, &pointer, &Bool::yes());
         return Ok(Some(Vec::new()));
     }
     let Some(size) = size.filter(|_| site.instruction.ty == Type::Ptr(0)) else { return Ok(None) };
@@ -189,8 +194,9 @@ let succeeds = heap::succeeds(run, &size).and(&is_power);
         ),
     ];
     let pointer = new_object(run, memory, &size, (&align, &key), &succeeds)?;
-    if kinds.contains(&"zeroed") {
-        memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
+    run.only_if(&succeeds, |run| pledge_family(run, site, &pointer, aligned.map(|_| align)));
+if kinds.contains(&"zeroed") {
+ memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
     }
     if operator.is_some_and(|it| !it.0.ends_with("nothrow_t")) {
         throw_if(run, memory, &succeeds.not())?;

@@ -5,7 +5,7 @@ use super::callee::identify;
 use super::{Conduct, Footprint};
 use crate::event::{Argument, CallEvent};
 use crate::machine::abandon;
-use crate::memory::{Change, Memory};
+use crate::memory::{Change, Memory, Storage};
 use crate::promise::{Label, Promises};
 use crate::run::Run;
 use crate::value::Lane;
@@ -21,6 +21,9 @@ pub struct Effect<B> {
     pub acquires: bool,
     /// Other threads may read memory from here on, and write it, which races with this one.
     pub releases: bool,
+        /// A release also orders the stores to objects that escape later. That is taken to be any heap
+    /// object, and with this any stack object.
+    pub releases_stack: bool,
     /// The run may end here, as at a trap.
     pub may_stop: bool,
     /// It may be dropped or moved, and not added, as a call without effects.
@@ -29,13 +32,12 @@ pub struct Effect<B> {
 
 impl<B: Bits> Effect<B> {
     pub fn new(signature: impl Into<String>, arguments: Vec<Argument<B>>) -> Self {
-        let (signature, [acquires, releases, may_stop, is_optional]) =
-            (signature.into(), [false; 4]);
-        Effect { signature, arguments, acquires, releases, may_stop, is_optional }
+        let [acquires, releases, releases_stack, may_stop, is_optional] = [false; 5];
+        Effect { signature: signature.into(), arguments, acquires, releases, releases_stack, may_stop, is_optional }
     }
 
     pub fn perform(self, run: &mut Run<B>, memory: &mut Memory<B>) -> Rc<Conduct<B>> {
-        let Effect { signature, arguments, acquires, releases, may_stop, is_optional } = self;
+        let Effect { signature, arguments, acquires, releases, releases_stack, may_stop, is_optional } = self;
         let callee = Lane::new(memory.objects.length(0));
         let identity = match is_optional {
             true => identify(run, memory, (&callee, &signature), &Promises::pure(), &arguments),
@@ -47,8 +49,15 @@ impl<B: Bits> Effect<B> {
         };
         let (synchronizes, known) = (acquires || releases, memory.exposed());
         let footprint = |other| Footprint { arguments: Vec::new(), other, reach: known.clone() };
+        let mut reads = footprint(does(releases, Deed::Other(false)));
+        for (local, (_, is_read)) in memory.objects.locals.iter().zip(&mut reads.reach.locals) {
+            if releases && (releases_stack || local.storage == Storage::Heap) {
+                run.approximate_effects_if(&is_read.not(), "a rewrite that may rest on an object that no other thread gets to know");
+                *is_read = Bool::yes();
+            }
+        }
         let conduct = Rc::new(Conduct {
-            reads: footprint(does(releases, Deed::Other(false))),
+            reads,
             writes: footprint(does(synchronizes, Deed::Other(true))),
             hidden: Bool::no(),
             races: !acquires,

@@ -1,5 +1,6 @@
 //! The functions of the C library that have a rule at every level of detail. [`super::libc`] has more.
 
+use super::allocator::pledge_family;
 use super::{Profile, Site, heap};
 use crate::fault::Result;
 use crate::intrinsic;
@@ -7,7 +8,7 @@ use crate::machine::Operands;
 use crate::memory::{self, Memory, Pointer};
 use crate::promise::{Label, Promise};
 use crate::run::Run;
-use crate::undef::require_defined;
+use crate::undef::{require_defined, settle};
 use crate::value::{Cell, Lane};
 use crate::world::Choice;
 use irlaw_ir::{Attribute, Attributes, FloatKind, Function, Type};
@@ -124,11 +125,20 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>
     Ok(vec![match (site.name, &arguments[..]) {
         ("free", [pointer]) => {
             let pointer = Pointer::of(&require_defined(run, pointer, "the pointer"));
-            memory::free(run, memory, &pointer, &Bool::yes());
+            pledge_family(run, site, &pointer, None);
+memory::free(run, memory, &pointer, &Bool::yes());
             return Ok(Vec::new());
         }
-        ("realloc", [old, size]) => heap::realloc(run, memory, old, size)?,
-        ("malloc" | "calloc", sizes) => heap::malloc(run, memory, sizes)?,
+        ("realloc", [old, size]) => {
+            let new = heap::realloc(run, memory, old, size)?;
+            [&settle(run.world, old).0, &new].into_iter().for_each(|it| pledge_family(run, site, &Pointer::of(it), None));
+            new
+        }
+        ("malloc" | "calloc", sizes) => {
+            let new = heap::malloc(run, memory, sizes)?;
+            pledge_family(run, site, &Pointer::of(&new), None);
+            new
+        }
         ("memset", &[to, byte, length]) => {
             let byte = Cell::of(&byte.with(byte.bits.zext(8)));
             memory::set_memory(run, memory, instruction, (to, byte, length))?;

@@ -11,6 +11,7 @@ mod heap;
 mod libc;
 mod library;
 mod looseness;
+mod mangling;
 mod ruled;
 mod site;
 mod unknown;
@@ -29,7 +30,7 @@ use irlaw_smt::{Bits, Bool};
 use ruled::Profile;
 
 pub use crate::intrinsic::{is_lanewise, is_opaque};
-pub use allocator::family;
+pub(crate) use libc::compared_length;
 pub(crate) use callee::fingerprint;
 pub use conduct::{Conduct, Footprint};
 pub(crate) use effect::Effect;
@@ -39,7 +40,7 @@ pub use library::allocates;
 pub(crate) use site::{Site, assembly, implied_attributes, listed_callees};
 pub use site::{callee_name, declared};
 pub(crate) use variant::Variants;
-pub use variant::is_library_variant;
+pub use mangling::is_library_variant;
 
 /// The levels of detail above the first at which some call of `function` means more.
 pub fn details(module: &Module, function: &Function) -> Vec<Detail> {
@@ -111,6 +112,9 @@ fn dispatch<B: Bits>(
         site.library = None;
         ruled::check(at.run, at.memory, site, &library::profile(site.name))?;
         return library::call(at, site);
+    }
+    if let Some(result) = libc::vectorized(at, site)? {
+        return Ok(result);
     }
     let ruled = match allocator::call(at, site)? {
         None if at.run.env.target.detail == Detail::Full => libc::call(at, site)?,

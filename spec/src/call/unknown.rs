@@ -36,7 +36,7 @@ pub fn call<B: Bits>(
     let (arguments, pointers) = pass(run, memory, site)?;
     let functional = run.env.is_functional(site.name)
         || (assembly(site.call).is_some() || site.library.is_some()) && promises.is_functional();
-    let signature = site.signature();
+    let signature = site.signature() + &convergence(run, site);
     let identity = match functional {
         true => identify(run, memory, (&address, &signature), &promises, &arguments),
         false => run.state.effects.clone(),
@@ -73,6 +73,19 @@ pub fn call<B: Bits>(
     run.state.effects = run.state.effects.add(&run.state.effects.like((!functional).into()));
     thrown.raise(run, memory, diverges);
     super::allocator::fresh_result(run, memory, site, &conduct, result)
+}
+
+/// The threads that make a `convergent` call together are those that get to its block. So two such
+/// calls are alike only in the same block.
+fn convergence<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> String {
+    let declared = site.declaration.map(|it| &it.attributes);
+    if !declared.into_iter().chain([&site.call.function_attributes]).any(|it| it.has("convergent")) {
+        return String::new();
+    }
+    run.approximate_effects_if(&Bool::yes(), "a change of the control flow around a `convergent` call");
+    let index = run.here.0 as usize - run.function.parameters.len();
+    let mut blocks = run.function.body.iter().flat_map(|it| &it.blocks);
+    format!(" in {:?}", blocks.position(|it| it.instructions.contains(&index)))
 }
 
 /// The arguments, and what the callee does with the pointers among them.

@@ -1,24 +1,17 @@
 //! `vector-function-abi-variant`: a call names vector functions that do the same to each lane. A call
 //! of one of those is one call of the scalar function for each lane that is on, in order.
 
+use super::mangling::{Mangled, Parameter, demangle, is_library_variant, is_of_library, is_spelling_of, listed};
 use super::{Site, callee_name, declared, dispatch};
-use crate::attribute::{self, VECTOR_VARIANT, string};
+use crate::attribute::{self, ABI};
 use crate::event::Reading;
 use crate::fault::Result;
 use crate::machine::Operands;
 use crate::undef::{repeated, require_defined};
 use crate::value::Lane;
-use irlaw_ir::{Call, Function, Instruction, Module, Type};
+use irlaw_ir::{Attribute, Attributes, Call, Function, Instruction, Module, Type};
 use irlaw_smt::{BitVec, Bits};
-use rustc_hash::FxHashMap;
-
-#[derive(Clone, Copy)]
-enum Parameter {
-    Vector,
-    Uniform,
-    /// It grows by this from lane to lane.
-    Linear(i64),
-}
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A call of the scalar function, in its module.
 type Model<'a> = (&'a Module, &'a Instruction, &'a Call);
@@ -34,74 +27,7 @@ pub struct Variants<'a> {
     by_name: FxHashMap<&'a str, Variant<'a>>,
     /// The calls of the maths library so far.
     of_library: Vec<Model<'a>>,
-}
-
-/// Reads `_ZGV<isa><mask><lanes><parameters>_<scalar>(<vector>)`.
-fn demangle(text: &str) -> Option<(&str, bool, Vec<Parameter>)> {
-    let (mangled, vector) =
-        text.strip_suffix(')').and_then(|it| it.split_once('(')).unwrap_or((text, text));
-    let rest = mangled.strip_prefix("_ZGV")?;
-    let rest = rest.strip_prefix("_LLVM_").or(rest.get(1..))?;
-    let (is_masked, rest) = (rest.starts_with('M'), rest.strip_prefix(['M', 'N'])?);
-    let mut rest =
-        rest.trim_start_matches(|it: char| it == 'x' || it.is_ascii_digit()).split_once('_')?.0;
-    let mut parameters = Vec::new();
-    while let Some((letter, tail)) = rest.split_at_checked(1) {
-        rest = tail.trim_start_matches(|it: char| it == 'n' || it.is_ascii_digit());
-        parameters.push(match (letter, &tail[..tail.len() - rest.len()]) {
-            ("v", "") => Parameter::Vector,
-            ("u", "") => Parameter::Uniform,
-            ("l", "") => Parameter::Linear(1),
-            ("l", step) => Parameter::Linear(step.replace('n', "-").parse().ok()?),
-            _ => return None,
-        });
-    }
-    Some((vector, is_masked, parameters))
-}
-
-fn listed<'a>(module: &'a Module, call: &'a Call) -> impl Iterator<Item = &'a str> {
-    let on_declaration = || string(&declared(module, call)?.attributes, VECTOR_VARIANT);
-    string(&call.function_attributes, VECTOR_VARIANT)
-        .or_else(on_declaration)
-        .into_iter()
-        .flat_map(|it| it.split(','))
-}
-
-/// Whether `vector` is how a vector library spells the function of the maths library `scalar`.
-fn is_spelling_of(vector: &str, scalar: &str) -> bool {
-    let Some(base) = super::libc::math_base(scalar) else { return false };
-    let standard = vector.strip_prefix("_ZGV").and_then(|it| Some(it.split_once('_')?.1));
-    let prefixes = [
-        "__svml_",
-        "armpl_sv",
-        "armpl_v",
-        "_simd_",
-        "Sleef_",
-        "amd_vrs4_",
-        "amd_vrs8_",
-        "amd_vrs16_",
-        "amd_vrd2_",
-        "amd_vrd4_",
-        "amd_vrd8_",
-        "__",
-        "v",
-    ];
-    let rests = prefixes.iter().filter_map(|it| vector.strip_prefix(it)).chain(standard);
-    let is_suffix = |rest: &str| {
-        let rest = rest.trim_start_matches(['q', 'f', 'd', '_']);
-        let is_wider = matches!(base, "exp" | "log" | "atan")
-            && ["2f", "10", "2_", "2q", "1p", "22", "24", "28", "2d"]
-                .iter()
-                .any(|it| vector.contains(&format!("{base}{it}")));
-        !is_wider && rest.chars().next().is_none_or(|it| it.is_ascii_digit() || it == 'x')
-    };
-    rests.filter_map(|it| it.strip_prefix(base)).any(is_suffix)
-}
-
-/// Whether each variant that a call lists is a vector library's, which a pass may add by itself.
-pub fn is_library_variant(module: &Module, call: &Call) -> bool {
-    listed(module, call)
-        .all(|it| demangle(it).is_some_and(|it| is_spelling_of(it.0, callee_name(call))))
+vectorized: FxHashSet<&'a str>,
 }
 
 impl<'a> Variants<'a> {
@@ -109,15 +35,16 @@ impl<'a> Variants<'a> {
     /// So a declared function that is spelled as one stands for an earlier call of that function.
     fn add_by_spelling(&mut self, module: &'a Module, instruction: &'a Instruction, call: &'a Call) {
         let name = callee_name(call);
-        if super::libc::math_base(name).is_some() && matches!(instruction.ty, Type::Float(_)) {
+        if is_of_library(name) && matches!(instruction.ty, Type::Float(_)) {
             self.of_library.push((module, instruction, call));
         }
-        let is_spelled = |it: &&Model| {
+        let Type::Vector { lanes: len, scalable: false, .. } = &instruction.ty else { return };
+let is_spelled = |it: &&Model| {
             instruction.ty.scalar() == &it.1.ty
                 && it.2.arguments.len() == call.arguments.len()
                 && !std::ptr::eq(it.0, module)
                 && it.0.function(name).is_none()
-                && is_spelling_of(name, callee_name(it.2))
+                && is_spelling_of(name, &len.to_string(), it.2)
         };
         let is_declared = declared(module, call).is_some_and(|it| it.body.is_none());
         if let Some(&model) = self.of_library.iter().filter(|_| is_declared).find(is_spelled) {
@@ -138,16 +65,27 @@ impl<'a> Variants<'a> {
                     .filter(|it| it.1.callee == call.callee)
                     .all(|it| listed(module, it.1).any(|own| own == *text))
             };
-            for (name, is_masked, parameters) in
-                listed(module, call).filter(is_shared).filter_map(demangle)
-            {
+            // What one call promises says nothing of a vector call beside it.
+            let has_promise = call.function_attributes.iter().any(|it| !matches!(it, Attribute::String(..)));
+            let is_apart = |it: &Mangled| !has_promise || calls().all(|other| callee_name(other.1) != it.name);
+            for Mangled { name, is_masked, parameters, .. } in listed(module, call).filter(is_shared).filter_map(demangle).filter(is_apart) {
                 self.by_name.entry(name).or_insert(Variant {
                     model: (module, instruction, call),
                     is_masked,
-                    parameters,
+                                        parameters,
                 });
             }
         }
+        for (_, call) in calls() {
+            let scalar = self.by_name.get(callee_name(call)).map(|it| it.model.2);
+            let is_standard = |it: &&Call| is_of_library(callee_name(it)) && is_library_variant(self.by_name[callee_name(call)].model.0, it);
+            self.vectorized.extend(scalar.filter(is_standard).map(callee_name));
+        }
+    }
+
+    /// Whether some function calls a vector library's variant of this callee.
+    pub fn is_vectorized(&self, callee: &str) -> bool {
+        self.vectorized.contains(callee)
     }
 }
 
@@ -186,7 +124,7 @@ impl Variant<'_> {
                 .zip(&types)
                 .all(fits)
             && types[count..].iter().all(|it| widens(it, &Type::Int(1)));
-        (fits && results_fit && site.call.bundles.is_empty()).then(|| shapes.elements(first))
+        (fits && results_fit && site.declaration.is_some() && site.call.bundles.is_empty()).then(|| shapes.elements(first))
     }
 }
 
@@ -200,11 +138,18 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
     };
     at.run.use_reading(Reading::VectorVariant);
     let (module, instruction, model) = variant.model;
-    let call = &Call { flags: site.call.flags, tail: irlaw_ir::Tail::None, ..model.clone() };
+    let bare = |list: &Attributes| Attributes::new(list.iter().filter(|it| ABI.contains(&it.keyword())).cloned().collect());
+    let call = &Call {
+        flags: site.call.flags,
+        tail: irlaw_ir::Tail::None,
+        arguments: model.arguments.iter().map(|it| (it.0.clone(), bare(&it.1))).collect(),
+        return_attributes: bare(&model.return_attributes),
+        ..model.clone()
+    };
     // All that the vector call promises, the scalar one must.
     let [own, scalar] = [(at.run.module, site.call), (module, model)]
         .map(|it| crate::promise::Promises::of_call(it.0, it.1));
-    let is_math = super::libc::math_base(callee_name(model)).is_some();
+    let is_math = is_of_library(callee_name(model));
     let has_pointer_promise = (0..site.arguments.len()).any(|it| {
         matches!(site.ty(it).scalar(), Type::Ptr(_)) && site.attributes(it).iter().len() > 0
     });

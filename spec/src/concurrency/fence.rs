@@ -41,5 +41,5 @@ pub fn fence<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, instruction: &In
     }
     let mut effect = Effect::new(format!("fence {}", manner(run, instruction, orderings)), Vec::new());
     synchronize(run, &mut effect, orderings, [true, true]);
-    effect.perform(run, memory);
+    Effect { releases_stack: true, ..effect }.perform(run, memory);
 }

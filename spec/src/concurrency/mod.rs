@@ -10,7 +10,7 @@ mod race;
 mod update;
 
 pub use fence::fence;
-pub use race::{may_race, race_on_read, race_on_write, refuse_unlisted};
+pub use race::{Threads, is_atomic, strength, may_race, race_on_read, race_on_write, refuse_unlisted};
 pub use update::{compare_exchange, read_modify_write};
 
 use crate::attribute::{is_aligned, metadata_text};
@@ -54,7 +54,7 @@ fn manner<B: Bits>(run: &Run<B>, instruction: &Instruction, orderings: &[Orderin
 }
 
 /// Whether no other thread can know the object yet.
-fn is_private<B: Bits>(memory: &Memory<B>, object: &B) -> Bool<B> {
+pub fn is_private<B: Bits>(memory: &Memory<B>, object: &B) -> Bool<B> {
     if is_local(object).is_surely(false) { Bool::no() } else { memory.exposed().has(object).not() }
 }
 
@@ -72,6 +72,8 @@ fn synchronize<B: Bits>(
             .any(|it| [own, AcquireRelease, SequentiallyConsistent].contains(&it.strength))
     };
     (effect.acquires, effect.releases) = (reads && has(Acquire), writes && has(Release));
+    effect.releases_stack = run.env.threads.publishes_unordered;
+    run.rely_on(Promise::Memory, &Bool::constant(effect.acquires || effect.releases));
     if run.promises.never_synchronizes && (effect.acquires || effect.releases) {
         let does = run.world.input(
             Input::Does(Deed::Synchronizes),
@@ -185,6 +187,10 @@ impl<B: Bits> Shared<B> {
             &nowhere,
             &self.pointer.clone().based_on(0).lane(),
         );
+        // Of two atomic accesses in a row to one place, one may go.
+        let last = run.events.calls.last().filter(|it| it.is_effect && !self.volatile);
+        let is_repeated = last.is_some_and(|it| matches!(it.arguments.first(), Some(Argument::Value(lanes)) if lanes[..] == [place.clone()]));
+        run.approximate_effects_if(&Bool::constant(is_repeated), "a rewrite that may rest on two atomic accesses in a row");
         let arguments = [vec![Argument::Value(vec![place])], more].concat();
         let mut effect = Effect::new(format!("{name} {}", self.manner), arguments);
         effect.may_stop = self.volatile && ways == [false, true];

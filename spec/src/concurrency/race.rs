@@ -3,26 +3,52 @@
 //! `unordered` load gives any bits, and the same to all its uses.
 
 use super::is_private;
+use crate::call::callee_name;
 use crate::memory::{Memory, Pointer};
 use crate::run::Run;
 use crate::value::Cell;
-use crate::world::{Choice, Input};
-use irlaw_ir::Operation;
+use crate::undef::instance_of_cells;
+use crate::world::{Choice, Input, Instance};
+use irlaw_ir::{Operation, Strength, Type};
 use irlaw_smt::{Bits, Bool};
 
-fn is_atomic<B: Bits>(run: &Run<B>) -> bool {
-    match run.function.definition(run.here).map(|it| &it.operation) {
-        Some(Operation::Load { access, .. } | Operation::Store { access, .. }) => access.atomic,
-        Some(Operation::Call(call)) => {
-            crate::call::callee_name(call).contains(".element.unordered.atomic")
-        }
-        _ => false,
+/// What the functions of an environment do with atomic accesses.
+#[derive(Default)]
+pub struct Threads {
+    pub has_atomics: bool,
+    /// Whether any is `unordered`, so that it matters whether another thread writes a byte.
+    races: bool,
+    /// Whether any writes a pointer and is no release, so that an earlier release counts for it.
+    pub publishes_unordered: bool,
+}
+
+impl Threads {
+    pub fn note(&mut self, operation: &Operation) {
+        let Some(strength) = strength(operation) else { return };
+        let mut pointers = 0;
+        operation.each_operand(|it| pointers += usize::from(matches!(it.ty, Type::Ptr(_))));
+        self.has_atomics = true;
+        self.races |= strength == Strength::Unordered;
+        self.publishes_unordered |= pointers > 1 && matches!(strength, Strength::Unordered | Strength::Monotonic | Strength::Acquire);
     }
+}
+
+/// The ordering of an atomic operation. For `cmpxchg` it is the one on success.
+pub fn strength(operation: &Operation) -> Option<Strength> {
+    match operation {
+        Operation::Load { access, .. } | Operation::Store { access, .. } => access.ordering.as_ref().map(|it| it.strength),
+        Operation::Other { parts, .. } if !parts.orderings.is_empty() => Some(parts.orderings[0].strength),
+        _ => operation.call().filter(|it| callee_name(it).contains(".element.unordered.atomic")).map(|_| Strength::Unordered),
+    }
+}
+
+pub fn is_atomic<B: Bits>(run: &Run<B>) -> bool {
+    run.function.definition(run.here).is_some_and(|it| strength(&it.operation).is_some())
 }
 
 /// Whether the running instruction is a plain access, and others are `unordered`.
 pub fn may_race<B: Bits>(run: &Run<B>) -> bool {
-    run.env.races && !is_atomic(run)
+    run.env.threads.races && !is_atomic(run)
 }
 
 fn is_contended<B: Bits>(run: &Run<B>, memory: &Memory<B>, at: &Pointer<B>) -> Bool<B> {
@@ -53,7 +79,7 @@ pub fn race_on_read<B: Bits>(
 ) {
     if may_race(run) {
         spoil(run, memory, start, cells, |_| Cell::undef(8));
-    } else if run.env.races {
+    } else if run.env.threads.races {
         let is_new = run.world.choose(Choice::Either, 1).bit(0);
         let other =
             |cell: &Cell<B>| Cell { bits: run.world.choose(Choice::Either, 8), ..cell.clone() };
@@ -61,12 +87,15 @@ pub fn race_on_read<B: Bits>(
     }
 }
 
-pub fn race_on_write<B: Bits>(
-    run: &Run<B>,
-    memory: &Memory<B>,
-    start: &Pointer<B>,
-    cells: &mut [Cell<B>],
-) {
+/// Another thread may find what an `unordered` store writes, so that is a pledge.
+pub fn race_on_write<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, start: &Pointer<B>, cells: &mut [Cell<B>]) {
+    if run.env.threads.races && is_atomic(run) {
+        let mut resting = cells.to_vec();
+        instance_of_cells(run.world, Instance::Resting, &mut resting);
+        let bytes = resting.iter().flat_map(|it| [it.bits.and(&it.poison.not()), it.poison.clone()]);
+        let values = [start.object.clone(), start.address.clone()].into_iter().chain(bytes).collect();
+        run.only_if(&is_private(memory, &start.object).not(), |run| run.pledge("an `unordered` store", values));
+    }
     if may_race(run) {
         spoil(run, memory, start, cells, |it| Cell { poison: it.poison.clone(), ..Cell::undef(8) });
     }

@@ -2,7 +2,8 @@
 //!
 //! - Under `reassoc`, the result is a fixed function of the expression's [normal form](super::form),
 //!   so all expressions with one form give the same. The form reaches as far as the flag does.
-//!   `nnan` and `ninf` are held against its atoms and its result, and not against the steps between.
+//!   Where all of the source's arithmetic under `reassoc` has `nnan` or `ninf`, that is held against
+//!   the atoms and the result, and not against the steps between.
 //! - Under `contract`, a product and the sum that uses it may be rounded once.
 //! - Under `arcp`, a quotient may be a product with the reciprocal.
 //!
@@ -18,7 +19,7 @@ use crate::run::Run;
 use crate::undef::{instance_of_lanes, settle};
 use crate::value::Lane;
 use crate::world::{Choice, Input, Instance};
-use irlaw_ir::{BinaryOp, Flags};
+use irlaw_ir::{BinaryOp, Flags, Function, Operand, Operation, Value};
 use irlaw_smt::{Bits, Bool, FloatOp, Format};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +34,9 @@ struct Expression<B> {
     /// Whether it is poison, if its own result is not held against its flags.
     poison: Bool<B>,
     /// Whether this use finds another value than the one at rest, though no atom shows that.
-    moves: Bool<B>,
+        moves: Bool<B>,
+    /// A number for the way in which its operations are grouped.
+    grouping: u64,
 }
 
 pub struct Algebra<B> {
@@ -41,6 +44,8 @@ pub struct Algebra<B> {
     expressions: FxHashMap<Name<B>, (Expression<B>, Bool<B>)>,
     /// The bits of each atom, and whether they depend on undef.
     atoms: FxHashMap<B, (B, Bool<B>)>,
+    /// The groupings in which each form was computed, and where.
+    groupings: FxHashMap<B, Vec<(u64, Bool<B>)>>,
     /// The factors of the products under `contract`.
     products: FxHashMap<Name<B>, [Lane<B>; 2]>,
 }
@@ -50,8 +55,31 @@ impl<B> Default for Algebra<B> {
         Algebra {
             expressions: FxHashMap::default(),
             atoms: FxHashMap::default(),
-            products: FxHashMap::default(),
+            groupings: FxHashMap::default(), products: FxHashMap::default(),
         }
+    }
+}
+
+fn mixed(value: impl std::hash::Hash) -> u64 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value).rotate_left(29)
+}
+
+/// The flags that all of a function's arithmetic with `reassoc` has.
+pub fn shared_flags(function: &Function) -> Option<Flags> {
+    let flags = function.instructions().iter().filter_map(|it| match &it.operation {
+        Operation::Binary { flags, .. } => Some(*flags),
+        operation => operation.call().map(|it| it.flags),
+    });
+    flags.filter(|it| it.has(Flags::REASSOC)).reduce(|a, b| Flags(a.0 & b.0))
+}
+
+/// Two groupings of one form need not be rounded alike, so to have both is a pledge.
+fn note_grouping<B: Bits>(run: &mut Run<B>, key: &B, grouping: u64) {
+    let (path, known) = (run.state.path.clone(), run.algebra.groupings.entry(key.clone()).or_default());
+    let has_other = Bool::any(known.iter().filter(|it| it.0 != grouping).map(|it| it.1.clone()));
+    known.push((grouping, path));
+    if !has_other.is_surely(false) {
+        run.only_if(&has_other, |run| run.pledge("a second grouping of one expression under `reassoc`", vec![key.clone()]));
     }
 }
 
@@ -135,7 +163,8 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
                     .filter(|_| role.flags.has(Flags::NNAN))
                     .map(|it| is_nan(format, it)),
             );
-            Expression { poison: own.or(&has_nan), ..inner }
+            let unshared = Flags(role.flags.0 & !run.env.shared_flags.map_or(0, |it| it.0));
+            Expression { poison: forbid(unshared, format, &Lane { poison: own.or(&has_nan), ..resting }).poison, ..inner }
         }
         None => {
             let is_plain = |it: &f64| {
@@ -145,7 +174,8 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
             let form = known_value(format, &lane.bits)
                 .filter(is_plain)
                 .map_or_else(|| atom(run, format, lane), Form::constant);
-            Expression {
+                        Expression {
+                grouping: form.0.iter().fold(0, |all, it| all ^ mixed((it.factor.abs().to_bits(), &it.powers))),
                 form,
                 ignores_signs: false, moves: Bool::no(),
                 poison: forbid(
@@ -171,6 +201,10 @@ fn result<B: Bits>(
 ) -> Option<Lane<B>> {
     let key = form.key(run, format)?;
     run.use_reading(Reading::FastMath);
+    let grouping = mixed(operands.iter().fold(0u64, |sum, it| sum.wrapping_add(it.grouping)));
+    if form.atoms().nth(1).is_some() {
+        note_grouping(run, &key, grouping);
+    }
     let ignores_signs = flags.has(Flags::NSZ) || operands.iter().any(|it| it.ignores_signs);
     let moves = Bool::any(operands.iter().map(|it| it.moves.clone()));
     let (varies, zero) = (depends_on_undef(run, &form).or(&moves), B::zero(format.width()));
@@ -198,9 +232,12 @@ fn result<B: Bits>(
         run.world.choose(Choice::Either, 1).bit(0).select(&any, &plain)
     });
     let poison = Bool::any(operands.iter().map(|it| it.poison.clone()));
-    let lane = forbid(flags, format, &Lane { poison: poison.clone(), ..Lane::new(bits) });
+    let bare = Lane { poison, ..Lane::new(bits) };
+    // A flag that the source does not have throughout is held against each step.
+    let own = Flags(flags.0 & !run.env.shared_flags.map_or(0, |it| it.0));
+    let (lane, poison) = (forbid(flags, format, &bare), forbid(own, format, &bare).poison);
     let entry = (
-        Expression { form, ignores_signs, poison, moves },
+        Expression { form, ignores_signs, poison, moves, grouping },
         instance(run, Instance::Resting, &lane).poison,
     );
     run.algebra.expressions.insert(name(run, format, FloatOp::Identity, &lane), entry);
@@ -272,17 +309,38 @@ pub fn multiply_add<B: Bits>(
     reassociated(run, BinaryOp::FAdd, flags, format, [&product, x[2]])
 }
 
+/// For each operand of the running sum, whether it is written as a product with `contract`.
+fn contractible<B: Bits>(run: &Run<B>) -> [bool; 2] {
+    let made_by = |operand: &Operand| match operand.value {
+        Value::Local(local) => run.function.definition(local).map(|it| &it.operation),
+        _ => None,
+    };
+    let is_product = |operand: &Operand| {
+        let inner = match made_by(operand) {
+            Some(Operation::FNeg { operand, .. }) => made_by(operand),
+            other => other,
+        };
+        matches!(inner, Some(Operation::Binary { op: BinaryOp::FMul, flags, .. }) if flags.has(Flags::CONTRACT))
+    };
+    match run.function.definition(run.here).map(|it| &it.operation) {
+        Some(Operation::Binary { left, right, .. }) => [left, right].map(is_product),
+        _ => [false; 2],
+    }
+}
+
 fn contracted<B: Bits>(
     run: &mut Run<B>,
     flags: Flags,
     format: Format,
     operands: [&Lane<B>; 2],
 ) -> Lane<B> {
-    let factors = operands.map(|lane| {
+    let may_fuse = contractible(run);
+    let factors = [0, 1].map(|at| {
+        let lane = operands[at];
         let find = |op| run.algebra.products.get(&name(run, format, op, lane)).cloned();
         let found =
             find(FloatOp::Identity).or_else(|| find(FloatOp::Neg).map(|[a, b]| [negative(&a), b]));
-        found.map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
+        found.filter(|_| may_fuse[at]).map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
     });
     arithmetic(run, without_rewrites(run, flags), [format; 2], &operands, |run, x| {
         let fusions = factors

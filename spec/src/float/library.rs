@@ -81,6 +81,11 @@ fn number<B: Bits>(format: Format, bits: &B) -> B {
     ieee(FloatOp::Identity, format, std::slice::from_ref(bits))
 }
 
+/// An integer constant of up to 32 bits, which a `double` holds exactly.
+fn whole_number<B: Bits>(bits: &B) -> Option<f64> {
+    i32::try_from(bits.known()?.to_i128()?).ok().map(f64::from)
+}
+
 /// The function on each lane of the call's arguments.
 pub fn from_library<B: Bits>(name: &str, run: &mut Run<B>, site: &Site<B>) -> Result<Vec<Lane<B>>> {
     let Some(function) = named(name) else {
@@ -92,7 +97,7 @@ pub fn from_library<B: Bits>(name: &str, run: &mut Run<B>, site: &Site<B>) -> Re
         let is_integer = name == "powi";
         let power = lanes.get(1).and_then(|it| {
             if is_integer {
-                Some(it.bits.known()?.to_i128()? as f64)
+                whole_number(&it.bits)
             } else {
                 known_value(format, &it.bits)
             }
@@ -225,7 +230,7 @@ fn on_constants<B: Bits>(
     x: &[B],
 ) -> Option<B> {
     let second = match x.get(1) {
-        Some(power) if name == "powi" => power.known()?.to_i128()? as f64,
+        Some(power) if name == "powi" => whole_number(power)?,
         other => other.map_or(Some(0.0), |it| known_value(format, it))?,
     };
     let value = function(known_value(format, &x[0]).filter(|_| !name.ends_with("pi"))?, second);
@@ -253,7 +258,7 @@ fn exactly<B: Bits>(run: &mut Run<B>, name: &str, format: Format, x: &[B]) -> Op
     };
     let power = match name {
         "pow" => known_value(format, &x[1]),
-        "powi" => x[1].known().and_then(|it| it.to_i128()).map(|it| it as f64),
+        "powi" => whole_number(&x[1]),
         "exp2" => return whole_power(run, format, &x[0]),
         _ => return None,
     };

@@ -95,11 +95,10 @@ fn in_mode<B: Bits>(
             );
             return Ok(nearest.with(mode.is_zero().or(&is_exact).select(&nearest.bits, &other)));
         }
-        // No mode changes the sign, or makes a NaN.
-        other = with_sign(
-            &is_nan(format, &other).select(&other.like(0), &other),
-            &nearest.bits.is_negative(),
-        );
+        // No mode makes a NaN, or changes the sign of anything but a sum that is zero.
+        let is_free = Bool::constant(matches!(name, "fma" | "fmuladd")).and(&is_in_class(format, &nearest.bits, ZERO));
+        let is_negative = is_free.choose(&other.is_negative(), &nearest.bits.is_negative());
+        other = with_sign(&is_nan(format, &other).select(&other.like(0), &other), &is_negative);
     }
     let is_same = mode.is_zero().or(&is_exact);
     run.approximate_if(&is_same.not(), ROUNDING);
@@ -121,6 +120,10 @@ pub fn constrained<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     else {
         return at.run.unsupported(format!("the intrinsic @{}", site.name));
     };
+    // To name a mode is to promise that it is the one in force.
+    if let Some(name) = texts.iter().find(|it| MODES.contains(it)) {
+        at.run.pledge(format!("the promise of the mode `{name}`"), Vec::new());
+    }
     let arguments = site.arguments[..count].to_vec();
     let mut lanes = apply(at, site, name, arguments.clone())?;
     if !mode.is_zero().is_surely(true) {
@@ -136,11 +139,7 @@ pub fn constrained<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
         Effect { is_optional: exceptions == "fpexcept.maytrap", ..effect }
             .perform(at.run, at.memory);
         // One that raises nothing may go, and the order of exceptions is free.
-        let doubt = crate::fault::Unsupported {
-            what: "a rewrite that may rest on which exceptions are raised".into(),
-            span: at.run.span,
-        };
-        at.run.events.approximate_effects.push((at.run.state.path.clone(), doubt));
+        at.run.approximate_effects_if(&Bool::yes(), "a rewrite that may rest on which exceptions are raised");
     }
     Ok(lanes)
 }

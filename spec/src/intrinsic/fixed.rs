@@ -11,7 +11,8 @@ use crate::world::Choice;
 use irlaw_smt::{Bits, Bool};
 
 /// A product or a quotient is rounded down or up. One that does not fit is the nearest bound with
-/// `.sat`. Without, it is poison, which is how LLVM folds and moves it.
+/// `.sat`. Without, such a quotient is undefined behaviour. Such a product is poison, since LLVM
+/// declares it `speculatable`.
 pub fn fixed_point<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
     let (signed, divides) = (site.name.starts_with("llvm.s"), site.name[6..].starts_with("div"));
     let (width, scale) = (super::result_width(site), site.immediate(2).unwrap_or(0));
@@ -43,7 +44,13 @@ pub fn fixed_point<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         let bound = exact.is_negative().select(&greatest.not(), &greatest);
         match site.name.contains(".sat") {
             true => Lane::from(&x[..2], overflows.select(&bound, &exact.zext(width))),
-            false => Lane::from(&x[..2], exact.zext(width)).or_poison(&overflows),
+            false => {
+                let result = Lane::from(&x[..2], exact.zext(width));
+                if divides {
+                    run.undefined_if(overflows.and(&result.poison.not()), Undefined::BadOperand("the quotient does not fit"));
+                }
+                result.or_poison(&overflows)
+            }
         }
     }))
 }

@@ -23,7 +23,7 @@ use irlaw_ir::LocalId;
 use irlaw_smt::{Bits, Bool};
 
 pub(crate) use access::{
-    access, claim_writable, load, log_access, read_bytes, read_value, store, value_of, write_bytes,
+    access, claim_writable, load, log_access, logged, read_bytes, read_value, store, value_of, write_bytes,
     write_unchecked,
 };
 pub(crate) use bytes::encode;

@@ -3,9 +3,9 @@
 
 use crate::attribute::{attached, metadata_text};
 use crate::call::{Effect, Site, callee_name};
-use crate::event::Argument;
+use crate::event::{Argument, Use};
 use crate::fault::Undefined;
-use crate::memory::{Memory, Pointer, Request, Version, is_local, spelled_out};
+use crate::memory::{Memory, Pointer, Request, Version, is_local, logged, spelled_out};
 use crate::run::Run;
 use crate::undef::{instance_of_cells, settle};
 use crate::value::{Cell, Lane};
@@ -20,6 +20,11 @@ pub struct Invariant<B> {
     bytes: Vec<Cell<B>>,
     /// It speaks only to accesses with `!invariant.group`.
     is_group: bool,
+}
+
+fn note<B: Bits>(run: &mut Run<B>, start: &Pointer<B>, length: &B) {
+    let bytes = logged(run, start, length, false);
+    run.events.uses.push((Use::Invariant, bytes));
 }
 
 /// Leaves out the runs in which the bytes differ. Undef is compared at rest.
@@ -125,6 +130,7 @@ pub fn on_access<B: Bits>(
     if !has("invariant.load") {
         return bytes;
     }
+    note(run, &pointer, &place[2]);
     // The caller's bytes have been the same since the function was entered.
     let is_old = is_local(&pointer.object).not();
     run.approximate_if(&is_old.not(), "!invariant.load of the function's own object");
@@ -180,6 +186,8 @@ pub fn mark<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, site: &Site<B>, s
         vec![Argument::Value(vec![Lane::clone(size), resting]), Argument::Copy(bytes.clone())];
     Effect::new(if starts { "invariant.start" } else { "invariant.end" }, arguments)
         .perform(run, memory);
+    let length = size.bits.sext(run.env.shapes.pointer_bits());
+    note(run, &start, &length.is_negative().select(&B::signed_min(length.width()).not(), &length));
     let path = run.state.path.clone();
     match starts {
         true => run.invariants.push(Invariant {

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 type Change = (String, Span);
 
-/// A proof that `is_detailed` has looked through allocators and fast-math flags, so more must agree.
+/// A proof that `is_detailed` has looked through fast-math flags, so more must agree.
 pub fn unjustified(pair: Pair, is_detailed: bool) -> Option<Verdict> {
     let checks = [of_abi, of_linkage, of_function, of_calls, of_flags, of_types];
     let more = [
@@ -26,7 +26,7 @@ pub fn unjustified(pair: Pair, is_detailed: bool) -> Option<Verdict> {
         runtime::of_atomics,
         runtime::of_groups,
     ];
-    let detailed = [of_rewrites, runtime::of_allocators].into_iter().filter(|_| is_detailed);
+    let detailed = is_detailed.then_some::<fn(Pair) -> Option<Change>>(of_rewrites);
     checks
         .into_iter()
         .chain(more)

@@ -2,12 +2,12 @@
 
 use super::{Change, calls, instructions};
 use crate::refine::{Pair, Program};
-use irlaw_ir::{BinaryOp, CastOp, Instruction, Operation, Value};
+use irlaw_ir::{BinaryOp, CastOp, Instruction, Operation, Strength, Value};
 use irlaw_spec::attribute::attached;
-use irlaw_spec::call::{declared, family};
+use irlaw_spec::call::declared;
 use irlaw_spec::float::Modes;
 use irlaw_spec::promise::launders;
-use std::collections::BTreeSet;
+use irlaw_spec::strength;
 
 /// A collector must stay, and so must the personality of a function with a landing pad.
 pub fn of_clauses(pair: Pair) -> Option<Change> {
@@ -75,28 +75,30 @@ pub fn of_convergence(pair: Pair) -> Option<Change> {
         .then(|| ("a change of the control flow around a `convergent` call".into(), span))
 }
 
-/// An `unordered` access must not tear, so the target has only the sizes that the source has.
+/// An `unordered` load must not tear, or narrow its scope. So the target has only the sizes and
+/// scopes that the source has, and where that has several, no more accesses of any.
 pub fn of_atomics(pair: Pair) -> Option<Change> {
-    let size = |side: Program, it: &Instruction| match &it.operation {
-        Operation::Load { access, .. } if access.atomic => side.module.layout.store_size(&it.ty, 1),
-        Operation::Store { access, value, .. } if access.atomic => {
-            side.module.layout.store_size(&value.ty, 1)
-        }
-        Operation::Call(call)
-            if irlaw_spec::call::callee_name(call).contains(".element.unordered.atomic") =>
-        {
-            if let Value::Bits(words) = &call.arguments.last()?.0.value {
-                words.first().copied()
-            } else {
-                None
+    let manner = |side: Program, it: &Instruction| {
+        let (ty, access) = match &it.operation {
+            Operation::Load { access, .. } => (&it.ty, access),
+            Operation::Store { access, value, .. } => (&value.ty, access),
+            Operation::Call(call) if strength(&it.operation).is_some() => {
+                let Value::Bits(words) = &call.arguments.last()?.0.value else { return None };
+                return Some((words.first().copied(), String::new()));
             }
-        }
-        _ => None,
+            _ => return None,
+        };
+        Some((side.module.layout.store_size(ty, 1), access.ordering.as_ref()?.scope.to_string()))
     };
-    let old = BTreeSet::from_iter(instructions(pair.src).filter_map(|it| size(pair.src, it)));
-    let new = instructions(pair.tgt)
-        .find(|it| size(pair.tgt, it).is_some_and(|it| !old.contains(&it)))?;
-    Some(("an atomic access of a size that only the target has".into(), new.span))
+    let [old, new] = [pair.src, pair.tgt].map(|side| Vec::from_iter(instructions(side).filter_map(|it| manner(side, it))));
+    let is_added = |it: &Instruction| {
+        manner(pair.tgt, it).is_some_and(|own| {
+            let [before, now] = [&old, &new].map(|all| all.iter().filter(|it| **it == own).count());
+            before == 0 || now > before && before < old.len() && strength(&it.operation) == Some(Strength::Unordered)
+        })
+    };
+    let added = instructions(pair.tgt).find(|it| is_added(it))?;
+    Some(("an atomic access of a size or a scope that the target adds".into(), added.span))
 }
 
 /// No run records which `!invariant.group` a pointer is in.
@@ -105,18 +107,4 @@ pub fn of_groups(pair: Pair) -> Option<Change> {
     let is_laundered = [pair.src, pair.tgt].iter().any(|it| launders(it.function.instructions()));
     is_laundered
         .then(|| ("!invariant.group on a pointer that may have been laundered".into(), member.span))
-}
-
-/// No run records which family of allocators an object is of.
-pub fn of_allocators(pair: Pair) -> Option<Change> {
-    let has_family = |side: Program| {
-        BTreeSet::from_iter(
-            calls(side).filter_map(|it| family(side.module, it.1)).map(String::from),
-        )
-    };
-    let is_mixed = has_family(pair.src).union(&has_family(pair.tgt)).count() > 1;
-    let count = |side: Program, name: &str| calls(side).filter(|it| it.0 == name).count();
-    let mut new = calls(pair.tgt).filter(|it| is_mixed && family(pair.tgt.module, it.1).is_some());
-    new.find(|it| count(pair.tgt, it.0) > count(pair.src, it.0))
-        .map(|it| (format!("a call of @{} that the target adds", it.0), it.2))
 }

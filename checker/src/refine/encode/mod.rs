@@ -9,6 +9,7 @@ mod memory;
 mod promises;
 mod pure;
 mod races;
+mod uses;
 
 use super::setup::Setup;
 use super::world::Stage;
@@ -113,7 +114,8 @@ fn relate<B: Bits>(
     promises::refuse_added(pair, env, &src.events, &mut tgt.events);
     promises::refuse_new_pledges(&src.events, &mut tgt.events);
     races::refuse_new_claims(src, tgt, pair.tgt.function.span);
-    promises::doubt_flags(&mut src.events);
+    uses::refuse_new(&src.events, &mut tgt.events);
+promises::doubt_flags(&mut src.events);
     if env.scoped_calls {
         calls::note_exclusive_calls(&mut src.events, &mut tgt.events);
     }

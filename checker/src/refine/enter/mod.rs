@@ -8,7 +8,7 @@ mod inline;
 
 use super::{Pair, Program};
 use inline::{inline, is_about_value};
-use irlaw_ir::{Attribute, Attributes, Call, Flags, Function, Instruction, Module, Operation};
+use irlaw_ir::{Attribute, Attributes, Call, Flags, Function, Instruction, MetadataKind, Module, Operation, Tail};
 use irlaw_spec::attribute::{ABI, is_hint};
 use irlaw_spec::call::{callee_name, is_lanewise};
 use irlaw_spec::float::Modes;
@@ -25,6 +25,16 @@ pub struct Entered {
     pub are_plain: bool,
 }
 
+fn abi(attributes: &Attributes) -> Vec<&'static str> {
+    ABI.iter().copied().filter(|word| attributes.iter().any(|it| it.keyword() == *word)).collect()
+}
+
+/// Under the module flag `SemanticInterposition`, the dynamic linker may replace an external function.
+fn may_be_interposed(module: &Module, callee: &Function) -> bool {
+    let is_flag = |node| matches!(module.tuple(node), Some([_, name, _]) if matches!(&name.kind, MetadataKind::String(it) if it == "SemanticInterposition"));
+    callee.linkage.is_empty() && module.nodes().any(|it| is_flag(it.1))
+}
+
 /// The callee of a `call`, if the linker cannot replace it and it means the same within `caller`.
 fn exact_callee<'m>(
     module: &'m Module,
@@ -39,7 +49,10 @@ fn exact_callee<'m>(
     let fits = types.eq(callee.parameters.iter().map(|it| &it.ty))
         && (&callee.result, &callee.convention, callee.variadic)
             == (&instruction.ty, &call.convention, false)
-        && call.bundles.is_empty();
+        && call.bundles.is_empty()
+        && call.arguments.iter().zip(&callee.parameters).all(|(own, other)| abi(&own.1) == abi(&other.attributes))
+        && abi(&call.return_attributes) == abi(&callee.return_attributes)
+        && !may_be_interposed(module, callee);
     let is_setting = |it: &&Attribute| {
         let word = it.keyword();
         word.starts_with("no-builtin")
@@ -135,7 +148,7 @@ fn is_plain(module: &Module, callee: &Function, site: &Instruction, call: &Call)
             is_simple(it)
                 && !it.attachments.iter().any(|it| matches!(&*it.kind, "alias.scope" | "noalias"))
         })
-        && is_bare(site)
+        && is_bare(site) && !(accesses && matches!(call.tail, Tail::Tail | Tail::MustTail))
         && call.flags == Flags::NONE
         && !super::bounds::has_loop(Program { module, function: callee })
 }

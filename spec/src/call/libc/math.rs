@@ -1,15 +1,16 @@
 //! The maths library. A function gives what the intrinsic of its name does, and may set `errno`.
 
-use crate::call::{Profile, Site, library, ruled};
+use crate::call::{Profile, Site, fingerprint, library, ruled};
+use crate::event::Reading;
 use crate::fault::Result;
 use crate::float::known_value;
 use crate::float::library::{from_library, is_inexact};
-use crate::instruction::float::{binary, format_of, is_in_class, is_infinite, is_nan};
+use crate::instruction::float::{arithmetic, binary, format_of, is_in_class, is_infinite, is_nan};
 use crate::intrinsic::{self, Extreme};
 use crate::machine::Operands;
 use crate::memory::{Change, OBJECT_BITS, Pointer, encode};
 use crate::value::Lane;
-use crate::world::Input;
+use crate::world::{Choice, Input};
 use irlaw_ir::{BinaryOp, Flags, FloatKind, Type};
 use irlaw_smt::{Bits, Bool, Format};
 
@@ -72,6 +73,26 @@ fn fits<B>(site: &Site<B>, base: &str) -> bool {
         && site.call.fixed_arguments.is_none()
 }
 
+/// A call of a function for which a vector library stands in. Such a library does not set `errno`, so
+/// nor does this call. A function with no rule, such as `__exp_finite`, is some fixed one.
+pub fn vectorized<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<Lane<B>>>> {
+    let ty = &site.instruction.ty;
+    if !at.run.env.variants.is_vectorized(site.name) || !library::is_builtin(at.run, site) {
+        return Ok(None);
+    }
+    at.run.use_reading(Reading::VectorVariant);
+    if is_math(site.name) || !matches!(ty, Type::Float(_)) || site.types().iter().any(|it| *it != ty) {
+        return call(at, site);
+    }
+    ruled::check(at.run, at.memory, site, &Profile::default())?;
+    at.run.approximate(format!("a rewrite that may rest on what @{} does", site.name));
+    let (format, operands) = (format_of(at.run, ty)?, Vec::from_iter(site.arguments.iter().map(|it| &it[0])));
+    let name = B::int(64, fingerprint(site.name));
+    Ok(Some(vec![arithmetic(at.run, site.call.flags, [format; 2], &operands, |run, x| {
+        run.world.input(Input::Opaque("library", format as u16), &[&[name], x].concat(), format.width())
+    })]))
+}
+
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<Lane<B>>>> {
     let is_strict =
         at.run.function.attributes.has("strictfp") || site.call.function_attributes.has("strictfp");
@@ -95,14 +116,15 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         (_, Some(row)) => row.apply(at, site)?,
         (_, None) => from_library(base, at.run, site)?,
     };
-    if site.promises(at.run.module).memory.other.write {
+    if site.promises(at.run.module).memory.other.write && !at.run.env.variants.is_vectorized(site.name) {
         set_errno(at, site, (base, format), &result[0])?;
     }
     Ok(Some(result))
 }
 
-/// An error is a NaN from numbers, an infinity from finite ones, or a result that underflows. A flag
-/// that rules one out, a result that is poison, and `afn` leave `errno` alone. Whether the library sets it at all is an input.
+/// An error is a NaN from numbers, an infinity from finite ones, or a result that underflows. With
+/// `afn`, or a flag that rules one out, `errno` may be left alone. Whether the library sets it at all
+/// is an input.
 fn set_errno<B: Bits>(
     at: &mut Operands<B>,
     site: &Site<B>,
@@ -114,7 +136,9 @@ fn set_errno<B: Bits>(
         site.types().into_iter().zip(&site.arguments).filter(|it| matches!(it.0, Type::Float(_)));
     let operands = Vec::from_iter(floats.map(|it| it.1[0].bits.clone()));
     let none = |test: &dyn Fn(&B) -> Bool<B>| Bool::any(operands.iter().map(test)).not();
-    let unless = |flag: Flags| Bool::constant(!flags.has(flag | Flags::AFN));
+    let is_excused = flags.has(Flags::AFN | Flags::NNAN | Flags::NINF);
+    let chosen = if is_excused { run.world.choose(Choice::Either, 1).bit(0) } else { Bool::no() };
+    let unless = |flag: Flags| Bool::constant(!flags.has(flag | Flags::AFN)).or(&chosen);
     let are_finite = none(&|it| is_nan(format, it).or(&is_infinite(format, it)));
     let is_invalid = Bool::all([
         unless(Flags::NNAN),
@@ -138,8 +162,11 @@ fn set_errno<B: Bits>(
         is_in_class(format, &result.bits, TINY),
     ]);
     let setting = |name, width| run.world.input(Input::Setting(name), &[], width);
-    let fails = Bool::any([is_invalid.clone(), overflows, underflows])
-        .and(&setting("math-errno", 1).bit(0)).and(&result.poison.not());
+    let fails = Bool::any([is_invalid.clone(), overflows, underflows]);
+    // What a poison result stands for may be any error, or none.
+    let any = if result.poison.is_surely(false) { B::zero(2) } else { run.world.choose(Choice::Either, 2) };
+    let [fails, is_invalid] = [(0, fails), (1, is_invalid)].map(|(at, it)| result.poison.choose(&any.bit(at), &it));
+    let fails = fails.and(&setting("math-errno", 1).bit(0));
     if fails.is_surely(false) {
         return Ok(());
     }

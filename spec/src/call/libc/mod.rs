@@ -22,7 +22,8 @@ use irlaw_ir::Type;
 use irlaw_smt::{BitVec, Bits};
 use table::Row;
 
-pub use math::{is_math, math_base};
+pub use math::{is_math, math_base, vectorized};
+pub use text::compared_length;
 pub use prototype::Prototype;
 
 /// A call of a library function, as its rule sees it.
@@ -96,7 +97,8 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &mut Site<B>) -> Result<Option<
     let Some(row) = site.library.and_then(|_| Row::<B>::named(site.name)) else {
         return math::call(at, site);
     };
-    if site.arguments.iter().any(|it| it.len() != 1)
+    let Some(rule) = row.rule else { return Ok(None) };
+if site.arguments.iter().any(|it| it.len() != 1)
         || site.call.function_attributes.has("strictfp")
     {
         return Ok(None);
@@ -107,7 +109,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &mut Site<B>) -> Result<Option<
     let room = row.prototype.room().map(|it| arguments.remove(it));
     let room = room.map(|it| crate::undef::require_defined(at.run, &it, "the size").bits);
     let label = Label::of(at.run, site.instruction)?;
-    let result = (row.rule)(&mut Libc { at, site, arguments, room, label })?;
+    let result = rule(&mut Libc { at, site, arguments, room, label })?;
     site.library = known;
     Ok(result.map(|lane| if site.instruction.ty == Type::Void { Vec::new() } else { vec![lane] }))
 }

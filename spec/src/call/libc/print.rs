@@ -112,13 +112,16 @@ pub fn character<B: Bits>(c: &mut Libc<B>, stream: Option<usize>) -> Outcome<B> 
     emit(c, stream, &[single(c, byte)])
 }
 
-/// `fwrite`, of a few bytes.
+/// `fwrite`, of a few bytes that are plainly defined. It may be given others, such as padding.
 pub fn items<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
     let count = match [1, 2].map(|it| c.site.immediate(it)) {
         [Some(0), _] | [_, Some(0)] => 0,
         [Some(size), Some(count)] if size.saturating_mul(count) <= 256 => size * count,
         _ => return Ok(None),
     };
+    if !c.are_defined(0, count as usize) {
+        return Ok(None);
+    }
     let bytes = (0..count).map(|at| c.byte(0, at, &Bool::yes()).map(|it| single(c, it)));
     let texts = bytes.collect::<Result<Vec<_>>>()?;
     emit(c, Some(3), &texts)

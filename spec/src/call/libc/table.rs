@@ -9,20 +9,21 @@ type Rule<B> = fn(&mut Libc<B>) -> Outcome<B>;
 pub struct Row<B: 'static> {
     name: &'static str,
     pub prototype: Prototype,
-    pub(super) rule: Rule<B>,
+    pub(super) rule: Option<Rule<B>>,
 }
 
 /// A function that accesses only its arguments' memory.
 const fn local<B>(name: &'static str, letters: &'static str, rule: Rule<B>) -> Row<B> {
-    Row { name, prototype: Prototype { letters, is_local: true }, rule }
+    Row { name, prototype: Prototype { letters, is_local: true }, rule: Some(rule) }
 }
 
 const fn other<B>(name: &'static str, letters: &'static str, rule: Rule<B>) -> Row<B> {
-    Row { name, prototype: Prototype { letters, is_local: false }, rule }
+    Row { name, prototype: Prototype { letters, is_local: false }, rule: Some(rule) }
 }
 
-fn unknown<B>(_: &mut Libc<B>) -> Outcome<B> {
-    Ok(None)
+/// A function of which only the attributes are known.
+const fn bare<B>(name: &'static str, letters: &'static str) -> Row<B> {
+    Row { name, prototype: Prototype { letters, is_local: false }, rule: None }
 }
 
 impl<B: Bits> Row<B> {
@@ -93,9 +94,9 @@ impl<B: Bits> Row<B> {
         other("strtoll", "l:Swi", |c| number::parse(c, true)),
         other("strtoul", "l:Swi", |c| number::parse(c, false)),
         other("strtoull", "l:Swi", |c| number::parse(c, false)),
-        other("strtod", "f:Sw", unknown),
-        other("strtof", "f:Sw", unknown),
-        other("strtold", "f:Sw", unknown),
+        bare("strtod", "f:Sw"),
+        bare("strtof", "f:Sw"),
+        bare("strtold", "f:Sw"),
         // Floats
         other("cabs", "f:ff", float::modulus),
         other("cabsf", "f:ff", float::modulus),
@@ -117,45 +118,45 @@ impl<B: Bits> Row<B> {
         other("fputc", "i:ip", |c| print::character(c, Some(1))),
         other("fwrite", "z:rzzp", print::items),
         // Attributes alone
-        other("strcasecmp", "i:rr", unknown),
-        other("strncasecmp", "i:rrz", unknown),
-        other("strcoll", "i:rr", unknown),
-        other("strdup", "P:s", unknown),
-        other("strndup", "P:rz", unknown),
-        other("getenv", "P:p", unknown),
-        other("access", "i:ri", unknown),
-        other("chmod", "i:rl", unknown),
-        other("mkdir", "i:rl", unknown),
-        other("rmdir", "i:r", unknown),
-        other("remove", "i:r", unknown),
-        other("unlink", "i:r", unknown),
-        other("rename", "i:rr", unknown),
-        other("stat", "i:rp", unknown),
-        other("lstat", "i:rp", unknown),
-        other("fstat", "i:ip", unknown),
-        other("perror", "v:r", unknown),
-        other("fopen", "P:rr", unknown),
-        other("fdopen", "P:ir", unknown),
-        other("fflush", "i:p", unknown),
-        other("feof", "i:p", unknown),
-        other("ferror", "i:p", unknown),
-        other("fileno", "i:p", unknown),
-        other("fgetc", "i:p", unknown),
-        other("getc", "i:p", unknown),
-        other("getchar", "i:", unknown),
-        other("ungetc", "i:ip", unknown),
-        other("putc", "i:ip", unknown),
-        other("fgets", "P:Pip", unknown),
-        other("fread", "z:pzzp", unknown),
-        other("fseek", "i:pli", unknown),
-        other("ftell", "l:p", unknown),
-        other("rewind", "v:p", unknown),
-        other("scanf", "i:r.", unknown),
-        other("sscanf", "i:rr.", unknown),
-        other("fscanf", "i:pr.", unknown),
-        other("vprintf", "i:rP", unknown),
-        other("vfprintf", "i:prP", unknown),
-        other("vsprintf", "i:prP", unknown),
-        other("vsnprintf", "i:pzrP", unknown),
+        bare("strcasecmp", "i:rr"),
+        bare("strncasecmp", "i:rrz"),
+        bare("strcoll", "i:rr"),
+        bare("strdup", "P:s"),
+        bare("strndup", "P:rz"),
+        bare("getenv", "P:p"),
+        bare("access", "i:ri"),
+        bare("chmod", "i:rl"),
+        bare("mkdir", "i:rl"),
+        bare("rmdir", "i:r"),
+        bare("remove", "i:r"),
+        bare("unlink", "i:r"),
+        bare("rename", "i:rr"),
+        bare("stat", "i:rp"),
+        bare("lstat", "i:rp"),
+        bare("fstat", "i:ip"),
+        bare("perror", "v:r"),
+        bare("fopen", "P:rr"),
+        bare("fdopen", "P:ir"),
+        bare("fflush", "i:p"),
+        bare("feof", "i:p"),
+        bare("ferror", "i:p"),
+        bare("fileno", "i:p"),
+        bare("fgetc", "i:p"),
+        bare("getc", "i:p"),
+        bare("getchar", "i:"),
+        bare("ungetc", "i:ip"),
+        bare("putc", "i:ip"),
+        bare("fgets", "P:Pip"),
+        bare("fread", "z:pzzp"),
+        bare("fseek", "i:pli"),
+        bare("ftell", "l:p"),
+        bare("rewind", "v:p"),
+        bare("scanf", "i:r."),
+        bare("sscanf", "i:rr."),
+        bare("fscanf", "i:pr."),
+        bare("vprintf", "i:rP"),
+        bare("vfprintf", "i:prP"),
+        bare("vsprintf", "i:prP"),
+        bare("vsnprintf", "i:pzrP"),
     ];
 }

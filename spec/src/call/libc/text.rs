@@ -2,12 +2,13 @@
 //! byte must be defined. A run is cut where a string goes on past a bound.
 
 use super::Libc;
+use crate::call::callee_name;
 use crate::fault::{Result, Undefined};
 use crate::machine::abandon;
 use crate::memory::{Pointer, Request, Version, access, overlap, read_value, write_bytes};
 use crate::undef::require_defined;
 use crate::value::{Cell, Lane};
-use irlaw_ir::Type;
+use irlaw_ir::{Function, Instruction, Module, Operation, Type, Value};
 use irlaw_smt::{Bits, Bool};
 
 /// How many characters are followed: of a string of which nothing is known, of one that may be a
@@ -16,6 +17,37 @@ const FEW: u64 = 8;
 const SOME: u64 = 40;
 const MANY: u64 = 512;
 const ALL: u64 = 1 << 16;
+
+/// Strings are followed past a length that they are compared with, if it is no more than this.
+const MOST_COMPARED: u64 = 128;
+
+/// The greatest constant that `function` compares with a number that comes from the C library.
+pub fn compared_length(module: &Module, function: &Function) -> u64 {
+    let instructions = function.instructions();
+    let is_measure = |it: &Instruction| {
+        let name = it.operation.call().map_or("", callee_name);
+        super::is_listed(name) && (it.ty == Type::Ptr(0) || it.ty == Type::Int(module.layout.pointer_bits(0)) || name.contains("printf"))
+    };
+    if !instructions.iter().any(is_measure) {
+        return 0;
+    }
+    let (mut is_derived, mut most) = (vec![false; function.parameters.len()], 0);
+    for instruction in instructions {
+        let (mut derives, mut constant) = (false, 0);
+        instruction.operation.each_operand(|operand| match &operand.value {
+            Value::Local(local) => derives |= is_derived.get(local.0 as usize) == Some(&true),
+            Value::Bits(words) => constant = words.first().copied().filter(|it| *it < 1 << 31).unwrap_or(0).max(constant),
+            _ => {}
+        });
+        let operation = &instruction.operation;
+        if derives && matches!(operation, Operation::ICmp { .. } | Operation::Switch { .. } | Operation::Binary { .. }) {
+            most = most.max(constant);
+        }
+        let passes_on = !matches!(operation, Operation::Load { .. } | Operation::ICmp { .. } | Operation::Call(_));
+        is_derived.push(is_measure(instruction) || derives && passes_on);
+    }
+    most
+}
 
 /// How a walk over characters has ended.
 pub struct Walk<B> {
@@ -38,7 +70,8 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
         let (objects, globals) = (&self.at.memory.objects, &self.at.run.env.globals);
         let constants =
             globals.iter().filter(|it| it.contents.is_some()).map(|it| it.least_size + 1);
-        let any = constants.max().unwrap_or(0).clamp(FEW, SOME);
+        let compared = Some(self.at.run.env.compared_length).filter(|it| *it <= MOST_COMPARED);
+        let any = constants.max().unwrap_or(0).clamp(FEW, SOME).max(compared.map_or(0, |it| it + 2));
         let own = indices.iter().map(|index| {
             let object = Pointer::of(&self.arguments[*index]).object;
             let most = if objects.is_read_only(&object).is_surely(true) { MANY } else { SOME };
@@ -63,6 +96,9 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
             if runs.and(&self.at.run.state.path).is_surely(false) {
                 break;
             } else if index == bound {
+                let is_short = self.at.run.env.compared_length.saturating_add(2) > bound;
+                let what = "a string whose length may be compared with more than 128";
+                self.at.run.unmodelled_if(runs.and(&Bool::constant(is_short)), what);
                 self.at.run.cut_if(&runs);
                 self.at.run.events.longest_string = self.at.run.events.longest_string.min(bound);
                 break;
@@ -123,6 +159,12 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
             length: walk.length,
             origin: Some(self.defined_pointer(&self.arguments[index].clone(), &Bool::no())),
         })
+    }
+
+    pub fn are_defined(&self, index: usize, count: usize) -> bool {
+        let pointer = Pointer::of(&self.arguments[index]);
+        let cells = || self.at.memory.read(self.at.run.state.memory, &Request::access(&pointer, count));
+        count == 0 || cells().iter().all(|it| it.poison.or(&it.undef_mask()).is_zero().is_surely(true) && !self.at.run.world.varies(&it.bits))
     }
 
     /// The string that an argument points to, if it is plainly a constant. This is no access.
