@@ -374,3 +374,20 @@ impl Operation {
         }
     }
 }
+
+impl Call {
+    /// A call of a global, with no attribute and no flag.
+    pub fn plain(callee: &str, arguments: impl IntoIterator<Item = Operand>) -> Call {
+        Call {
+            callee: Operand { ty: Type::Ptr(0), value: crate::Value::Global(callee.into()) },
+            arguments: arguments.into_iter().map(|it| (it, Attributes::default())).collect(),
+            fixed_arguments: None,
+            flags: Flags::NONE,
+            tail: Tail::None,
+            convention: Default::default(),
+            return_attributes: Attributes::default(),
+            function_attributes: Attributes::default(),
+            bundles: Vec::new(),
+        }
+    }
+}

@@ -72,6 +72,7 @@ pub struct Environment<'a> {
     /// The greatest constant that a length may be compared with. See [`crate::call::compared_length`].
     pub(crate) compared_length: u64,
     pub(crate) casts_spaces: bool,
+pub(crate) has_va_arg: bool,
     /// The vector functions that calls name for their callees.
     pub(crate) variants: Variants<'a>,
     /// See [`Promises::is_functional`]. The first function that calls a callee settles this.
@@ -95,7 +96,7 @@ impl<'a> Environment<'a> {
             blind_calls: false,
             catches: false,
             threads: Threads::default(), invariants: false, shared_flags: None, compared_length: 0,
-            casts_spaces: false,
+            casts_spaces: false, has_va_arg: false,
             variants: Variants::default(),
             functional: FxHashMap::default(),
         }
@@ -125,7 +126,8 @@ impl<'a> Environment<'a> {
                 self.note_call(module, instruction, call, &mut functional);
             }
             self.note_ordering(&instruction.operation);
-            self.threads.note(&instruction.operation);
+            self.has_va_arg |= crate::call::variadic::is_va_arg(&instruction.operation);
+self.threads.note(&instruction.operation);
             self.invariants |= crate::attribute::attached(instruction, "invariant.load").is_some();
             let mut open = Vec::new();
             crate::call::listed_callees(module, instruction)

@@ -190,7 +190,9 @@ pub struct Pledge<B> {
 pub enum Reading {
     /// `reassoc`, `contract` and `arcp` allow any expression with the same normal form.
     FastMath,
-    /// A function of the maths library gives the mathematical result, rounded.
+    /// A sum or a product under `reassoc` that a loop carries depends only on which terms it has.
+FloatReduction,
+/// A function of the maths library gives the mathematical result, rounded.
     MathLibrary,
     /// A vector variant does to each lane what its scalar function does.
     VectorVariant,

@@ -4,7 +4,7 @@ use super::encode::encode;
 use super::kernel::{Cache, Problem, Question, Tools};
 use super::setup::Variant;
 use super::world::Symbolic;
-use super::{Basis, enter};
+use super::{Basis, enter, reduction};
 use super::{Options, Pair, Side, Verdict, refusal, search, setup, signature, unsupported};
 use irlaw_smt::solver::{Backend, Query, Solver, smtlib};
 use irlaw_smt::{Mode, scope};
@@ -18,6 +18,10 @@ pub fn export(
     mode: Mode,
     basis: Basis,
 ) -> Result<Vec<(String, String)>, Box<Verdict>> {
+    let [src, tgt] = [pair.src, pair.tgt].map(|it| enter::with_single_entries(it.function));
+    let pair = pair.with_functions([src.as_ref(), tgt.as_ref()]);
+    let reductions = basis.adds_integers.then(|| reduction::in_integers(pair)).flatten();
+    let pair = reductions.as_ref().map_or(pair, |it| pair.with_functions(it.each_ref().map(Some)));
     let entered = basis.enters_callees.then(|| enter::both(pair)).flatten();
     let pair = entered.as_ref().map_or(pair, |it| enter::in_pair(pair, it));
     let vscales = signature::vscales(pair, options.max_vscale).0;

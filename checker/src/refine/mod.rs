@@ -12,6 +12,7 @@ mod numbering;
 mod ordering;
 mod options;
 mod reason;
+mod reduction;
 mod replay;
 mod search;
 mod setup;

@@ -31,6 +31,7 @@ pub enum Verdict {
 pub struct Basis {
     pub(super) detail: Detail,
     pub(super) enters_callees: bool,
+pub(super) adds_integers: bool,
 }
 
 impl Verdict {
@@ -54,7 +55,8 @@ impl Verdict {
 
     pub fn basis(&self) -> Basis {
         let detail = self.proof().map(Proved::detail).unwrap_or_default();
-        Basis { detail, enters_callees: self.readings().contains(&Reading::CalleeBody) }
+        let [enters_callees, adds_integers] = [Reading::CalleeBody, Reading::FloatReduction].map(|it| self.readings().contains(&it));
+        Basis { detail, enters_callees, adds_integers }
     }
 
     pub fn name(&self) -> &'static str {

@@ -111,10 +111,6 @@ fn new_object<B: Bits>(
 ) -> Result<Pointer<B>> {
     let bits = LOW_BITS.min(size.width() / 2);
     let low = run.world.input(Input::Setting("low-bits"), key, bits).and(&align.zext(bits).neg());
-    run.approximate_if(
-        &align.is_below((1 << bits) + 1).not(),
-        "an allocation with so large an alignment",
-    );
     allocate_at(run, memory, Storage::Heap, size, (1 << bits, Some(low)), exists)
 }
 
@@ -122,7 +118,6 @@ fn new_object<B: Bits>(
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<Lane<B>>>> {
     let (run, memory) = (&mut *at.run, &mut *at.memory);
     if run.env.target.detail == Detail::Coarse
-        || site.arguments.is_empty()
         || !site.call.bundles.is_empty()
     {
         return Ok(None);
@@ -130,7 +125,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
     let kinds =
         Vec::from_iter(stated(run.module, site.call, "allockind").unwrap_or_default().split(','));
     let is_builtin = library::is_builtin(run, site);
-    let operator = operator(site.name).filter(|_| is_builtin);
+    let operator = operator(site.name).filter(|_| is_builtin && !site.arguments.is_empty());
     let freed = match operator {
         Some((_, false)) => Some(0),
         _ => (0..site.arguments.len())
@@ -147,6 +142,8 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
                 (0..site.arguments.len()).find(|it| site.attributes(*it).has("allocalign")),
             )
         }
+        // An object that nobody gets needs no size.
+        _ if kinds.contains(&"alloc") && run.result_is_dead() => (Some(B::zero(128)), None),
         _ => (None, None),
     };
     let rely = |run: &mut Run<B>| {
@@ -183,7 +180,7 @@ memory::free(run, memory, &pointer, &Bool::yes());
     let natural = size.like(if operator.is_some() { u64::from(size.width() / 4) } else { 1 });
     let align = aligned.and_then(|it| bytes(run, site, it)).map_or(natural, |it| fitted(run, &it));
     let is_power = align.and(&align.sub(&align.like(1))).is_zero().and(&align.is_nonzero());
-    run.approximate_if(&is_power.not(), "an allocation whose alignment is no power of two");
+    run.approximate_if(&Bool::constant(aligned.is_some()), "a rewrite that may rest on the alignment of an allocation");
 let succeeds = heap::succeeds(run, &size).and(&is_power);
     let key = [
         run.state.effects.clone(),
@@ -194,7 +191,8 @@ let succeeds = heap::succeeds(run, &size).and(&is_power);
         ),
     ];
     let pointer = new_object(run, memory, &size, (&align, &key), &succeeds)?;
-    run.only_if(&succeeds, |run| pledge_family(run, site, &pointer, aligned.map(|_| align)));
+    let is_kept = succeeds.and(&Bool::constant(!run.result_is_dead()));
+run.only_if(&is_kept, |run| pledge_family(run, site, &pointer, aligned.map(|_| align)));
 if kinds.contains(&"zeroed") {
  memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
     }

@@ -1,11 +1,11 @@
 //! What LLVM may know of a call to an unknown function, and no rule here does.
 
 use super::{Site, assembly, declared, is_known_to_llvm};
-use crate::attribute::{VECTOR_VARIANT, typed, without_rule};
+use crate::attribute::{VECTOR_VARIANT, is_hint, typed, without_rule};
 use crate::shape::contains;
 use crate::promise::Promises;
 use crate::run::Run;
-use irlaw_ir::{Attribute, Type};
+use irlaw_ir::{Attribute, Module, Type};
 use irlaw_smt::Bits;
 
 pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
@@ -20,7 +20,7 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
         Some(format!("the body of @{name}"))
     } else if name.is_empty()
         && assembly(site.call).is_none()
-        && run.env.globals.iter().any(|global| global.is_function)
+        && run.env.globals.iter().any(|global| global.is_function && says_more(run.module, &global.name))
     {
         Some("which function an indirect call reaches".into())
     } else if promises.speculatable
@@ -38,6 +38,14 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
     for ground in ground.into_iter().chain(fact) {
         run.approximate(format!("a rewrite that may rest on {ground}"));
     }
+}
+
+/// Whether more is known of a function than its type.
+fn says_more(module: &Module, name: &str) -> bool {
+    module.function(name).is_none_or(|it| {
+        let mut lists = it.parameters.iter().map(|it| &it.attributes).chain([&it.attributes, &it.return_attributes]);
+        it.body.is_some() || is_known_to_llvm(name) || lists.any(|list| !list.iter().all(is_hint))
+    })
 }
 
 /// Whether the attributes alone show that the caller sees nothing of what the callee does.

@@ -15,6 +15,7 @@ mod mangling;
 mod ruled;
 mod site;
 mod unknown;
+pub(crate) mod variadic;
 mod variant;
 
 use crate::attribute::{self, Position, check_attributes};
@@ -98,8 +99,10 @@ fn dispatch<B: Bits>(
     site: &mut Site<B>,
     address: impl FnOnce(&mut Operands<B>) -> Result<Lane<B>>,
 ) -> Result<Vec<Lane<B>>> {
-    if site.name.starts_with("llvm.") && !intrinsic::is_called_blindly(site.call) {
-        let row = intrinsic::row_for(at.run, site)?;
+    if variadic::call(at, site)? {
+return Ok(Vec::new());
+} else if site.name.starts_with("llvm.") && !intrinsic::is_called_blindly(site.call) {
+ let row = intrinsic::row_for(at.run, site)?;
         for &(index, _) in row.accesses {
             let space = space_of(site.ty(index));
             site.arguments[index]

@@ -13,7 +13,7 @@ use super::form::{Form, rank};
 use super::{known_value, literal};
 use crate::environment::Detail;
 use crate::event::Reading;
-use crate::instruction::fast_math::{REWRITES, forbid};
+use crate::instruction::fast_math::{REWRITES, forbid, relax};
 use crate::instruction::float::{arithmetic, ieee, is_nan, negate};
 use crate::run::Run;
 use crate::undef::{instance_of_lanes, settle};
@@ -229,7 +229,8 @@ fn result<B: Bits>(
         _ => None,
     };
     let bits = plain.map_or(any.clone(), |plain| {
-        run.world.choose(Choice::Either, 1).bit(0).select(&any, &plain)
+        let plain = relax(run, if ignores_signs { Flags::NSZ } else { Flags::NONE }, format, &Lane::new(plain));
+        run.world.choose(Choice::Either, 1).bit(0).select(&any, &plain.bits)
     });
     let poison = Bool::any(operands.iter().map(|it| it.poison.clone()));
     let bare = Lane { poison, ..Lane::new(bits) };
@@ -251,7 +252,8 @@ fn reassociates<B: Bits>(run: &Run<B>, flags: Flags, format: Format) -> bool {
         && run.modes.keeps_denormals(format)
 }
 
-/// A sum is multiplied out only with `nsz`, and a product with zero vanishes only with `nnan` too.
+/// A sum is multiplied out only by a positive constant, or with `nsz`. A product with zero vanishes
+/// only with `nsz` and `nnan`.
 fn reassociated<B: Bits>(
     run: &mut Run<B>,
     op: BinaryOp,
@@ -263,7 +265,9 @@ fn reassociated<B: Bits>(
     let role = match op {
         BinaryOp::FAdd => Role { flags, opens_sum: true, drops_zero: [signless, true] },
         _ => {
-            Role { flags, opens_sum: signless, drops_zero: [signless && flags.has(Flags::NNAN); 2] }
+            let is_positive = |it: &&Lane<B>| known_value(format, &it.bits).is_some_and(|it| it > 0.0);
+            let opens_sum = signless || [a, b][usize::from(divides)..].iter().any(is_positive);
+            Role { flags, opens_sum, drops_zero: [signless && flags.has(Flags::NNAN); 2] }
         }
     };
     let divisor = Role { flags, opens_sum: false, drops_zero: [false; 2] };

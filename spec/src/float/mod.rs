@@ -5,6 +5,7 @@ pub(crate) mod algebra;
 mod form;
 pub(crate) mod library;
 mod modes;
+pub mod reduction;
 pub(crate) mod scale;
 
 pub(crate) use algebra::Algebra;

@@ -74,7 +74,7 @@ impl Modes {
         }
     }
 
-    pub(crate) fn keeps_denormals(&self, format: Format) -> bool {
+    pub fn keeps_denormals(&self, format: Format) -> bool {
         self.denormals[usize::from(format == Format::Single)] == [Denormal::Kept; 2]
     }
 }

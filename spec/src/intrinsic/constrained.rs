@@ -3,7 +3,7 @@
 //!
 //! Under another rounding mode, a result that is not plainly exact is some fixed function of the mode
 //! and the operands. With `fpexcept.maytrap` the operation may be dropped and not added, and with
-//! `fpexcept.strict` it also keeps its place.
+//! `fpexcept.strict` it also keeps its place. Only `strictfp` code can see an exception.
 
 use super::ordinary::{apply, text};
 use super::{Lanes, base_name};
@@ -132,7 +132,8 @@ pub fn constrained<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
             *lane = in_mode(at.run, site, (name, &mode), &operands, lane)?;
         }
     }
-    if exceptions != "fpexcept.ignore" {
+    let is_strict = at.run.function.attributes.has("strictfp") || site.call.function_attributes.has("strictfp");
+if is_strict && exceptions != "fpexcept.ignore" {
         let signature = format!("{name} {} {:?}", site.instruction.ty, &texts[..texts.len() - 1]);
         let again = |lanes: &Vec<Lane<B>>| lanes.iter().map(|it| another_use(at.run.world, it)).collect();
         let effect = Effect::new(signature, arguments.iter().map(again).map(Argument::Value).collect());

@@ -18,7 +18,7 @@ use irlaw_smt::{Bits, Bool};
 
 /// The length of an element-wise atomic copy or fill is a multiple of its elements' size.
 fn check_elements<B: Bits>(run: &mut Run<B>, site: &Site<B>) {
-    if let (Type::Int(32), Some(size)) = (site.ty(3), site.immediate(3)) {
+    if let (4, Type::Int(32), Some(size)) = (site.arguments.len(), site.ty(3), site.immediate(3)) {
         let is_whole = is_aligned(&require_defined(run, site.scalar(2), "the length").bits, size);
         run.undefined_if(
             is_whole.not(),
@@ -41,6 +41,14 @@ pub fn memset<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
 pub fn copy<B: Bits>(may_overlap: bool, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     check_elements(at.run, site);
     let operands = [0, 1, 2].map(|index| site.scalar(index));
+    // Up to LLVM 6, the alignment of both pointers was an argument.
+    if site.arguments.len() == 5 {
+        let Some(align) = site.immediate(3).map(|it| it.max(1)).filter(|it| it.is_power_of_two()) else {
+            return at.run.unsupported(format!("this alignment of @{}", site.name));
+        };
+        let is_aligned = Bool::all(operands[..2].iter().map(|it| crate::attribute::is_aligned(&it.bits, align)));
+        at.run.undefined_if(is_aligned.not().and(&operands[2].bits.is_nonzero()), Undefined::Misaligned);
+    }
     copy_memory(at.run, at.memory, site.instruction, operands, may_overlap).map(|()| Vec::new())
 }
 

@@ -137,6 +137,8 @@ impl<B: Bits> Row<B> {
         row("llrint", is::float_to_int, Value(|run, site| float::to_nearest_int(Rounding::NearestEven, run, site))),
         row("lround", is::float_to_int, Value(|run, site| float::to_nearest_int(Rounding::NearestAway, run, site))),
         row("llround", is::float_to_int, Value(|run, site| float::to_nearest_int(Rounding::NearestAway, run, site))),
+        row("irlaw.term", is::term, Value(crate::float::reduction::term)),
+        row("irlaw.total", is::total, Value(crate::float::reduction::total)),
         row("arithmetic.fence", is::floats::<1>, Value(float::fence)),
         // Reductions
         row("vector.reduce.add", is::int_reduction, Value(|_, site| reduce::all(Op::Add, site))),
@@ -248,6 +250,8 @@ impl<B: Bits> Row<B> {
         row("va_copy", is::any, Unknown(ON_ARGUMENT_LISTS)),
         row("va_end", is::any, Unknown(ON_ARGUMENT_LISTS)),
         row("assume", is::condition, Effect(general::assume)),
+        // Alive2's own name for the same.
+        row("assert", is::condition, Effect(general::assume)),
         row("expect", is::first_again, Moves(|_, site| site.arguments[0].clone())),
         row("expect.with.probability", is::first_again, Moves(|_, site| site.arguments[0].clone())),
         row("ssa.copy", is::first_again, Moves(|_, site| site.arguments[0].clone())),

@@ -131,7 +131,7 @@ impl<'a, B: Bits> Machine<'a, B> {
     }
 }
 
-/// The instructions for exceptions and for threads, and `indirectbr`.
+/// The instructions for exceptions and for threads, `indirectbr` and `va_arg`.
 fn other<B: Bits>(
     at: &mut Operands<B>,
     instruction: &Instruction,
@@ -152,7 +152,8 @@ fn other<B: Bits>(
             return branch_indirectly(at, &parts.operands[0], successors).map(Next::Blocks);
         }
         ("landingpad", _) => exception::land(at.run, instruction)?,
-        ("atomicrmw", _) => concurrency::read_modify_write(at, instruction, parts)?,
+        ("va_arg", _) => crate::call::variadic::next_argument(at, &parts.operands[0], &instruction.ty)?,
+("atomicrmw", _) => concurrency::read_modify_write(at, instruction, parts)?,
         ("cmpxchg", _) => concurrency::compare_exchange(at, instruction, parts)?,
         ("fence", _) => {
             concurrency::fence(at.run, at.memory, instruction, &parts.orderings);

@@ -35,7 +35,7 @@ pub fn access<B: Bits>(
         run.undefined_if(objects.is_read_only(&pointer.object), Undefined::ReadOnlyObject);
     }
     permission::check(run, objects, &pointer, write);
-    invariant::pledge_for_access(run, &pointer);
+    invariant::pledge_for_access(run, &pointer, length);
     log_access(run, memory, &pointer, length, write, label);
     pointer
 }

@@ -6,7 +6,7 @@ use crate::refine::enter::{self, Entered};
 use crate::refine::replay::Replay;
 use crate::refine::search::{share_of_time, until};
 use crate::refine::setup::Variant;
-use crate::refine::{Pair, Reading, Reason, Verdict, additions, setup, signature};
+use crate::refine::{Pair, Reading, Reason, Verdict, additions, reduction, setup, signature};
 use irlaw_ir::Flags;
 use irlaw_spec::call::details;
 use irlaw_spec::environment::Detail;
@@ -16,6 +16,24 @@ use crate::refine::kernel::Tools;
 
 fn is_open(verdict: &Verdict) -> bool {
     matches!(verdict, Verdict::Unknown(_) | Verdict::Unsupported { .. })
+}
+
+/// The verdict of `decide` on the pair with its float reductions in integers, if that is a proof for
+/// every trip count. A fault that shows on real floats comes before a bounded one.
+pub fn with_reductions(pair: Pair, tools: &Tools, decide: impl Fn(Pair) -> Verdict) -> Verdict {
+    let Some(functions) = reduction::in_integers(pair) else { return decide(pair) };
+    let rewritten = pair.with_functions(functions.each_ref().map(Some));
+    match until(tools, share_of_time(tools, 2), || decide(rewritten)) {
+        proof @ Verdict::Proved(_) => proof.resting_on(Reading::FloatReduction),
+        proof @ Verdict::Bounded(_) => {
+            let other = until(tools, share_of_time(tools, 4), || decide(pair));
+            if matches!(other, Verdict::Refuted(_) | Verdict::Proved(_)) { other } else { proof.resting_on(Reading::FloatReduction) }
+        }
+        first => match decide(pair) {
+            Verdict::Unsupported { .. } if matches!(first, Verdict::Unknown(Reason::Stopped(_))) => first,
+            other => other,
+        },
+    }
 }
 
 /// The verdict of `decide` on the pair, or else on the pair with its callees entered.

@@ -4,6 +4,7 @@ mod detail;
 mod loops;
 
 use super::bounds::{Bounds, has_loop};
+use super::enter::with_single_entries;
 use super::kernel::{Cache, Case, Cases, Holds, Question, Tools};
 use super::numbering::has_second_numbering;
 use super::replay::{Inputs, Replay};
@@ -17,7 +18,8 @@ use std::time::Instant;
 
 /// Checks whether the target refines the source, under one byte order and one padding policy.
 pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cache) -> Outcome {
-    let solver = RefCell::new(solver);
+    let [src, tgt] = [pair.src, pair.tgt].map(|it| with_single_entries(it.function));
+    let (pair, solver) = (pair.with_functions([src.as_ref(), tgt.as_ref()]), RefCell::new(solver));
     let solve = |query: Query, deadline| solver.borrow_mut().solve(query, deadline);
     let tools = Tools::new(&solve, cache, Instant::now() + options.timeout);
     let (used_endian, used_padding) = (Cell::new(false), Cell::new(false));
@@ -28,7 +30,7 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
             .in_more_and_more_detail()
     };
     Outcome {
-        verdict: options.room.enter(|| detail::with_callees(pair, &tools, decide)),
+        verdict: options.room.enter(|| detail::with_reductions(pair, &tools, |it| detail::with_callees(it, &tools, decide))),
         depends_on_endian: used_endian.get(),
         depends_on_padding: used_padding.get(),
         stats: tools.stats.take(),

@@ -1,7 +1,7 @@
 //! Puts the body of a callee in the place of one call. A proof that enters callees trusts this.
 
 use irlaw_ir::{
-    Attribute, Attributes, Block, BlockId, Call, Flags, Function, Instruction, LocalId, Operand,
+    Attribute, Attributes, Block, BlockId, Call, Function, Instruction, LocalId, Operand,
     Operation, Tail, Type, Value, renumber,
 };
 
@@ -24,17 +24,8 @@ fn copy(operand: Operand, lists: [&Attributes; 2]) -> Operation {
     let attributes = Attributes::new(
         lists.iter().flat_map(|it| it.iter()).filter(|it| is_about_value(it)).cloned().collect(),
     );
-    Operation::Call(Box::new(Call {
-        callee: Operand { ty: Type::Ptr(0), value: Value::Global("llvm.ssa.copy".into()) },
-        arguments: vec![(operand, attributes)],
-        fixed_arguments: None,
-        flags: Flags::NONE,
-        tail: Tail::None,
-        convention: Default::default(),
-        return_attributes: Attributes::default(),
-        function_attributes: Attributes::default(),
-        bundles: Vec::new(),
-    }))
+    let arguments = vec![(operand, attributes)];
+    Operation::Call(Box::new(Call { arguments, ..Call::plain("llvm.ssa.copy", []) }))
 }
 
 /// An instruction of the callee, without what holds only within one call of it.

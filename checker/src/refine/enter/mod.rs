@@ -4,9 +4,11 @@
 //! more defined by it, so any call may be entered there. A callee is *plain* if it loses nothing. Only
 //! those are entered in the target, and only with those is a counterexample believed.
 
+mod headers;
 mod inline;
 
 use super::{Pair, Program};
+pub use headers::with_single_entries;
 use inline::{inline, is_about_value};
 use irlaw_ir::{Attribute, Attributes, Call, Flags, Function, Instruction, MetadataKind, Module, Operation, Tail};
 use irlaw_spec::attribute::{ABI, is_hint};
@@ -236,10 +238,14 @@ pub fn both(pair: Pair) -> Option<[Entered; 2]> {
     (!src.sites.is_empty() || !tgt.sites.is_empty()).then_some([src, tgt])
 }
 
-/// `pair`, with these functions in the place of its own.
-pub fn in_pair<'a>(pair: Pair<'a>, [src, tgt]: &'a [Entered; 2]) -> Pair<'a> {
-    Pair {
-        src: Program { function: &src.function, ..pair.src },
-        tgt: Program { function: &tgt.function, ..pair.tgt },
+impl<'a> Pair<'a> {
+    /// The pair with each function that is given in the place of its own.
+    pub(super) fn with_functions(self, [src, tgt]: [Option<&'a Function>; 2]) -> Pair<'a> {
+        let side = |own: Program<'a>, other: Option<&'a Function>| Program { function: other.unwrap_or(own.function), ..own };
+        Pair { src: side(self.src, src), tgt: side(self.tgt, tgt) }
     }
+}
+
+pub fn in_pair<'a>(pair: Pair<'a>, entered: &'a [Entered; 2]) -> Pair<'a> {
+    pair.with_functions(entered.each_ref().map(|it| Some(&it.function)))
 }

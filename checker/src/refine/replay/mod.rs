@@ -16,7 +16,7 @@ mod trials;
 
 use super::bounds::Bounds;
 use super::encode::{encode, job};
-use super::enter::Entered;
+use super::enter::{Entered, with_single_entries};
 use super::kernel::{Question, Tools};
 use super::search::{self, Finding};
 use super::setup::{Setup, Variant};
@@ -120,6 +120,8 @@ pub fn run(
     options: &Options,
     scenario: &Scenario,
 ) -> Result<Execution, RunError> {
+    let reducible = with_single_entries(program.function);
+    let program = Program { function: reducible.as_ref().unwrap_or(program.function), ..program };
     let side = if setting(scenario, "choices").is_some_and(|it| it.starts_with("tgt")) {
         Side::Tgt
     } else {

@@ -1,0 +1,120 @@
+//! The *web* of a float reduction: its *steps*, which are the sums or the products with `reassoc`, and
+//! the phis, selects and lane moves that lead from one step to another.
+
+use irlaw_ir::{BinaryOp, Flags, Function, Instruction, Operand, Operation, Type, Value};
+use irlaw_spec::call::callee_name;
+use std::collections::BTreeSet;
+
+pub struct Web<'f> {
+    pub function: &'f Function,
+    pub is_product: bool,
+    /// By the index of the instruction.
+    members: BTreeSet<usize>,
+}
+
+fn flags_of(instruction: &Instruction) -> Flags {
+    match &instruction.operation {
+        Operation::Binary { flags, .. } | Operation::Phi { flags, .. } | Operation::Select { flags, .. } => *flags,
+        operation => operation.call().map_or(Flags::NONE, |it| it.flags),
+    }
+}
+
+fn is_step(instruction: &Instruction, is_product: bool) -> bool {
+    let fits = match &instruction.operation {
+        Operation::Binary { op: BinaryOp::FAdd | BinaryOp::FSub, .. } => !is_product,
+        Operation::Binary { op: BinaryOp::FMul, .. } => is_product,
+        Operation::Call(call) => {
+            let name = if is_product { "llvm.vector.reduce.fmul" } else { "llvm.vector.reduce.fadd" };
+            let is_bare = call.arguments.iter().map(|it| &it.1).chain([&call.return_attributes]).all(|it| it.iter().len() == 0);
+            let fits = matches!(&call.arguments[..], [(start, _), (lanes, _)] if start.ty == instruction.ty && *lanes.ty.scalar() == start.ty && lanes.ty != start.ty);
+            callee_name(call).starts_with(name) && is_bare && fits && call.bundles.is_empty()
+        }
+        _ => false,
+    };
+    fits && flags_of(instruction).has(Flags::REASSOC)
+}
+
+fn is_move(instruction: &Instruction) -> bool {
+    use Operation::*;
+    matches!(instruction.operation, Phi { .. } | Select { .. } | ShuffleVector { .. } | InsertElement(_) | ExtractElement { .. })
+}
+
+/// The index of the instruction that defines an operand.
+pub fn definition(function: &Function, operand: &Operand) -> Option<usize> {
+    let Value::Local(local) = operand.value else { return None };
+    (local.0 as usize).checked_sub(function.parameters.len())
+}
+
+impl<'f> Web<'f> {
+    pub fn of(function: &'f Function, is_product: bool) -> Web<'f> {
+        let all = function.instructions();
+        let is_plain = |it: &Instruction| matches!(it.ty.scalar(), Type::Float(_)) && it.attachments.iter().all(|it| it.kind == "dbg");
+        let steps = BTreeSet::from_iter((0..all.len()).filter(|it| is_plain(&all[*it]) && is_step(&all[*it], is_product)));
+        let mut uses = Vec::new();
+        for (user, instruction) in all.iter().enumerate().filter(|_| !steps.is_empty()) {
+            instruction.operation.each_operand(|it| uses.extend(definition(function, it).map(|used| [used, user])));
+        }
+        let spread = |from: usize| {
+            let (mut found, mut count) = (steps.clone(), 0);
+            while std::mem::replace(&mut count, found.len()) < found.len() {
+                for edge in uses.iter().filter(|it| is_plain(&all[it[1 - from]]) && is_move(&all[it[1 - from]])) {
+                    if found.contains(&edge[from]) {
+                        found.insert(edge[1 - from]);
+                    }
+                }
+            }
+            found
+        };
+        Web { function, is_product, members: &spread(0) & &spread(1) }
+    }
+
+    pub fn has(&self, index: usize) -> bool {
+        self.members.contains(&index)
+    }
+
+    fn instructions(&self) -> impl Iterator<Item = &'f Instruction> {
+        self.members.iter().map(|it| &self.function.instructions()[*it])
+    }
+
+    pub fn has_phi(&self) -> bool {
+        self.instructions().any(|it| matches!(it.operation, Operation::Phi { .. }))
+    }
+
+    pub fn size(&self) -> usize {
+        self.members.len()
+    }
+
+    /// The flags that all steps have.
+    pub fn shared_flags(&self) -> u16 {
+        self.instructions().filter(|it| !is_move(it)).fold(u16::MAX, |all, it| all & flags_of(it).0)
+    }
+
+    /// Those that any member has.
+    pub fn any_flags(&self) -> u16 {
+        self.instructions().fold(0, |all, it| all | flags_of(it).0)
+    }
+
+    /// Each use of a member by another instruction, as the member and the user.
+    fn exits(&self) -> Vec<[&'f Instruction; 2]> {
+        let (all, mut exits) = (self.function.instructions(), Vec::new());
+        for (_, user) in all.iter().enumerate().filter(|it| !self.has(it.0)) {
+            let member = |it: &Operand| definition(self.function, it).filter(|it| self.has(*it));
+            user.operation.each_operand(|it| exits.extend(member(it).map(|it| [&all[it], user])));
+        }
+        exits
+    }
+
+    /// Whether a value may leave that has passed no step, and so no flag.
+    pub fn may_pass_on(&self) -> bool {
+        self.exits().iter().any(|it| is_move(it[0]))
+    }
+
+    /// How often a scalar member is compared or converted.
+    pub fn inspections(&self) -> usize {
+        let inspects = |it: &&Instruction| match &it.operation {
+            Operation::FCmp { left: operand, .. } | Operation::Cast { operand, .. } => matches!(operand.ty, Type::Float(_)),
+            _ => false,
+        };
+        self.exits().iter().map(|it| it[1]).filter(inspects).count()
+    }
+}
