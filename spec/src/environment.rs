@@ -10,8 +10,8 @@ use crate::layout::Policy;
 use crate::promise::{Promises, is_about_aliasing};
 use crate::shape::Shapes;
 use irlaw_ir::{
-    Attribute, Call, CastOp, Flags, Function, Instruction, Module, Name, Operand, Operation, Strength,
-    Type, Value,
+    Attribute, Call, CastOp, Flags, Function, Instruction, Module, Name, Operand, Operation,
+    Strength, Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -72,7 +72,7 @@ pub struct Environment<'a> {
     /// The greatest constant that a length may be compared with. See [`crate::call::compared_length`].
     pub(crate) compared_length: u64,
     pub(crate) casts_spaces: bool,
-pub(crate) has_va_arg: bool,
+    pub(crate) has_va_arg: bool,
     /// The vector functions that calls name for their callees.
     pub(crate) variants: Variants<'a>,
     /// See [`Promises::is_functional`]. The first function that calls a callee settles this.
@@ -95,8 +95,12 @@ impl<'a> Environment<'a> {
             scoped_calls: false,
             blind_calls: false,
             catches: false,
-            threads: Threads::default(), invariants: false, shared_flags: None, compared_length: 0,
-            casts_spaces: false, has_va_arg: false,
+            threads: Threads::default(),
+            invariants: false,
+            shared_flags: None,
+            compared_length: 0,
+            casts_spaces: false,
+            has_va_arg: false,
             variants: Variants::default(),
             functional: FxHashMap::default(),
         }
@@ -119,15 +123,17 @@ impl<'a> Environment<'a> {
         let (mut names, mut functional) = (Names::default(), FxHashMap::default());
         let mut aliases = FxHashSet::default();
         self.variants.add(module, function);
-        self.shared_flags = self.shared_flags.or_else(|| crate::float::algebra::shared_flags(function));
-        self.compared_length = self.compared_length.max(crate::call::compared_length(module, function));
+        self.shared_flags =
+            self.shared_flags.or_else(|| crate::float::algebra::shared_flags(function));
+        self.compared_length =
+            self.compared_length.max(crate::call::compared_length(module, function));
         for instruction in function.body.iter().flat_map(|body| &body.instructions) {
             if let Some(call) = instruction.operation.call() {
                 self.note_call(module, instruction, call, &mut functional);
             }
             self.note_ordering(&instruction.operation);
             self.has_va_arg |= crate::call::variadic::is_va_arg(&instruction.operation);
-self.threads.note(&instruction.operation);
+            self.threads.note(&instruction.operation);
             self.invariants |= crate::attribute::attached(instruction, "invariant.load").is_some();
             let mut open = Vec::new();
             crate::call::listed_callees(module, instruction)
@@ -210,7 +216,7 @@ self.threads.note(&instruction.operation);
             _ => return,
         };
         let is_ordered = strength.is_some_and(|it| it != Strength::Unordered);
-        
+
         self.unknown_calls |= is_event || is_ordered;
         self.blind_calls |= is_ordered;
     }

@@ -46,7 +46,8 @@ impl<B: Bits> Default for Events<B> {
         Events {
             hazards: Vec::new(),
             accesses: Vec::new(),
-            uses: Vec::new(), calls: Vec::new(),
+            uses: Vec::new(),
+            calls: Vec::new(),
             exits: Vec::new(),
             reliances: Vec::new(),
             unmodelled: Vec::new(),
@@ -191,8 +192,8 @@ pub enum Reading {
     /// `reassoc`, `contract` and `arcp` allow any expression with the same normal form.
     FastMath,
     /// A sum or a product under `reassoc` that a loop carries depends only on which terms it has.
-FloatReduction,
-/// A function of the maths library gives the mathematical result, rounded.
+    FloatReduction,
+    /// A function of the maths library gives the mathematical result, rounded.
     MathLibrary,
     /// A vector variant does to each lane what its scalar function does.
     VectorVariant,

@@ -25,6 +25,9 @@ const CATCH_ALL: [&str; 4] = [
     "__objc_personality_v0",
 ];
 
+/// Each successor of a block, with the condition under which it is taken.
+type Edges<B> = Vec<(Bool<B>, BlockId)>;
+
 /// An exception that gets to a pad where `path` holds.
 pub struct Landing<B> {
     pad: BlockId,
@@ -160,7 +163,7 @@ pub fn invoke<B: Bits, T>(
     at: &mut Operands<B>,
     successors: &[BlockId],
     call: impl FnOnce(&mut Operands<B>) -> Result<T>,
-) -> Result<(T, Vec<(Bool<B>, BlockId)>)> {
+) -> Result<(T, Edges<B>)> {
     let (before, earlier) = (at.run.state.path.clone(), at.run.landings.len());
     let result = call(at)?;
     let lands = Bool::any(at.run.landings[earlier..].iter().map(|it| it.path.clone()));
@@ -217,7 +220,8 @@ pub fn resume<B: Bits>(at: &mut Operands<B>, operand: &Operand) -> Result<()> {
             .map_or(Lane::new(B::zero(width)), |it| Lane { bits: it.bits.zext(width), ..it })
     });
     let is_caught = exception[1].bits.differs(&selector(at.run, "cleanup"));
-    at.run.approximate_if(&is_caught, "a rewrite that may rest on which selector `resume` passes on");
+    at.run
+        .approximate_if(&is_caught, "a rewrite that may rest on which selector `resume` passes on");
     crate::promise::capture::check_on_return(at.run, at.memory, &exception);
     abandon(at.run, at.memory, [Bool::yes(), Bool::no()], exception.into());
     Ok(())

@@ -120,7 +120,7 @@ impl<'a, B: Bits> Run<'a, B> {
         }
     }
 
-        /// See [`crate::event::Events::approximate_effects`].
+    /// See [`crate::event::Events::approximate_effects`].
     pub(crate) fn approximate_effects_if(&mut self, condition: &Bool<B>, what: &str) {
         if let Some(condition) = self.here_with(condition) {
             let what = Unsupported { what: what.into(), span: self.span };

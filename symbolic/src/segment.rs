@@ -300,6 +300,6 @@ fn forget_effects<B: Bits>(events: &mut Events<B>, calls: usize, exits: usize) -
     events.calls.truncate(kept);
     events.exits.truncate(exits);
     events.accesses.retain(|it| it.time < horizon);
-events.uses.retain(|it| it.1.time < horizon);
+    events.uses.retain(|it| it.1.time < horizon);
     horizon
 }

@@ -18,6 +18,8 @@ enum Command {
     Census(irlaw_tests::census::Args),
     /// Hunt for wrong verdicts on random pairs
     Hunt(irlaw_tests::hunt::Args),
+    /// Hunt for wrong verdicts on intrinsics, atomics and the C library, against lli
+    HuntConstructs(irlaw_tests::hunt::constructs::Args),
     /// Hunt for wrong verdicts on random loops, with concrete runs of many lengths
     HuntLoops(irlaw_tests::hunt::loops::Args),
     /// Check twenty C loops as clang vectorizes them for four targets, and plant faults in them
@@ -58,6 +60,7 @@ fn run(command: Command) -> std::io::Result<()> {
         Command::Alive2(args) => irlaw_tests::alive2::run(&args),
         Command::Census(args) => irlaw_tests::census::run(&args),
         Command::Hunt(args) => irlaw_tests::hunt::run(&args),
+        Command::HuntConstructs(args) => irlaw_tests::hunt::constructs::run(&args),
         Command::HuntLoops(args) => irlaw_tests::hunt::loops::run(&args),
         Command::Loops(args) => irlaw_tests::hunt::loops::ordinary::run(&args),
         Command::Survey(args) => irlaw_tests::survey::run(&args),

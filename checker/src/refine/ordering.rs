@@ -14,10 +14,13 @@ struct Atomic {
 
 fn atomics(side: Program) -> Vec<Atomic> {
     let operations = || side.function.instructions().iter().map(|it| &it.operation);
-    let is_plain = |it: &&Operation| matches!(it, Operation::Load { .. } | Operation::Store { .. }) && strength(it).is_none();
+    let is_plain = |it: &&Operation| {
+        matches!(it, Operation::Load { .. } | Operation::Store { .. }) && strength(it).is_none()
+    };
     let all = operations().filter(is_plain).count();
     let atomic = |(index, operation)| {
-        let (strength, before) = (strength(operation)?, operations().take(index).filter(is_plain).count());
+        let (strength, before) =
+            (strength(operation)?, operations().take(index).filter(is_plain).count());
         Some(Atomic { strength, before, after: all - before })
     };
     operations().enumerate().filter_map(atomic).collect()
@@ -26,7 +29,13 @@ fn atomics(side: Program) -> Vec<Atomic> {
 fn includes(strong: Strength, weak: Strength) -> bool {
     use Strength::*;
     strong == weak
-        || matches!((strong, weak), (SequentiallyConsistent, _) | (_, Unordered) | (AcquireRelease, Acquire | Release) | (Acquire | Release | AcquireRelease, Monotonic))
+        || matches!(
+            (strong, weak),
+            (SequentiallyConsistent, _)
+                | (_, Unordered)
+                | (AcquireRelease, Acquire | Release)
+                | (Acquire | Release | AcquireRelease, Monotonic)
+        )
 }
 
 /// That the target's orderings are stronger, or that a plain access has sunk below an acquire or risen
@@ -34,7 +43,8 @@ fn includes(strong: Strength, weak: Strength) -> bool {
 pub fn doubt(pair: Pair) -> Option<String> {
     let [old, new] = [pair.src, pair.tgt].map(atomics);
     let pairs = || old.iter().zip(&new);
-    let is_as_strong = old.len() == new.len() && pairs().all(|(old, new)| includes(new.strength, old.strength));
+    let is_as_strong =
+        old.len() == new.len() && pairs().all(|(old, new)| includes(new.strength, old.strength));
     let moves_inward = |(old, new): (&Atomic, &Atomic)| match old.strength {
         _ if old.before + old.after != new.before + new.after => false,
         Strength::Acquire => new.before < old.before,
@@ -43,7 +53,9 @@ pub fn doubt(pair: Pair) -> Option<String> {
     };
     let what = match pairs().any(|(old, new)| old.strength != new.strength) {
         true => Some("an atomic ordering that the target makes stronger"),
-        false => pairs().any(moves_inward).then_some("an access that moves into a critical section"),
+        false => {
+            pairs().any(moves_inward).then_some("an access that moves into a critical section")
+        }
     };
     what.filter(|_| is_as_strong).map(String::from)
 }

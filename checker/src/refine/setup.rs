@@ -81,7 +81,8 @@ impl<'a> Setup<'a> {
             false => numbering::of(function),
         };
         setup.doubt = linking::doubt(&setup.env.globals, [&setup.sides[0].names, &names])
-            .or_else(|| linking::vector_library_call(pair, &names)).or_else(|| super::ordering::doubt(pair));
+            .or_else(|| linking::vector_library_call(pair, &names))
+            .or_else(|| super::ordering::doubt(pair));
         setup.sides.push(Member { program: pair.tgt, names, allocations });
         Ok(Setup { variant, ..setup })
     }

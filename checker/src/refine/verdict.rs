@@ -31,7 +31,7 @@ pub enum Verdict {
 pub struct Basis {
     pub(super) detail: Detail,
     pub(super) enters_callees: bool,
-pub(super) adds_integers: bool,
+    pub(super) adds_integers: bool,
 }
 
 impl Verdict {
@@ -55,7 +55,8 @@ impl Verdict {
 
     pub fn basis(&self) -> Basis {
         let detail = self.proof().map(Proved::detail).unwrap_or_default();
-        let [enters_callees, adds_integers] = [Reading::CalleeBody, Reading::FloatReduction].map(|it| self.readings().contains(&it));
+        let [enters_callees, adds_integers] =
+            [Reading::CalleeBody, Reading::FloatReduction].map(|it| self.readings().contains(&it));
         Basis { detail, enters_callees, adds_integers }
     }
 

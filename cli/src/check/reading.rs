@@ -9,8 +9,11 @@ pub fn reading(reading: Reading) -> (&'static str, &'static str) {
             "fast-math",
             "this reads `reassoc`, `contract` and `arcp` as allowing any expression with the same normal form",
         ),
-        Reading::FloatReduction => ("float-reduction", "this reads `reassoc` as letting a loop take the terms of a sum or a product in any order"),
-Reading::MathLibrary => (
+        Reading::FloatReduction => (
+            "float-reduction",
+            "this reads `reassoc` as letting a loop take the terms of a sum or a product in any order",
+        ),
+        Reading::MathLibrary => (
             "math-library",
             "this takes the maths library to give each function's true value, rounded",
         ),

@@ -220,10 +220,20 @@ pub fn check_attachments(instruction: &Instruction) -> Result<()> {
             | "dereferenceable"
             | "dereferenceable_or_null"
             | "nofpclass" => load || call,
-            "invariant.load" => load || instruction.operation.call().is_some_and(|it| crate::call::callee_name(it).starts_with("llvm.masked.load.")),
+            "invariant.load" => {
+                load || instruction
+                    .operation
+                    .call()
+                    .is_some_and(|it| crate::call::callee_name(it).starts_with("llvm.masked.load."))
+            }
             "invariant.group" => load || matches!(instruction.operation, Operation::Store { .. }),
             "callees" => call,
-            _ if is_about_atomics(kind) && matches!(instruction.operation, Operation::Other { .. }) && !call => true,
+            _ if is_about_atomics(kind)
+                && matches!(instruction.operation, Operation::Other { .. })
+                && !call =>
+            {
+                true
+            }
             "fpmath" | "mmra" | "llvm.access.group" | "noalias.addrspace" => true,
             _ => REMARKS.contains(&kind) || crate::promise::is_about_aliasing(kind),
         };

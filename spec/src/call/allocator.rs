@@ -48,18 +48,27 @@ fn operator(name: &str) -> Option<(&str, bool)> {
 
 /// An object must be freed in the family of allocators that made it, and keeps the alignment that
 /// was asked for. No run records those, so they are a pledge.
-pub fn pledge_family<B: Bits>(run: &mut Run<B>, site: &Site<B>, pointer: &Pointer<B>, align: Option<B>) {
+pub fn pledge_family<B: Bits>(
+    run: &mut Run<B>,
+    site: &Site<B>,
+    pointer: &Pointer<B>,
+    align: Option<B>,
+) {
     let family = match operator(site.name) {
         Some((rest, _)) => {
             let array = if site.name.as_bytes()[3] == b'a' { "[]" } else { "" };
             format!("{}new{array}", if rest.contains("St11") { "aligned " } else { "" })
         }
-        None if library::allocates(site.name) || matches!(site.name, "free" | "aligned_alloc") => "malloc".into(),
+        None if library::allocates(site.name) || matches!(site.name, "free" | "aligned_alloc") => {
+            "malloc".into()
+        }
         None => stated(run.module, site.call, "alloc-family").unwrap_or(site.name).into(),
     };
     if run.env.target.detail > Detail::Coarse {
         let values = [pointer.object.clone()].into_iter().chain(align).collect();
-        run.only_if(&pointer.address.is_nonzero(), |run| run.pledge(format!("a use of the allocator `{family}`"), values));
+        run.only_if(&pointer.address.is_nonzero(), |run| {
+            run.pledge(format!("a use of the allocator `{family}`"), values)
+        });
     }
 }
 
@@ -117,9 +126,7 @@ fn new_object<B: Bits>(
 /// The rule of an allocator or a deallocator that LLVM may remove, if the callee is one.
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<Lane<B>>>> {
     let (run, memory) = (&mut *at.run, &mut *at.memory);
-    if run.env.target.detail == Detail::Coarse
-        || !site.call.bundles.is_empty()
-    {
+    if run.env.target.detail == Detail::Coarse || !site.call.bundles.is_empty() {
         return Ok(None);
     }
     let kinds =
@@ -170,7 +177,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
             );
         }
         pledge_family(run, site, &pointer, None);
-memory::free(run, memory, &pointer, &Bool::yes());
+        memory::free(run, memory, &pointer, &Bool::yes());
         return Ok(Some(Vec::new()));
     }
     let Some(size) = size.filter(|_| site.instruction.ty == Type::Ptr(0)) else { return Ok(None) };
@@ -180,8 +187,11 @@ memory::free(run, memory, &pointer, &Bool::yes());
     let natural = size.like(if operator.is_some() { u64::from(size.width() / 4) } else { 1 });
     let align = aligned.and_then(|it| bytes(run, site, it)).map_or(natural, |it| fitted(run, &it));
     let is_power = align.and(&align.sub(&align.like(1))).is_zero().and(&align.is_nonzero());
-    run.approximate_if(&Bool::constant(aligned.is_some()), "a rewrite that may rest on the alignment of an allocation");
-let succeeds = heap::succeeds(run, &size).and(&is_power);
+    run.approximate_if(
+        &Bool::constant(aligned.is_some()),
+        "a rewrite that may rest on the alignment of an allocation",
+    );
+    let succeeds = heap::succeeds(run, &size).and(&is_power);
     let key = [
         run.state.effects.clone(),
         size.clone(),
@@ -192,9 +202,9 @@ let succeeds = heap::succeeds(run, &size).and(&is_power);
     ];
     let pointer = new_object(run, memory, &size, (&align, &key), &succeeds)?;
     let is_kept = succeeds.and(&Bool::constant(!run.result_is_dead()));
-run.only_if(&is_kept, |run| pledge_family(run, site, &pointer, aligned.map(|_| align)));
-if kinds.contains(&"zeroed") {
- memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
+    run.only_if(&is_kept, |run| pledge_family(run, site, &pointer, aligned.map(|_| align)));
+    if kinds.contains(&"zeroed") {
+        memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
     }
     if operator.is_some_and(|it| !it.0.ends_with("nothrow_t")) {
         throw_if(run, memory, &succeeds.not())?;

@@ -51,8 +51,12 @@ pub fn rely_on_argument<B: Bits>(
             || matches!(word, "noalias" | "writable" | "nofree" | "nocapture")
             || matches!(attribute, Attribute::Captures { .. })
         {
-            let is_null = used.pointer.object.is_zero().and(&used.pointer.address.is_zero()).is_surely(true);
-            run.rely_on(site.promise(AtCall::Argument(given.index, attribute.clone())), &Bool::constant(!is_null || run.env.null_is_valid));
+            let is_null =
+                used.pointer.object.is_zero().and(&used.pointer.address.is_zero()).is_surely(true);
+            run.rely_on(
+                site.promise(AtCall::Argument(given.index, attribute.clone())),
+                &Bool::constant(!is_null || run.env.null_is_valid),
+            );
         }
     }
     let (tag, promised) = (&used.pointer.tag, Captures::of(&given.attributes));

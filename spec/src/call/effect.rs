@@ -21,7 +21,7 @@ pub struct Effect<B> {
     pub acquires: bool,
     /// Other threads may read memory from here on, and write it, which races with this one.
     pub releases: bool,
-        /// A release also orders the stores to objects that escape later. That is taken to be any heap
+    /// A release also orders the stores to objects that escape later. That is taken to be any heap
     /// object, and with this any stack object.
     pub releases_stack: bool,
     /// The run may end here, as at a trap.
@@ -33,11 +33,27 @@ pub struct Effect<B> {
 impl<B: Bits> Effect<B> {
     pub fn new(signature: impl Into<String>, arguments: Vec<Argument<B>>) -> Self {
         let [acquires, releases, releases_stack, may_stop, is_optional] = [false; 5];
-        Effect { signature: signature.into(), arguments, acquires, releases, releases_stack, may_stop, is_optional }
+        Effect {
+            signature: signature.into(),
+            arguments,
+            acquires,
+            releases,
+            releases_stack,
+            may_stop,
+            is_optional,
+        }
     }
 
     pub fn perform(self, run: &mut Run<B>, memory: &mut Memory<B>) -> Rc<Conduct<B>> {
-        let Effect { signature, arguments, acquires, releases, releases_stack, may_stop, is_optional } = self;
+        let Effect {
+            signature,
+            arguments,
+            acquires,
+            releases,
+            releases_stack,
+            may_stop,
+            is_optional,
+        } = self;
         let callee = Lane::new(memory.objects.length(0));
         let identity = match is_optional {
             true => identify(run, memory, (&callee, &signature), &Promises::pure(), &arguments),
@@ -52,7 +68,10 @@ impl<B: Bits> Effect<B> {
         let mut reads = footprint(does(releases, Deed::Other(false)));
         for (local, (_, is_read)) in memory.objects.locals.iter().zip(&mut reads.reach.locals) {
             if releases && (releases_stack || local.storage == Storage::Heap) {
-                run.approximate_effects_if(&is_read.not(), "a rewrite that may rest on an object that no other thread gets to know");
+                run.approximate_effects_if(
+                    &is_read.not(),
+                    "a rewrite that may rest on an object that no other thread gets to know",
+                );
                 *is_read = Bool::yes();
             }
         }

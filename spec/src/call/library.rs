@@ -126,12 +126,14 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>
         ("free", [pointer]) => {
             let pointer = Pointer::of(&require_defined(run, pointer, "the pointer"));
             pledge_family(run, site, &pointer, None);
-memory::free(run, memory, &pointer, &Bool::yes());
+            memory::free(run, memory, &pointer, &Bool::yes());
             return Ok(Vec::new());
         }
         ("realloc", [old, size]) => {
             let new = heap::realloc(run, memory, old, size)?;
-            [&settle(run.world, old).0, &new].into_iter().for_each(|it| pledge_family(run, site, &Pointer::of(it), None));
+            [&settle(run.world, old).0, &new]
+                .into_iter()
+                .for_each(|it| pledge_family(run, site, &Pointer::of(it), None));
             new
         }
         ("malloc" | "calloc", sizes) => {

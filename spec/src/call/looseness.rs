@@ -2,9 +2,9 @@
 
 use super::{Site, assembly, declared, is_known_to_llvm};
 use crate::attribute::{VECTOR_VARIANT, is_hint, typed, without_rule};
-use crate::shape::contains;
 use crate::promise::Promises;
 use crate::run::Run;
+use crate::shape::contains;
 use irlaw_ir::{Attribute, Module, Type};
 use irlaw_smt::Bits;
 
@@ -16,11 +16,17 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
         Some(format!("a call that does not match the declaration of @{name}"))
     } else if let Some((bundle, _)) = site.call.bundles.first() {
         Some(format!("the operand bundle \"{bundle}\""))
-    } else if site.declaration.is_some_and(|callee| callee.body.is_some()) && !is_unseen(site, promises) {
+    } else if site.declaration.is_some_and(|callee| callee.body.is_some())
+        && !is_unseen(site, promises)
+    {
         Some(format!("the body of @{name}"))
     } else if name.is_empty()
         && assembly(site.call).is_none()
-        && run.env.globals.iter().any(|global| global.is_function && says_more(run.module, &global.name))
+        && run
+            .env
+            .globals
+            .iter()
+            .any(|global| global.is_function && says_more(run.module, &global.name))
     {
         Some("which function an indirect call reaches".into())
     } else if promises.speculatable
@@ -43,14 +49,21 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
 /// Whether more is known of a function than its type.
 fn says_more(module: &Module, name: &str) -> bool {
     module.function(name).is_none_or(|it| {
-        let mut lists = it.parameters.iter().map(|it| &it.attributes).chain([&it.attributes, &it.return_attributes]);
+        let mut lists = it
+            .parameters
+            .iter()
+            .map(|it| &it.attributes)
+            .chain([&it.attributes, &it.return_attributes]);
         it.body.is_some() || is_known_to_llvm(name) || lists.any(|list| !list.iter().all(is_hint))
     })
 }
 
 /// Whether the attributes alone show that the caller sees nothing of what the callee does.
 fn is_unseen<B>(site: &Site<B>, promises: &Promises) -> bool {
-    let is_copied = |index: usize| typed(&site.attributes(index), "byval").is_some() || !contains(site.ty(index), &|ty| matches!(ty, Type::Ptr(_)));
+    let is_copied = |index: usize| {
+        typed(&site.attributes(index), "byval").is_some()
+            || !contains(site.ty(index), &|ty| matches!(ty, Type::Ptr(_)))
+    };
     site.instruction.ty == Type::Void
         && promises.allows_only_arguments()
         && promises.never_unwinds

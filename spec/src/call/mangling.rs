@@ -24,7 +24,8 @@ pub struct Mangled<'t> {
 
 /// Reads `_ZGV<isa><mask><lanes><parameters>_<scalar>(<vector>)`.
 pub fn demangle(text: &str) -> Option<Mangled<'_>> {
-    let (mangled, name) = text.strip_suffix(')').and_then(|it| it.split_once('(')).unwrap_or((text, text));
+    let (mangled, name) =
+        text.strip_suffix(')').and_then(|it| it.split_once('(')).unwrap_or((text, text));
     let rest = mangled.strip_prefix("_ZGV")?;
     let rest = rest.strip_prefix("_LLVM_").or(rest.get(1..))?;
     let (is_masked, rest) = (rest.starts_with('M'), rest.strip_prefix(['M', 'N'])?);
@@ -45,12 +46,16 @@ pub fn demangle(text: &str) -> Option<Mangled<'_>> {
 
 pub fn listed<'a>(module: &'a Module, call: &'a Call) -> impl Iterator<Item = &'a str> {
     let on_declaration = || string(&declared(module, call)?.attributes, VECTOR_VARIANT);
-    string(&call.function_attributes, VECTOR_VARIANT).or_else(on_declaration).into_iter().flat_map(|it| it.split(','))
+    string(&call.function_attributes, VECTOR_VARIANT)
+        .or_else(on_declaration)
+        .into_iter()
+        .flat_map(|it| it.split(','))
 }
 
 /// The name of the function on `double` that a vector library has variants of, for this callee.
 fn library_base(scalar: &str) -> Option<&str> {
-    let plain = scalar.strip_prefix("__").and_then(|it| it.strip_suffix("_finite")).unwrap_or(scalar);
+    let plain =
+        scalar.strip_prefix("__").and_then(|it| it.strip_suffix("_finite")).unwrap_or(scalar);
     let own = plain.strip_prefix("llvm.").map_or(plain, |it| it.split('.').next().unwrap_or(it));
     let has_two_results = |it: &&str| own == *it || own.strip_suffix('f') == Some(it);
     math_base(plain).or(["modf", "sincos", "sincospi"].into_iter().find(has_two_results))
@@ -80,10 +85,13 @@ pub fn is_spelling_of(vector: &str, lanes: &str, call: &Call) -> bool {
         format!("armpl_sv{base}_f{bits}_x"),
     ];
     let is_sleef = vector.strip_prefix(&format!("Sleef_{base}{letter}{lanes}_")).is_some();
-    is_sleef || spellings.iter().any(|it| it == vector) || standard.is_some_and(|it| it == scalar || it == format!("{base}{f}"))
+    is_sleef
+        || spellings.iter().any(|it| it == vector)
+        || standard.is_some_and(|it| it == scalar || it == format!("{base}{f}"))
 }
 
 /// Whether each variant that a call lists is a vector library's, which a pass may add by itself.
 pub fn is_library_variant(module: &Module, call: &Call) -> bool {
-    listed(module, call).all(|it| demangle(it).is_some_and(|it| is_spelling_of(it.name, it.lanes, call)))
+    listed(module, call)
+        .all(|it| demangle(it).is_some_and(|it| is_spelling_of(it.name, it.lanes, call)))
 }

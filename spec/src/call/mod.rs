@@ -31,17 +31,17 @@ use irlaw_smt::{Bits, Bool};
 use ruled::Profile;
 
 pub use crate::intrinsic::{is_lanewise, is_opaque};
-pub(crate) use libc::compared_length;
 pub(crate) use callee::fingerprint;
 pub use conduct::{Conduct, Footprint};
 pub(crate) use effect::Effect;
 pub(crate) use familiar::is_known_to_llvm;
+pub(crate) use libc::compared_length;
 pub use libc::{is_math, prints_its_arguments};
 pub use library::allocates;
+pub use mangling::is_library_variant;
 pub(crate) use site::{Site, assembly, implied_attributes, listed_callees};
 pub use site::{callee_name, declared};
 pub(crate) use variant::Variants;
-pub use mangling::is_library_variant;
 
 /// The levels of detail above the first at which some call of `function` means more.
 pub fn details(module: &Module, function: &Function) -> Vec<Detail> {
@@ -49,7 +49,9 @@ pub fn details(module: &Module, function: &Function) -> Vec<Detail> {
     let levels = calls.flat_map(|(instruction, call)| {
         let site = Site::<()>::new(module, instruction, call);
         let is_known = libc::is_listed(site.name);
-        let is_math = crate::float::library::is_inexact(site.name) || libc::is_math(site.name) || site.name.starts_with("llvm.sincos") ;
+        let is_math = crate::float::library::is_inexact(site.name)
+            || libc::is_math(site.name)
+            || site.name.starts_with("llvm.sincos");
         let means_more = [
             (is_known || allocator::may_allocate(&site), Detail::Attributes),
             (is_known || is_math, Detail::Full),
@@ -100,9 +102,9 @@ fn dispatch<B: Bits>(
     address: impl FnOnce(&mut Operands<B>) -> Result<Lane<B>>,
 ) -> Result<Vec<Lane<B>>> {
     if variadic::call(at, site)? {
-return Ok(Vec::new());
-} else if site.name.starts_with("llvm.") && !intrinsic::is_called_blindly(site.call) {
- let row = intrinsic::row_for(at.run, site)?;
+        return Ok(Vec::new());
+    } else if site.name.starts_with("llvm.") && !intrinsic::is_called_blindly(site.call) {
+        let row = intrinsic::row_for(at.run, site)?;
         for &(index, _) in row.accesses {
             let space = space_of(site.ty(index));
             site.arguments[index]

@@ -146,7 +146,8 @@ impl<'s, B> Site<'s, B> {
 
     /// Arm's conventions pass integers and pointers alike, so any of them reaches the C library.
     fn passes_as_in_c(&self, callee: &Function) -> bool {
-        let is_of_arm = |it: &str| matches!(it, "" | "ccc" | "arm_apcscc" | "arm_aapcscc" | "arm_aapcs_vfpcc");
+        let is_of_arm =
+            |it: &str| matches!(it, "" | "ccc" | "arm_apcscc" | "arm_aapcscc" | "arm_aapcs_vfpcc");
         let is_word = |ty: &Type| matches!(ty, Type::Void | Type::Int(..=32) | Type::Ptr(0));
         callee.body.is_none()
             && super::libc::is_listed(self.name)

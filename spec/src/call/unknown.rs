@@ -79,10 +79,14 @@ pub fn call<B: Bits>(
 /// calls are alike only in the same block.
 fn convergence<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> String {
     let declared = site.declaration.map(|it| &it.attributes);
-    if !declared.into_iter().chain([&site.call.function_attributes]).any(|it| it.has("convergent")) {
+    if !declared.into_iter().chain([&site.call.function_attributes]).any(|it| it.has("convergent"))
+    {
         return String::new();
     }
-    run.approximate_effects_if(&Bool::yes(), "a change of the control flow around a `convergent` call");
+    run.approximate_effects_if(
+        &Bool::yes(),
+        "a change of the control flow around a `convergent` call",
+    );
     let index = run.here.0 as usize - run.function.parameters.len();
     let mut blocks = run.function.body.iter().flat_map(|it| &it.blocks);
     format!(" in {:?}", blocks.position(|it| it.instructions.contains(&index)))

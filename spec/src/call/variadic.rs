@@ -7,7 +7,7 @@
 use super::{Site, callee_name, fingerprint};
 use crate::fault::Result;
 use crate::machine::Operands;
-use crate::memory::{Escapes, Pointer, read_value, write_bytes, encode};
+use crate::memory::{Escapes, Pointer, encode, read_value, write_bytes};
 use crate::promise::Label;
 use crate::shape::Kind;
 use crate::undef::{outside_lane, require_defined};
@@ -25,8 +25,12 @@ pub fn is_va_arg(operation: &Operation) -> bool {
 /// The lists that an instruction works on.
 fn lists(instruction: &Instruction) -> Vec<&Operand> {
     match &instruction.operation {
-        Operation::Call(call) if callee_name(call).starts_with("llvm.va_") => call.arguments.iter().map(|it| &it.0).collect(),
-        operation @ Operation::Other { parts, .. } if is_va_arg(operation) => parts.operands.iter().collect(),
+        Operation::Call(call) if callee_name(call).starts_with("llvm.va_") => {
+            call.arguments.iter().map(|it| &it.0).collect()
+        }
+        operation @ Operation::Other { parts, .. } if is_va_arg(operation) => {
+            parts.operands.iter().collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -35,19 +39,33 @@ fn lists(instruction: &Instruction) -> Vec<&Operand> {
 fn keeps_lists_apart(function: &Function) -> bool {
     let all = Vec::from_iter(function.instructions().iter().flat_map(lists));
     let is_own = |it: &&Operand| match it.value {
-        Value::Local(local) => it.ty == Type::Ptr(0) && function.definition(local).is_some_and(|it| matches!(it.operation, Operation::Alloca { .. })),
+        Value::Local(local) => {
+            it.ty == Type::Ptr(0)
+                && function
+                    .definition(local)
+                    .is_some_and(|it| matches!(it.operation, Operation::Alloca { .. }))
+        }
         _ => false,
     };
     let is_harmless = |it: &Instruction| {
         let mut uses_one = false;
         it.operation.each_operand(|operand| uses_one |= all.contains(&operand));
-        !uses_one || !lists(it).is_empty() || it.operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.lifetime."))
+        !uses_one
+            || !lists(it).is_empty()
+            || it.operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.lifetime."))
     };
     all.iter().all(is_own) && function.instructions().iter().all(is_harmless)
 }
 
 fn read<B: Bits>(at: &mut Operands<B>, list: &Lane<B>) -> Result<B> {
-    let lanes = read_value(at.run, at.memory, &Pointer::of(list), &Type::Int(CURSOR_BITS), 1, &Label::default())?;
+    let lanes = read_value(
+        at.run,
+        at.memory,
+        &Pointer::of(list),
+        &Type::Int(CURSOR_BITS),
+        1,
+        &Label::default(),
+    )?;
     Ok(require_defined(at.run, &lanes[0], "the argument list").bits)
 }
 
@@ -59,7 +77,10 @@ fn write<B: Bits>(at: &mut Operands<B>, list: &Lane<B>, cursor: Lane<B>) -> Resu
 
 /// Runs `llvm.va_start`, `va_copy` or `va_end`, and says whether it has.
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<bool> {
-    let name = site.name.strip_prefix("llvm.va_").filter(|_| at.run.env.has_va_arg && site.instruction.ty == Type::Void);
+    let name = site
+        .name
+        .strip_prefix("llvm.va_")
+        .filter(|_| at.run.env.has_va_arg && site.instruction.ty == Type::Void);
     let Some(name) = name.filter(|_| keeps_lists_apart(at.run.function)) else { return Ok(false) };
     let first = Lane::new(B::zero(CURSOR_BITS));
     let cursor = match (name.split('.').next(), &site.arguments[..]) {
@@ -72,7 +93,11 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<bool> {
 }
 
 /// To take an argument is a pledge that the caller has passed it.
-pub fn next_argument<B: Bits>(at: &mut Operands<B>, list: &Operand, ty: &Type) -> Result<Vec<Lane<B>>> {
+pub fn next_argument<B: Bits>(
+    at: &mut Operands<B>,
+    list: &Operand,
+    ty: &Type,
+) -> Result<Vec<Lane<B>>> {
     if !keeps_lists_apart(at.run.function) {
         return at.run.unsupported("`va_arg` on a list that other code may use");
     }
@@ -86,8 +111,15 @@ pub fn next_argument<B: Bits>(at: &mut Operands<B>, list: &Operand, ty: &Type) -
             let place = [B::int(32, lane), B::int(8, part as u64)];
             world.input(Input::Setting("further-argument"), &[&key[..], &place].concat(), width)
         };
-        let provenance = matches!(kind, Kind::Pointer | Kind::Bit).then(|| reach.any_provenance(&at.memory.objects, input));
-        outside_lane(world, width, provenance, [at.run.env.target.poison_input, at.run.env.target.undef_input], input)
+        let provenance = matches!(kind, Kind::Pointer | Kind::Bit)
+            .then(|| reach.any_provenance(&at.memory.objects, input));
+        outside_lane(
+            world,
+            width,
+            provenance,
+            [at.run.env.target.poison_input, at.run.env.target.undef_input],
+            input,
+        )
     }));
     // The plainest next cursor is one more.
     let step = world.input(Input::Setting("argument-step"), &key, CURSOR_BITS);

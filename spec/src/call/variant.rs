@@ -1,7 +1,9 @@
 //! `vector-function-abi-variant`: a call names vector functions that do the same to each lane. A call
 //! of one of those is one call of the scalar function for each lane that is on, in order.
 
-use super::mangling::{Mangled, Parameter, demangle, is_library_variant, is_of_library, is_spelling_of, listed};
+use super::mangling::{
+    Mangled, Parameter, demangle, is_library_variant, is_of_library, is_spelling_of, listed,
+};
 use super::{Site, callee_name, declared, dispatch};
 use crate::attribute::{self, ABI};
 use crate::event::Reading;
@@ -27,19 +29,24 @@ pub struct Variants<'a> {
     by_name: FxHashMap<&'a str, Variant<'a>>,
     /// The calls of the maths library so far.
     of_library: Vec<Model<'a>>,
-vectorized: FxHashSet<&'a str>,
+    vectorized: FxHashSet<&'a str>,
 }
 
 impl<'a> Variants<'a> {
     /// A pass lists a vector library's functions by itself, and the list goes with the scalar calls.
     /// So a declared function that is spelled as one stands for an earlier call of that function.
-    fn add_by_spelling(&mut self, module: &'a Module, instruction: &'a Instruction, call: &'a Call) {
+    fn add_by_spelling(
+        &mut self,
+        module: &'a Module,
+        instruction: &'a Instruction,
+        call: &'a Call,
+    ) {
         let name = callee_name(call);
         if is_of_library(name) && matches!(instruction.ty, Type::Float(_)) {
             self.of_library.push((module, instruction, call));
         }
         let Type::Vector { lanes: len, scalable: false, .. } = &instruction.ty else { return };
-let is_spelled = |it: &&Model| {
+        let is_spelled = |it: &&Model| {
             instruction.ty.scalar() == &it.1.ty
                 && it.2.arguments.len() == call.arguments.len()
                 && !std::ptr::eq(it.0, module)
@@ -66,19 +73,26 @@ let is_spelled = |it: &&Model| {
                     .all(|it| listed(module, it.1).any(|own| own == *text))
             };
             // What one call promises says nothing of a vector call beside it.
-            let has_promise = call.function_attributes.iter().any(|it| !matches!(it, Attribute::String(..)));
-            let is_apart = |it: &Mangled| !has_promise || calls().all(|other| callee_name(other.1) != it.name);
-            for Mangled { name, is_masked, parameters, .. } in listed(module, call).filter(is_shared).filter_map(demangle).filter(is_apart) {
+            let has_promise =
+                call.function_attributes.iter().any(|it| !matches!(it, Attribute::String(..)));
+            let is_apart =
+                |it: &Mangled| !has_promise || calls().all(|other| callee_name(other.1) != it.name);
+            for Mangled { name, is_masked, parameters, .. } in
+                listed(module, call).filter(is_shared).filter_map(demangle).filter(is_apart)
+            {
                 self.by_name.entry(name).or_insert(Variant {
                     model: (module, instruction, call),
                     is_masked,
-                                        parameters,
+                    parameters,
                 });
             }
         }
         for (_, call) in calls() {
             let scalar = self.by_name.get(callee_name(call)).map(|it| it.model.2);
-            let is_standard = |it: &&Call| is_of_library(callee_name(it)) && is_library_variant(self.by_name[callee_name(call)].model.0, it);
+            let is_standard = |it: &&Call| {
+                is_of_library(callee_name(it))
+                    && is_library_variant(self.by_name[callee_name(call)].model.0, it)
+            };
             self.vectorized.extend(scalar.filter(is_standard).map(callee_name));
         }
     }
@@ -124,7 +138,8 @@ impl Variant<'_> {
                 .zip(&types)
                 .all(fits)
             && types[count..].iter().all(|it| widens(it, &Type::Int(1)));
-        (fits && results_fit && site.declaration.is_some() && site.call.bundles.is_empty()).then(|| shapes.elements(first))
+        (fits && results_fit && site.declaration.is_some() && site.call.bundles.is_empty())
+            .then(|| shapes.elements(first))
     }
 }
 
@@ -138,7 +153,9 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
     };
     at.run.use_reading(Reading::VectorVariant);
     let (module, instruction, model) = variant.model;
-    let bare = |list: &Attributes| Attributes::new(list.iter().filter(|it| ABI.contains(&it.keyword())).cloned().collect());
+    let bare = |list: &Attributes| {
+        Attributes::new(list.iter().filter(|it| ABI.contains(&it.keyword())).cloned().collect())
+    };
     let call = &Call {
         flags: site.call.flags,
         tail: irlaw_ir::Tail::None,

@@ -9,7 +9,11 @@ use irlaw_smt::Bits;
 
 fn ordering(instruction: &Instruction) -> Option<&Ordering> {
     match &instruction.operation {
-        Operation::Other { opcode, parts, .. } if opcode == "fence" && instruction.attachments.iter().all(|it| it.kind == "dbg") => parts.orderings.first(),
+        Operation::Other { opcode, parts, .. }
+            if opcode == "fence" && instruction.attachments.iter().all(|it| it.kind == "dbg") =>
+        {
+            parts.orderings.first()
+        }
         _ => None,
     }
 }
@@ -33,13 +37,19 @@ fn is_needless<B: Bits>(run: &Run<B>) -> bool {
     })
 }
 
-pub fn fence<B: Bits>(run: &mut Run<B>, memory: &mut Memory<B>, instruction: &Instruction, orderings: &[Ordering]) {
+pub fn fence<B: Bits>(
+    run: &mut Run<B>,
+    memory: &mut Memory<B>,
+    instruction: &Instruction,
+    orderings: &[Ordering],
+) {
     if is_needless(run) {
         return;
     } else if run.events.calls.last().is_some_and(|it| it.signature.starts_with("fence")) {
         run.approximate("a rewrite that may rest on two fences in a row");
     }
-    let mut effect = Effect::new(format!("fence {}", manner(run, instruction, orderings)), Vec::new());
+    let mut effect =
+        Effect::new(format!("fence {}", manner(run, instruction, orderings)), Vec::new());
     synchronize(run, &mut effect, orderings, [true, true]);
     Effect { releases_stack: true, ..effect }.perform(run, memory);
 }

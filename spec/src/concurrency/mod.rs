@@ -10,7 +10,9 @@ mod race;
 mod update;
 
 pub use fence::fence;
-pub use race::{Threads, is_atomic, strength, may_race, race_on_read, race_on_write, refuse_unlisted};
+pub use race::{
+    Threads, is_atomic, may_race, race_on_read, race_on_write, refuse_unlisted, strength,
+};
 pub use update::{compare_exchange, read_modify_write};
 
 use crate::attribute::{is_aligned, metadata_text};
@@ -49,7 +51,8 @@ pub fn is_about_atomics(kind: &str) -> bool {
 
 fn manner<B: Bits>(run: &Run<B>, instruction: &Instruction, orderings: &[Ordering]) -> String {
     let kept = instruction.attachments.iter().filter(|it| is_about_atomics(&it.kind));
-    let kept = BTreeSet::from_iter(kept.map(|it| (&it.kind, metadata_text(run.module, &it.node, 2))));
+    let kept =
+        BTreeSet::from_iter(kept.map(|it| (&it.kind, metadata_text(run.module, &it.node, 2))));
     format!("{orderings:?} {kept:?}")
 }
 
@@ -190,7 +193,10 @@ impl<B: Bits> Shared<B> {
         // Of two atomic accesses in a row to one place, one may go.
         let last = run.events.calls.last().filter(|it| it.is_effect && !self.volatile);
         let is_repeated = last.is_some_and(|it| matches!(it.arguments.first(), Some(Argument::Value(lanes)) if lanes[..] == [place.clone()]));
-        run.approximate_effects_if(&Bool::constant(is_repeated), "a rewrite that may rest on two atomic accesses in a row");
+        run.approximate_effects_if(
+            &Bool::constant(is_repeated),
+            "a rewrite that may rest on two atomic accesses in a row",
+        );
         let arguments = [vec![Argument::Value(vec![place])], more].concat();
         let mut effect = Effect::new(format!("{name} {}", self.manner), arguments);
         effect.may_stop = self.volatile && ways == [false, true];
@@ -274,4 +280,3 @@ impl<B: Bits> Shared<B> {
         }
     }
 }
-

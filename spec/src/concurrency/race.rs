@@ -6,8 +6,8 @@ use super::is_private;
 use crate::call::callee_name;
 use crate::memory::{Memory, Pointer};
 use crate::run::Run;
-use crate::value::Cell;
 use crate::undef::instance_of_cells;
+use crate::value::Cell;
 use crate::world::{Choice, Input, Instance};
 use irlaw_ir::{Operation, Strength, Type};
 use irlaw_smt::{Bits, Bool};
@@ -29,16 +29,24 @@ impl Threads {
         operation.each_operand(|it| pointers += usize::from(matches!(it.ty, Type::Ptr(_))));
         self.has_atomics = true;
         self.races |= strength == Strength::Unordered;
-        self.publishes_unordered |= pointers > 1 && matches!(strength, Strength::Unordered | Strength::Monotonic | Strength::Acquire);
+        self.publishes_unordered |= pointers > 1
+            && matches!(strength, Strength::Unordered | Strength::Monotonic | Strength::Acquire);
     }
 }
 
 /// The ordering of an atomic operation. For `cmpxchg` it is the one on success.
 pub fn strength(operation: &Operation) -> Option<Strength> {
     match operation {
-        Operation::Load { access, .. } | Operation::Store { access, .. } => access.ordering.as_ref().map(|it| it.strength),
-        Operation::Other { parts, .. } if !parts.orderings.is_empty() => Some(parts.orderings[0].strength),
-        _ => operation.call().filter(|it| callee_name(it).contains(".element.unordered.atomic")).map(|_| Strength::Unordered),
+        Operation::Load { access, .. } | Operation::Store { access, .. } => {
+            access.ordering.as_ref().map(|it| it.strength)
+        }
+        Operation::Other { parts, .. } if !parts.orderings.is_empty() => {
+            Some(parts.orderings[0].strength)
+        }
+        _ => operation
+            .call()
+            .filter(|it| callee_name(it).contains(".element.unordered.atomic"))
+            .map(|_| Strength::Unordered),
     }
 }
 
@@ -88,13 +96,22 @@ pub fn race_on_read<B: Bits>(
 }
 
 /// Another thread may find what an `unordered` store writes, so that is a pledge.
-pub fn race_on_write<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, start: &Pointer<B>, cells: &mut [Cell<B>]) {
+pub fn race_on_write<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    start: &Pointer<B>,
+    cells: &mut [Cell<B>],
+) {
     if run.env.threads.races && is_atomic(run) {
         let mut resting = cells.to_vec();
         instance_of_cells(run.world, Instance::Resting, &mut resting);
-        let bytes = resting.iter().flat_map(|it| [it.bits.and(&it.poison.not()), it.poison.clone()]);
-        let values = [start.object.clone(), start.address.clone()].into_iter().chain(bytes).collect();
-        run.only_if(&is_private(memory, &start.object).not(), |run| run.pledge("an `unordered` store", values));
+        let bytes =
+            resting.iter().flat_map(|it| [it.bits.and(&it.poison.not()), it.poison.clone()]);
+        let values =
+            [start.object.clone(), start.address.clone()].into_iter().chain(bytes).collect();
+        run.only_if(&is_private(memory, &start.object).not(), |run| {
+            run.pledge("an `unordered` store", values)
+        });
     }
     if may_race(run) {
         spoil(run, memory, start, cells, |it| Cell { poison: it.poison.clone(), ..Cell::undef(8) });

@@ -99,7 +99,10 @@ pub fn read_modify_write<B: Bits>(
     let new = old.iter().zip(&values).map(|(old, value)| updated(run, operation, ty, [old, value]));
     let new = new.collect::<Result<Vec<_>>>()?;
     let is_idle = Bool::constant(old.iter().zip(&new).all(|(old, new)| old.bits == new.bits));
-    run.approximate_effects_if(&is_idle, "a rewrite that may rest on an `atomicrmw` that changes nothing");
+    run.approximate_effects_if(
+        &is_idle,
+        "a rewrite that may rest on an `atomicrmw` that changes nothing",
+    );
     let bytes = encode(run, ty, &new)?;
     Effect::new("update", vec![Argument::Copy(bytes.clone())]).perform(run, memory);
     shared.write(run, memory, bytes, &Bool::yes());

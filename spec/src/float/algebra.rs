@@ -34,7 +34,7 @@ struct Expression<B> {
     /// Whether it is poison, if its own result is not held against its flags.
     poison: Bool<B>,
     /// Whether this use finds another value than the one at rest, though no atom shows that.
-        moves: Bool<B>,
+    moves: Bool<B>,
     /// A number for the way in which its operations are grouped.
     grouping: u64,
 }
@@ -55,7 +55,8 @@ impl<B> Default for Algebra<B> {
         Algebra {
             expressions: FxHashMap::default(),
             atoms: FxHashMap::default(),
-            groupings: FxHashMap::default(), products: FxHashMap::default(),
+            groupings: FxHashMap::default(),
+            products: FxHashMap::default(),
         }
     }
 }
@@ -75,11 +76,14 @@ pub fn shared_flags(function: &Function) -> Option<Flags> {
 
 /// Two groupings of one form need not be rounded alike, so to have both is a pledge.
 fn note_grouping<B: Bits>(run: &mut Run<B>, key: &B, grouping: u64) {
-    let (path, known) = (run.state.path.clone(), run.algebra.groupings.entry(key.clone()).or_default());
+    let (path, known) =
+        (run.state.path.clone(), run.algebra.groupings.entry(key.clone()).or_default());
     let has_other = Bool::any(known.iter().filter(|it| it.0 != grouping).map(|it| it.1.clone()));
     known.push((grouping, path));
     if !has_other.is_surely(false) {
-        run.only_if(&has_other, |run| run.pledge("a second grouping of one expression under `reassoc`", vec![key.clone()]));
+        run.only_if(&has_other, |run| {
+            run.pledge("a second grouping of one expression under `reassoc`", vec![key.clone()])
+        });
     }
 }
 
@@ -164,7 +168,11 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
                     .map(|it| is_nan(format, it)),
             );
             let unshared = Flags(role.flags.0 & !run.env.shared_flags.map_or(0, |it| it.0));
-            Expression { poison: forbid(unshared, format, &Lane { poison: own.or(&has_nan), ..resting }).poison, ..inner }
+            Expression {
+                poison: forbid(unshared, format, &Lane { poison: own.or(&has_nan), ..resting })
+                    .poison,
+                ..inner
+            }
         }
         None => {
             let is_plain = |it: &f64| {
@@ -174,10 +182,14 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
             let form = known_value(format, &lane.bits)
                 .filter(is_plain)
                 .map_or_else(|| atom(run, format, lane), Form::constant);
-                        Expression {
-                grouping: form.0.iter().fold(0, |all, it| all ^ mixed((it.factor.abs().to_bits(), &it.powers))),
+            Expression {
+                grouping: form
+                    .0
+                    .iter()
+                    .fold(0, |all, it| all ^ mixed((it.factor.abs().to_bits(), &it.powers))),
                 form,
-                ignores_signs: false, moves: Bool::no(),
+                ignores_signs: false,
+                moves: Bool::no(),
                 poison: forbid(
                     role.flags,
                     format,
@@ -188,7 +200,10 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
         }
     };
     let is_unsettled = settle(run.world, &Lane::new(lane.bits.clone())).1;
-    Expression { moves: is_unsettled.and(&depends_on_undef(run, &expression.form).not()), ..expression }
+    Expression {
+        moves: is_unsettled.and(&depends_on_undef(run, &expression.form).not()),
+        ..expression
+    }
 }
 
 /// A form that is one atom or a constant may also be just that.
@@ -229,7 +244,12 @@ fn result<B: Bits>(
         _ => None,
     };
     let bits = plain.map_or(any.clone(), |plain| {
-        let plain = relax(run, if ignores_signs { Flags::NSZ } else { Flags::NONE }, format, &Lane::new(plain));
+        let plain = relax(
+            run,
+            if ignores_signs { Flags::NSZ } else { Flags::NONE },
+            format,
+            &Lane::new(plain),
+        );
         run.world.choose(Choice::Either, 1).bit(0).select(&any, &plain.bits)
     });
     let poison = Bool::any(operands.iter().map(|it| it.poison.clone()));
@@ -265,7 +285,8 @@ fn reassociated<B: Bits>(
     let role = match op {
         BinaryOp::FAdd => Role { flags, opens_sum: true, drops_zero: [signless, true] },
         _ => {
-            let is_positive = |it: &&Lane<B>| known_value(format, &it.bits).is_some_and(|it| it > 0.0);
+            let is_positive =
+                |it: &&Lane<B>| known_value(format, &it.bits).is_some_and(|it| it > 0.0);
             let opens_sum = signless || [a, b][usize::from(divides)..].iter().any(is_positive);
             Role { flags, opens_sum, drops_zero: [signless && flags.has(Flags::NNAN); 2] }
         }
@@ -344,7 +365,9 @@ fn contracted<B: Bits>(
         let find = |op| run.algebra.products.get(&name(run, format, op, lane)).cloned();
         let found =
             find(FloatOp::Identity).or_else(|| find(FloatOp::Neg).map(|[a, b]| [negative(&a), b]));
-        found.filter(|_| may_fuse[at]).map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
+        found
+            .filter(|_| may_fuse[at])
+            .map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
     });
     arithmetic(run, without_rewrites(run, flags), [format; 2], &operands, |run, x| {
         let fusions = factors

@@ -91,18 +91,15 @@ pub fn from_library<B: Bits>(name: &str, run: &mut Run<B>, site: &Site<B>) -> Re
     let Some(function) = named(name) else {
         return run.unsupported(format!("the function {name}"));
     };
-    
+
     let (flags, format) = (site.call.flags, format_of(run, site.ty(0))?);
     Ok(each_lane(site, |lanes| {
         let is_integer = name == "powi";
         let power = lanes.get(1).and_then(|it| {
-            if is_integer {
-                whole_number(&it.bits)
-            } else {
-                known_value(format, &it.bits)
-            }
+            if is_integer { whole_number(&it.bits) } else { known_value(format, &it.bits) }
         });
-        let is_plain = name == "pow" && !flags.has(REWRITES) && matches!(power, Some(0.0 | 1.0 | 2.0 | -1.0));
+        let is_plain =
+            name == "pow" && !flags.has(REWRITES) && matches!(power, Some(0.0 | 1.0 | 2.0 | -1.0));
         if !is_plain || run.env.target.detail < Detail::Full {
             run.approximate(format!("a rewrite that may rest on the value of llvm.{name}"));
         }
@@ -144,7 +141,9 @@ pub fn near<B: Bits>(run: &Run<B>, format: Format, exact: &B) -> B {
     let size = ieee(FloatOp::Abs, format, std::slice::from_ref(exact));
     let other = run.world.input(Input::Opaque("afn", format as u16), &[size], format.width());
     let is_special = |bits: &B| is_in_class(format, bits, scale::SPECIAL);
-    is_special(exact).or(&is_special(&other)).select(exact, &with_sign(&other, &exact.is_negative()))
+    is_special(exact)
+        .or(&is_special(&other))
+        .select(exact, &with_sign(&other, &exact.is_negative()))
 }
 
 /// Under `afn`, the result may be that of another function, or of the one on `float`.
@@ -173,7 +172,11 @@ fn value<B: Bits>(
             .map(|(wide, narrow)| convert(Format::Single, format, narrow).equals(wide)),
     );
     let exact = rounded(run, function, Format::Single, &narrow);
-    let narrow = convert(Format::Single, format, &is_other.select(&near(run, Format::Single, &exact), &exact));
+    let narrow = convert(
+        Format::Single,
+        format,
+        &is_other.select(&near(run, Format::Single, &exact), &exact),
+    );
     are_narrow.and(&run.world.choose(Choice::Either, 1).bit(0).not()).select(&narrow, &wide)
 }
 

@@ -27,10 +27,17 @@ fn is_product<B>(site: &Site<B>) -> bool {
 /// The neutral element has the number zero. With `nsz`, so has each zero of a sum.
 pub(crate) fn term<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Result<Vec<Lane<B>>> {
     let (format, is_product) = (format_of(run, site.ty(0))?, is_product(site));
-    let neutral: &[f64] = if is_product { &[1.0] } else if site.call.flags.has(Flags::NSZ) { &[-0.0, 0.0] } else { &[-0.0] };
+    let neutral: &[f64] = if is_product {
+        &[1.0]
+    } else if site.call.flags.has(Flags::NSZ) {
+        &[-0.0, 0.0]
+    } else {
+        &[-0.0]
+    };
     let name = Input::Opaque(if is_product { "factor" } else { "summand" }, format as u16);
     Ok(each_lane(site, |x| {
-        let is_neutral = Bool::any(neutral.iter().map(|it| x[0].bits.equals(&literal(format, *it))));
+        let is_neutral =
+            Bool::any(neutral.iter().map(|it| x[0].bits.equals(&literal(format, *it))));
         let number = run.world.input(name, std::slice::from_ref(&x[0].bits), TERM_BITS);
         x[0].with(is_neutral.select(&number.like(0), &number))
     }))

@@ -32,7 +32,9 @@ pub fn scaled<B: Bits>(formats: [Format; 2], x: &B, n: &B) -> B {
     let (format, n) = (formats[0], n.sext(n.width().max(16)));
     // That is a plain product if the power of two is a normal number.
     let bias = (1 << (format.exponent() - 1)) - 1;
-    if let Some(power) = n.known().and_then(|it| it.to_i128()).filter(|it| (1 - bias..bias).contains(it)) {
+    if let Some(power) =
+        n.known().and_then(|it| it.to_i128()).filter(|it| (1 - bias..bias).contains(it))
+    {
         return ieee(
             FloatOp::Mul,
             format,

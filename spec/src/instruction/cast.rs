@@ -76,7 +76,13 @@ pub fn cast_lane<B: Bits>(
         },
         CastOp::FpTrunc | CastOp::FpExt => {
             let (from, to) = (float::format_of(at.run, from)?, float::format_of(at.run, to)?);
-            float::convert(at.run, crate::float::algebra::without_rewrites(at.run, flags), from, to, lane)
+            float::convert(
+                at.run,
+                crate::float::algebra::without_rewrites(at.run, flags),
+                from,
+                to,
+                lane,
+            )
         }
         CastOp::FpToUi | CastOp::FpToSi => {
             float::to_int(op == CastOp::FpToSi, float::format_of(at.run, from)?, width, lane)

@@ -122,7 +122,7 @@ fn is_forbidden<B: Bits>(
 }
 
 /// Whether a number is *short*: not zero, and with so few digits, so near the point, that a sum or a
-/// product of two is exact. Where all operands and results are short, nothing is rounded, so every
+/// product of two is exact. Where all results are short, and all operands short or zero, nothing is rounded, so every
 /// rewrite gives the same.
 fn is_short<B: Bits>(format: Format, bits: &B) -> Bool<B> {
     let digits = format.fraction().div_ceil(2).min(12);
@@ -167,7 +167,8 @@ pub fn rewritten<B: Bits>(
     if run.world.has_given_inputs() {
         let numbers = operands.iter().map(|it| (from, it)).chain([(to, &exact)]);
         let is_special = |(format, bits): (Format, &B)| is_in_class(format, bits, 0b10_0110_0111);
-        let is_short = Bool::all(numbers.clone().map(|it| is_short(it.0, it.1)));
+        let is_plain = |it: &B| is_short(from, it).or(&is_in_class(from, it, 0b00_0110_0000));
+        let is_short = Bool::all(operands.iter().map(is_plain)).and(&is_short(to, &exact));
         is_certain = Bool::all(numbers.map(|it| self::is_short(it.0, it.1).or(&is_special(it))));
         let doubt = Unsupported { what: what.clone(), span: run.span };
         run.events.approximate_values.push((run.state.path.and(&is_short.not()), doubt));

@@ -96,7 +96,11 @@ fn in_mode<B: Bits>(
             return Ok(nearest.with(mode.is_zero().or(&is_exact).select(&nearest.bits, &other)));
         }
         // No mode makes a NaN, or changes the sign of anything but a sum that is zero.
-        let is_free = Bool::constant(matches!(name, "fma" | "fmuladd")).and(&is_in_class(format, &nearest.bits, ZERO));
+        let is_free = Bool::constant(matches!(name, "fma" | "fmuladd")).and(&is_in_class(
+            format,
+            &nearest.bits,
+            ZERO,
+        ));
         let is_negative = is_free.choose(&other.is_negative(), &nearest.bits.is_negative());
         other = with_sign(&is_nan(format, &other).select(&other.like(0), &other), &is_negative);
     }
@@ -132,15 +136,21 @@ pub fn constrained<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
             *lane = in_mode(at.run, site, (name, &mode), &operands, lane)?;
         }
     }
-    let is_strict = at.run.function.attributes.has("strictfp") || site.call.function_attributes.has("strictfp");
-if is_strict && exceptions != "fpexcept.ignore" {
+    let is_strict =
+        at.run.function.attributes.has("strictfp") || site.call.function_attributes.has("strictfp");
+    if is_strict && exceptions != "fpexcept.ignore" {
         let signature = format!("{name} {} {:?}", site.instruction.ty, &texts[..texts.len() - 1]);
-        let again = |lanes: &Vec<Lane<B>>| lanes.iter().map(|it| another_use(at.run.world, it)).collect();
-        let effect = Effect::new(signature, arguments.iter().map(again).map(Argument::Value).collect());
+        let again =
+            |lanes: &Vec<Lane<B>>| lanes.iter().map(|it| another_use(at.run.world, it)).collect();
+        let effect =
+            Effect::new(signature, arguments.iter().map(again).map(Argument::Value).collect());
         Effect { is_optional: exceptions == "fpexcept.maytrap", ..effect }
             .perform(at.run, at.memory);
         // One that raises nothing may go, and the order of exceptions is free.
-        at.run.approximate_effects_if(&Bool::yes(), "a rewrite that may rest on which exceptions are raised");
+        at.run.approximate_effects_if(
+            &Bool::yes(),
+            "a rewrite that may rest on which exceptions are raised",
+        );
     }
     Ok(lanes)
 }

@@ -47,7 +47,10 @@ pub fn fixed_point<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
             false => {
                 let result = Lane::from(&x[..2], exact.zext(width));
                 if divides {
-                    run.undefined_if(overflows.and(&result.poison.not()), Undefined::BadOperand("the quotient does not fit"));
+                    run.undefined_if(
+                        overflows.and(&result.poison.not()),
+                        Undefined::BadOperand("the quotient does not fit"),
+                    );
                 }
                 result.or_poison(&overflows)
             }

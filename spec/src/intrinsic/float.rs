@@ -133,8 +133,11 @@ pub fn square_root<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         &Bool::constant(flags.has(Flags::AFN)),
         "a rewrite that may rest on the fast-math flag afn",
     );
-    let is_near = flags.has(Flags::AFN) && run.env.target.detail == Detail::Full && !run.world.has_given_inputs();
-    let flags = algebra::without_rewrites(run, flags) | Flags(if is_near { 0 } else { flags.0 & Flags::AFN.0 });
+    let is_near = flags.has(Flags::AFN)
+        && run.env.target.detail == Detail::Full
+        && !run.world.has_given_inputs();
+    let flags = algebra::without_rewrites(run, flags)
+        | Flags(if is_near { 0 } else { flags.0 & Flags::AFN.0 });
     Ok(each_lane(site, |lanes| {
         arithmetic(run, flags, [format; 2], lanes, |run, x| {
             let exact = ieee(FloatOp::Sqrt, format, x);
@@ -167,8 +170,12 @@ pub fn ldexp<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
             scale::scaled(formats, &x[0], &lanes[1].bits)
         });
         // A use that finds another exponent, through undef, may find another NaN.
-        let is_moved = is_nan(format, &scaled.bits).and(&settle(run.world, &Lane::new(lanes[1].bits.clone())).1);
-        run.approximate_if(&is_moved, "a rewrite that may rest on which NaN `ldexp` gives for an undef exponent");
+        let is_moved = is_nan(format, &scaled.bits)
+            .and(&settle(run.world, &Lane::new(lanes[1].bits.clone())).1);
+        run.approximate_if(
+            &is_moved,
+            "a rewrite that may rest on which NaN `ldexp` gives for an undef exponent",
+        );
         scaled.or_poison(&lanes[1].poison)
     }))
 }

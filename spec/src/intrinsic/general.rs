@@ -43,11 +43,16 @@ pub fn copy<B: Bits>(may_overlap: bool, at: &mut Operands<B>, site: &Site<B>) ->
     let operands = [0, 1, 2].map(|index| site.scalar(index));
     // Up to LLVM 6, the alignment of both pointers was an argument.
     if site.arguments.len() == 5 {
-        let Some(align) = site.immediate(3).map(|it| it.max(1)).filter(|it| it.is_power_of_two()) else {
+        let Some(align) = site.immediate(3).map(|it| it.max(1)).filter(|it| it.is_power_of_two())
+        else {
             return at.run.unsupported(format!("this alignment of @{}", site.name));
         };
-        let is_aligned = Bool::all(operands[..2].iter().map(|it| crate::attribute::is_aligned(&it.bits, align)));
-        at.run.undefined_if(is_aligned.not().and(&operands[2].bits.is_nonzero()), Undefined::Misaligned);
+        let is_aligned =
+            Bool::all(operands[..2].iter().map(|it| crate::attribute::is_aligned(&it.bits, align)));
+        at.run.undefined_if(
+            is_aligned.not().and(&operands[2].bits.is_nonzero()),
+            Undefined::Misaligned,
+        );
     }
     copy_memory(at.run, at.memory, site.instruction, operands, may_overlap).map(|()| Vec::new())
 }

@@ -34,8 +34,13 @@ pub fn first_nonzero<B: Bits>(
     });
     let are_zero = Bool::all(lanes.iter().map(|it| it.bits.is_zero()));
     // The Reference does not say whether poison after that lane spoils the result.
-    let is_found = lanes.iter().rfold(Bool::no(), |later, it| it.poison.not().and(&it.bits.is_nonzero().or(&later)));
-    run.approximate_if(&is_found.and(&any_poison(lanes)), "poison after the lane that llvm.experimental.cttz.elts finds");
+    let is_found = lanes
+        .iter()
+        .rfold(Bool::no(), |later, it| it.poison.not().and(&it.bits.is_nonzero().or(&later)));
+    run.approximate_if(
+        &is_found.and(&any_poison(lanes)),
+        "poison after the lane that llvm.experimental.cttz.elts finds",
+    );
     Ok(vec![Lane::new(index).or_poison(&any_poison(lanes).or(&zero_is_poison.and(&are_zero)))])
 }
 

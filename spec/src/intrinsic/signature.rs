@@ -96,15 +96,19 @@ pub fn float_test(t: &Types) -> bool {
 }
 
 fn stands_for(floats: &Type, numbers: &Type) -> bool {
-    are_floats(floats) && *numbers.scalar() == Int(crate::float::reduction::TERM_BITS) && same_count(floats, numbers)
+    are_floats(floats)
+        && *numbers.scalar() == Int(crate::float::reduction::TERM_BITS)
+        && same_count(floats, numbers)
 }
 
 pub fn term(t: &Types) -> bool {
-    matches!(t.arguments[..], [floats, Int(1)] if stands_for(floats, t.result)) && t.ends_in_constant()
+    matches!(t.arguments[..], [floats, Int(1)] if stands_for(floats, t.result))
+        && t.ends_in_constant()
 }
 
 pub fn total(t: &Types) -> bool {
-    matches!(t.arguments[..], [numbers, Int(1)] if stands_for(t.result, numbers)) && t.ends_in_constant()
+    matches!(t.arguments[..], [numbers, Int(1)] if stands_for(t.result, numbers))
+        && t.ends_in_constant()
 }
 
 pub fn float_to_int(t: &Types) -> bool {
@@ -238,8 +242,10 @@ pub fn fill(t: &Types) -> bool {
 }
 
 pub fn copy(t: &Types) -> bool {
-    matches!((t.result, &t.arguments[..]), (Void, [Ptr(_), Ptr(_), Int(_), Int(1 | 32)] | [Ptr(_), Ptr(_), Int(_), Int(32), Int(1)]))
-        && t.ends_in_constant()
+    matches!(
+        (t.result, &t.arguments[..]),
+        (Void, [Ptr(_), Ptr(_), Int(_), Int(1 | 32)] | [Ptr(_), Ptr(_), Int(_), Int(32), Int(1)])
+    ) && t.ends_in_constant()
 }
 
 pub fn pattern(t: &Types) -> bool {

@@ -152,8 +152,10 @@ fn other<B: Bits>(
             return branch_indirectly(at, &parts.operands[0], successors).map(Next::Blocks);
         }
         ("landingpad", _) => exception::land(at.run, instruction)?,
-        ("va_arg", _) => crate::call::variadic::next_argument(at, &parts.operands[0], &instruction.ty)?,
-("atomicrmw", _) => concurrency::read_modify_write(at, instruction, parts)?,
+        ("va_arg", _) => {
+            crate::call::variadic::next_argument(at, &parts.operands[0], &instruction.ty)?
+        }
+        ("atomicrmw", _) => concurrency::read_modify_write(at, instruction, parts)?,
         ("cmpxchg", _) => concurrency::compare_exchange(at, instruction, parts)?,
         ("fence", _) => {
             concurrency::fence(at.run, at.memory, instruction, &parts.orderings);

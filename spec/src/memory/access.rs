@@ -66,16 +66,32 @@ pub fn log_access<B: Bits>(
         run.events.accesses.push(access);
     }
     if run.env.threads.has_atomics || run.env.invariants {
-        let is_atomic = concurrency::is_atomic(run) && !concurrency::is_private(memory, &pointer.object).is_surely(true);
+        let is_atomic = concurrency::is_atomic(run)
+            && !concurrency::is_private(memory, &pointer.object).is_surely(true);
         let access = logged(run, pointer, length, write);
-        run.events.uses.push((if is_atomic { event::Use::Atomic } else { event::Use::Plain }, access));
+        run.events
+            .uses
+            .push((if is_atomic { event::Use::Atomic } else { event::Use::Plain }, access));
     }
 }
 
 /// An access that happens now, and has no metadata.
-pub(crate) fn logged<B: Bits>(run: &Run<B>, pointer: &Pointer<B>, length: &B, write: bool) -> event::Access<B> {
+pub(crate) fn logged<B: Bits>(
+    run: &Run<B>,
+    pointer: &Pointer<B>,
+    length: &B,
+    write: bool,
+) -> event::Access<B> {
     let (path, pointer, length) = (run.state.path.clone(), pointer.clone(), length.clone());
-    event::Access { path, pointer, length, write, label: Label::default(), span: run.span, time: run.time }
+    event::Access {
+        path,
+        pointer,
+        length,
+        write,
+        label: Label::default(),
+        span: run.span,
+        time: run.time,
+    }
 }
 
 /// `writable`: the bytes are loaded and stored back on entry.

@@ -66,7 +66,11 @@ pub fn copy_memory<B: Bits>(
         let overlaps = overlap(&a, &length, &b, &length).and(&a.address.differs(&b.address));
         run.undefined_if(overlaps, Undefined::OverlappingCopy);
     }
-    match (spelled_out(&length), fields) {
+    // To spell out a long copy to an address that is not known takes quadratic time later.
+    let is_costly = |count: &usize| {
+        *count > 256 && run.world.has_given_inputs() && to.address.known().is_none()
+    };
+    match (spelled_out(&length).filter(|it| fields.is_some() || !is_costly(it)), fields) {
         (Some(0), _) => {}
         (Some(count), fields) => {
             let mut cells = read_bytes(run, memory, Request::access(&from, count), 1, &label);

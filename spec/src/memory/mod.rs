@@ -23,8 +23,8 @@ use irlaw_ir::LocalId;
 use irlaw_smt::{Bits, Bool};
 
 pub(crate) use access::{
-    access, claim_writable, load, log_access, logged, read_bytes, read_value, store, value_of, write_bytes,
-    write_unchecked,
+    access, claim_writable, load, log_access, logged, read_bytes, read_value, store, value_of,
+    write_bytes, write_unchecked,
 };
 pub(crate) use bytes::encode;
 pub(crate) use copy::{copy_memory, set_memory};

@@ -112,7 +112,10 @@ impl<B: Bits> Store<B> for Plain<B> {
     }
 
     fn read(&self, objects: &Objects<B>, version: Version, request: &Request<B>) -> Vec<Cell<B>> {
-        let byte = |at| self.byte(objects, version, &at, request.with_provenance);
+        let byte = |at| match request.count > 256 && objects.world.is_interrupted() {
+            true => Cell::poison(8),
+            false => self.byte(objects, version, &at, request.with_provenance),
+        };
         each_byte(request.pointer, request.count).map(byte).collect()
     }
 

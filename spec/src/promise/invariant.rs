@@ -152,9 +152,14 @@ pub fn on_access<B: Bits>(
 /// Metadata that no rule reads binds the object that its instruction accesses.
 pub fn pledge_for_access<B: Bits>(run: &mut Run<B>, pointer: &Pointer<B>, length: &B) {
     let running = run.function.definition(run.here);
-    if running.is_some_and(|it| it.operation.call().is_some() && attached(it, "invariant.load").is_some()) {
+    if running
+        .is_some_and(|it| it.operation.call().is_some() && attached(it, "invariant.load").is_some())
+    {
         run.approximate("a rewrite that may rest on !invariant.load at a call");
-        run.pledge("!invariant.load", vec![pointer.object.clone(), pointer.address.clone(), length.clone()]);
+        run.pledge(
+            "!invariant.load",
+            vec![pointer.object.clone(), pointer.address.clone(), length.clone()],
+        );
         note(run, pointer, length);
     }
     let attachments = running.map_or(&[][..], |it| &it.attachments);

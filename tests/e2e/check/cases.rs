@@ -77,6 +77,11 @@ fn each_expectation_on_loops_holds() {
 }
 
 #[test]
+fn each_expectation_on_constructs_holds() {
+    expectations_hold("constructs", "auto", 20);
+}
+
+#[test]
 fn input_is_accepted_or_refused_as_in_llvm() {
     expectations_hold("input", "sat", 11);
 }

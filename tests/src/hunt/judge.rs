@@ -161,7 +161,8 @@ fn z3_agrees(case: &Case, verdict: &str) -> Result<bool, Fault> {
         "proved" | "bounded" => Outcome::Unsat,
         _ => return Ok(false),
     };
-    let Ok(scripts) = refine::export(case.pair(), &case.options, Mode::Fold) else {
+    let basis = case.verdict(&Default::default()).basis();
+    let Ok(scripts) = refine::export(case.pair(), &case.options, Mode::Fold, basis) else {
         return Ok(false);
     };
     match run_script(Backend::Z3, &scripts[0].1, Instant::now() + Z3_TIME) {

@@ -3,6 +3,7 @@
 mod answer;
 mod attributes;
 mod case;
+pub mod constructs;
 mod effects;
 mod generate;
 mod instructions;

@@ -153,8 +153,7 @@ fn of_calls(pair: Pair) -> Option<Change> {
                     == Some(true)
         };
         let mut all = placed_at_call(call).into_iter().chain(declared.unwrap_or_default());
-        let is_granted =
-            |word: &str| match word {
+        let is_granted = |word: &str| match word {
             VECTOR_VARIANT => is_library_variant(pair.tgt.module, call),
             _ => word == "errnomem" && is_math(name),
         };

@@ -90,11 +90,15 @@ pub fn of_atomics(pair: Pair) -> Option<Change> {
         };
         Some((side.module.layout.store_size(ty, 1), access.ordering.as_ref()?.scope.to_string()))
     };
-    let [old, new] = [pair.src, pair.tgt].map(|side| Vec::from_iter(instructions(side).filter_map(|it| manner(side, it))));
+    let [old, new] = [pair.src, pair.tgt]
+        .map(|side| Vec::from_iter(instructions(side).filter_map(|it| manner(side, it))));
     let is_added = |it: &Instruction| {
         manner(pair.tgt, it).is_some_and(|own| {
             let [before, now] = [&old, &new].map(|all| all.iter().filter(|it| **it == own).count());
-            before == 0 || now > before && before < old.len() && strength(&it.operation) == Some(Strength::Unordered)
+            before == 0
+                || now > before
+                    && before < old.len()
+                    && strength(&it.operation) == Some(Strength::Unordered)
         })
     };
     let added = instructions(pair.tgt).find(|it| is_added(it))?;

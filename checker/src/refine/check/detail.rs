@@ -27,10 +27,18 @@ pub fn with_reductions(pair: Pair, tools: &Tools, decide: impl Fn(Pair) -> Verdi
         proof @ Verdict::Proved(_) => proof.resting_on(Reading::FloatReduction),
         proof @ Verdict::Bounded(_) => {
             let other = until(tools, share_of_time(tools, 4), || decide(pair));
-            if matches!(other, Verdict::Refuted(_) | Verdict::Proved(_)) { other } else { proof.resting_on(Reading::FloatReduction) }
+            if matches!(other, Verdict::Refuted(_) | Verdict::Proved(_)) {
+                other
+            } else {
+                proof.resting_on(Reading::FloatReduction)
+            }
         }
         first => match decide(pair) {
-            Verdict::Unsupported { .. } if matches!(first, Verdict::Unknown(Reason::Stopped(_))) => first,
+            Verdict::Unsupported { .. }
+                if matches!(first, Verdict::Unknown(Reason::Stopped(_))) =>
+            {
+                first
+            }
             other => other,
         },
     }

@@ -30,7 +30,9 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
             .in_more_and_more_detail()
     };
     Outcome {
-        verdict: options.room.enter(|| detail::with_reductions(pair, &tools, |it| detail::with_callees(it, &tools, decide))),
+        verdict: options.room.enter(|| {
+            detail::with_reductions(pair, &tools, |it| detail::with_callees(it, &tools, decide))
+        }),
         depends_on_endian: used_endian.get(),
         depends_on_padding: used_padding.get(),
         stats: tools.stats.take(),

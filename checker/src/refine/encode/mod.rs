@@ -115,7 +115,7 @@ fn relate<B: Bits>(
     promises::refuse_new_pledges(&src.events, &mut tgt.events);
     races::refuse_new_claims(src, tgt, pair.tgt.function.span);
     uses::refuse_new(&src.events, &mut tgt.events);
-promises::doubt_flags(&mut src.events);
+    promises::doubt_flags(&mut src.events);
     if env.scoped_calls {
         calls::note_exclusive_calls(&mut src.events, &mut tgt.events);
     }

@@ -10,7 +10,10 @@ mod inline;
 use super::{Pair, Program};
 pub use headers::with_single_entries;
 use inline::{inline, is_about_value};
-use irlaw_ir::{Attribute, Attributes, Call, Flags, Function, Instruction, MetadataKind, Module, Operation, Tail};
+use irlaw_ir::{
+    Attribute, Attributes, Call, Flags, Function, Instruction, MetadataKind, Module, Operation,
+    Tail,
+};
 use irlaw_spec::attribute::{ABI, is_hint};
 use irlaw_spec::call::{callee_name, is_lanewise};
 use irlaw_spec::float::Modes;
@@ -52,7 +55,11 @@ fn exact_callee<'m>(
         && (&callee.result, &callee.convention, callee.variadic)
             == (&instruction.ty, &call.convention, false)
         && call.bundles.is_empty()
-        && call.arguments.iter().zip(&callee.parameters).all(|(own, other)| abi(&own.1) == abi(&other.attributes))
+        && call
+            .arguments
+            .iter()
+            .zip(&callee.parameters)
+            .all(|(own, other)| abi(&own.1) == abi(&other.attributes))
         && abi(&call.return_attributes) == abi(&callee.return_attributes)
         && !may_be_interposed(module, callee);
     let is_setting = |it: &&Attribute| {
@@ -150,7 +157,8 @@ fn is_plain(module: &Module, callee: &Function, site: &Instruction, call: &Call)
             is_simple(it)
                 && !it.attachments.iter().any(|it| matches!(&*it.kind, "alias.scope" | "noalias"))
         })
-        && is_bare(site) && !(accesses && matches!(call.tail, Tail::Tail | Tail::MustTail))
+        && is_bare(site)
+        && !(accesses && matches!(call.tail, Tail::Tail | Tail::MustTail))
         && call.flags == Flags::NONE
         && !super::bounds::has_loop(Program { module, function: callee })
 }
@@ -241,7 +249,10 @@ pub fn both(pair: Pair) -> Option<[Entered; 2]> {
 impl<'a> Pair<'a> {
     /// The pair with each function that is given in the place of its own.
     pub(super) fn with_functions(self, [src, tgt]: [Option<&'a Function>; 2]) -> Pair<'a> {
-        let side = |own: Program<'a>, other: Option<&'a Function>| Program { function: other.unwrap_or(own.function), ..own };
+        let side = |own: Program<'a>, other: Option<&'a Function>| Program {
+            function: other.unwrap_or(own.function),
+            ..own
+        };
         Pair { src: side(self.src, src), tgt: side(self.tgt, tgt) }
     }
 }

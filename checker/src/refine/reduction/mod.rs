@@ -21,16 +21,26 @@ fn flags([old, new]: &[Web; 2]) -> Option<Flags> {
     let shared = old.shared_flags();
     let is_regrouped = old.has_phi() && new.has_phi() && old.size() != new.size();
     let passes_on = Flags(shared).has(ON_VALUES) && (old.may_pass_on() || new.may_pass_on());
-    let is_plain = [Format::Single, Format::Double].iter().all(|it| Modes::of(old.function).keeps_denormals(*it));
-    (is_regrouped && is_plain && !passes_on && new.any_flags() & !shared == 0 && new.inspections() <= old.inspections()).then_some(Flags(shared & ON_VALUES.0))
+    let is_plain = [Format::Single, Format::Double]
+        .iter()
+        .all(|it| Modes::of(old.function).keeps_denormals(*it));
+    (is_regrouped
+        && is_plain
+        && !passes_on
+        && new.any_flags() & !shared == 0
+        && new.inspections() <= old.inspections())
+    .then_some(Flags(shared & ON_VALUES.0))
 }
 
 /// Both functions with their reductions in integers. `None` if there is no such reduction.
 pub fn in_integers(pair: Pair) -> Option<[Function; 2]> {
     [false, true].into_iter().fold(None, |done: Option<[Function; 2]>, is_product| {
-        let functions = done.as_ref().map_or([pair.src.function, pair.tgt.function], <[_; 2]>::each_ref);
+        let functions =
+            done.as_ref().map_or([pair.src.function, pair.tgt.function], <[_; 2]>::each_ref);
         let webs = functions.map(|it| Web::of(it, is_product));
-        let both = flags(&webs).and_then(|flags| Some([rewrite::apply(&webs[0], flags)?, rewrite::apply(&webs[1], flags)?]));
+        let both = flags(&webs).and_then(|flags| {
+            Some([rewrite::apply(&webs[0], flags)?, rewrite::apply(&webs[1], flags)?])
+        });
         both.or(done)
     })
 }

@@ -14,7 +14,9 @@ pub struct Web<'f> {
 
 fn flags_of(instruction: &Instruction) -> Flags {
     match &instruction.operation {
-        Operation::Binary { flags, .. } | Operation::Phi { flags, .. } | Operation::Select { flags, .. } => *flags,
+        Operation::Binary { flags, .. }
+        | Operation::Phi { flags, .. }
+        | Operation::Select { flags, .. } => *flags,
         operation => operation.call().map_or(Flags::NONE, |it| it.flags),
     }
 }
@@ -24,8 +26,14 @@ fn is_step(instruction: &Instruction, is_product: bool) -> bool {
         Operation::Binary { op: BinaryOp::FAdd | BinaryOp::FSub, .. } => !is_product,
         Operation::Binary { op: BinaryOp::FMul, .. } => is_product,
         Operation::Call(call) => {
-            let name = if is_product { "llvm.vector.reduce.fmul" } else { "llvm.vector.reduce.fadd" };
-            let is_bare = call.arguments.iter().map(|it| &it.1).chain([&call.return_attributes]).all(|it| it.iter().len() == 0);
+            let name =
+                if is_product { "llvm.vector.reduce.fmul" } else { "llvm.vector.reduce.fadd" };
+            let is_bare = call
+                .arguments
+                .iter()
+                .map(|it| &it.1)
+                .chain([&call.return_attributes])
+                .all(|it| it.iter().len() == 0);
             let fits = matches!(&call.arguments[..], [(start, _), (lanes, _)] if start.ty == instruction.ty && *lanes.ty.scalar() == start.ty && lanes.ty != start.ty);
             callee_name(call).starts_with(name) && is_bare && fits && call.bundles.is_empty()
         }
@@ -36,7 +44,14 @@ fn is_step(instruction: &Instruction, is_product: bool) -> bool {
 
 fn is_move(instruction: &Instruction) -> bool {
     use Operation::*;
-    matches!(instruction.operation, Phi { .. } | Select { .. } | ShuffleVector { .. } | InsertElement(_) | ExtractElement { .. })
+    matches!(
+        instruction.operation,
+        Phi { .. }
+            | Select { .. }
+            | ShuffleVector { .. }
+            | InsertElement(_)
+            | ExtractElement { .. }
+    )
 }
 
 /// The index of the instruction that defines an operand.
@@ -48,16 +63,26 @@ pub fn definition(function: &Function, operand: &Operand) -> Option<usize> {
 impl<'f> Web<'f> {
     pub fn of(function: &'f Function, is_product: bool) -> Web<'f> {
         let all = function.instructions();
-        let is_plain = |it: &Instruction| matches!(it.ty.scalar(), Type::Float(_)) && it.attachments.iter().all(|it| it.kind == "dbg");
-        let steps = BTreeSet::from_iter((0..all.len()).filter(|it| is_plain(&all[*it]) && is_step(&all[*it], is_product)));
+        let is_plain = |it: &Instruction| {
+            matches!(it.ty.scalar(), Type::Float(_))
+                && it.attachments.iter().all(|it| it.kind == "dbg")
+        };
+        let steps = BTreeSet::from_iter(
+            (0..all.len()).filter(|it| is_plain(&all[*it]) && is_step(&all[*it], is_product)),
+        );
         let mut uses = Vec::new();
         for (user, instruction) in all.iter().enumerate().filter(|_| !steps.is_empty()) {
-            instruction.operation.each_operand(|it| uses.extend(definition(function, it).map(|used| [used, user])));
+            instruction
+                .operation
+                .each_operand(|it| uses.extend(definition(function, it).map(|used| [used, user])));
         }
         let spread = |from: usize| {
             let (mut found, mut count) = (steps.clone(), 0);
             while std::mem::replace(&mut count, found.len()) < found.len() {
-                for edge in uses.iter().filter(|it| is_plain(&all[it[1 - from]]) && is_move(&all[it[1 - from]])) {
+                for edge in uses
+                    .iter()
+                    .filter(|it| is_plain(&all[it[1 - from]]) && is_move(&all[it[1 - from]]))
+                {
                     if found.contains(&edge[from]) {
                         found.insert(edge[1 - from]);
                     }
@@ -112,7 +137,9 @@ impl<'f> Web<'f> {
     /// How often a scalar member is compared or converted.
     pub fn inspections(&self) -> usize {
         let inspects = |it: &&Instruction| match &it.operation {
-            Operation::FCmp { left: operand, .. } | Operation::Cast { operand, .. } => matches!(operand.ty, Type::Float(_)),
+            Operation::FCmp { left: operand, .. } | Operation::Cast { operand, .. } => {
+                matches!(operand.ty, Type::Float(_))
+            }
             _ => false,
         };
         self.exits().iter().map(|it| it[1]).filter(inspects).count()

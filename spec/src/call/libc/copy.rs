@@ -71,7 +71,8 @@ pub fn write_truncated<B: Bits>(c: &mut Libc<B>, texts: &[Text<B>], size: Option
         offset = offset.add(&text.length);
     }
     let last = end.map_or(offset.clone(), |end| end.ult(&offset).select(&end, &offset));
-    let (writes, with_end) = (size.map_or(Bool::yes(), Bits::is_nonzero), |it: &B| it.add(&it.like(1)));
+    let (writes, with_end) =
+        (size.map_or(Bool::yes(), Bits::is_nonzero), |it: &B| it.add(&it.like(1)));
     // Each string is read to its end, however little of it is written.
     for (from, length) in texts.iter().filter_map(|it| Some((it.origin.as_ref()?, &it.length))) {
         let [to, from] = [&Pointer::of(&c.arguments[0]), from].map(|it| c.at.memory.resolve(it));

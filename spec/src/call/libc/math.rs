@@ -81,15 +81,23 @@ pub fn vectorized<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Optio
         return Ok(None);
     }
     at.run.use_reading(Reading::VectorVariant);
-    if is_math(site.name) || !matches!(ty, Type::Float(_)) || site.types().iter().any(|it| *it != ty) {
+    if is_math(site.name)
+        || !matches!(ty, Type::Float(_))
+        || site.types().iter().any(|it| *it != ty)
+    {
         return call(at, site);
     }
     ruled::check(at.run, at.memory, site, &Profile::default())?;
     at.run.approximate(format!("a rewrite that may rest on what @{} does", site.name));
-    let (format, operands) = (format_of(at.run, ty)?, Vec::from_iter(site.arguments.iter().map(|it| &it[0])));
+    let (format, operands) =
+        (format_of(at.run, ty)?, Vec::from_iter(site.arguments.iter().map(|it| &it[0])));
     let name = B::int(64, fingerprint(site.name));
     Ok(Some(vec![arithmetic(at.run, site.call.flags, [format; 2], &operands, |run, x| {
-        run.world.input(Input::Opaque("library", format as u16), &[&[name], x].concat(), format.width())
+        run.world.input(
+            Input::Opaque("library", format as u16),
+            &[&[name], x].concat(),
+            format.width(),
+        )
     })]))
 }
 
@@ -116,7 +124,9 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         (_, Some(row)) => row.apply(at, site)?,
         (_, None) => from_library(base, at.run, site)?,
     };
-    if site.promises(at.run.module).memory.other.write && !at.run.env.variants.is_vectorized(site.name) {
+    if site.promises(at.run.module).memory.other.write
+        && !at.run.env.variants.is_vectorized(site.name)
+    {
         set_errno(at, site, (base, format), &result[0])?;
     }
     Ok(Some(result))
@@ -147,8 +157,10 @@ fn set_errno<B: Bits>(
     ]);
     let overflows =
         Bool::all([unless(Flags::NINF), is_infinite(format, &result.bits), are_finite.clone()]);
-    let is_exact = || known_value(format, &operands[1]).is_some_and(|it| [0.0, 0.5, -0.5, 1.0].contains(&it));
-    let can_underflow = matches!(base, "exp" | "exp2" | "exp10" | "ldexp" | "scalbn") || base == "pow" && !is_exact();
+    let is_exact =
+        || known_value(format, &operands[1]).is_some_and(|it| [0.0, 0.5, -0.5, 1.0].contains(&it));
+    let can_underflow = matches!(base, "exp" | "exp2" | "exp10" | "ldexp" | "scalbn")
+        || base == "pow" && !is_exact();
     let is_from_zero = Bool::constant(!base.starts_with("exp")).and(&is_in_class(
         format,
         &operands[0],
@@ -164,8 +176,13 @@ fn set_errno<B: Bits>(
     let setting = |name, width| run.world.input(Input::Setting(name), &[], width);
     let fails = Bool::any([is_invalid.clone(), overflows, underflows]);
     // What a poison result stands for may be any error, or none.
-    let any = if result.poison.is_surely(false) { B::zero(2) } else { run.world.choose(Choice::Either, 2) };
-    let [fails, is_invalid] = [(0, fails), (1, is_invalid)].map(|(at, it)| result.poison.choose(&any.bit(at), &it));
+    let any = if result.poison.is_surely(false) {
+        B::zero(2)
+    } else {
+        run.world.choose(Choice::Either, 2)
+    };
+    let [fails, is_invalid] =
+        [(0, fails), (1, is_invalid)].map(|(at, it)| result.poison.choose(&any.bit(at), &it));
     let fails = fails.and(&setting("math-errno", 1).bit(0));
     if fails.is_surely(false) {
         return Ok(());

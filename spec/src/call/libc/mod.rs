@@ -23,8 +23,8 @@ use irlaw_smt::{BitVec, Bits};
 use table::Row;
 
 pub use math::{is_math, math_base, vectorized};
-pub use text::compared_length;
 pub use prototype::Prototype;
+pub use text::compared_length;
 
 /// A call of a library function, as its rule sees it.
 struct Libc<'c, 's, 'a, B> {
@@ -98,7 +98,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &mut Site<B>) -> Result<Option<
         return math::call(at, site);
     };
     let Some(rule) = row.rule else { return Ok(None) };
-if site.arguments.iter().any(|it| it.len() != 1)
+    if site.arguments.iter().any(|it| it.len() != 1)
         || site.call.function_attributes.has("strictfp")
     {
         return Ok(None);

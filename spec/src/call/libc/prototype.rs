@@ -41,7 +41,7 @@ impl Prototype {
             'i' => matches!(ty, Type::Int(16 | 32)),
             'l' => matches!(ty, Type::Int(16..=64)),
             'f' => matches!(ty, Type::Float(_)) && *ty == site.instruction.ty,
-'z' | 'k' => *ty == Type::Int(run.env.shapes.pointer_bits()),
+            'z' | 'k' => *ty == Type::Int(run.env.shapes.pointer_bits()),
             _ => *ty == Type::Ptr(0),
         };
         let count = self.parameters().count();
@@ -72,13 +72,14 @@ impl Prototype {
 
     /// `strtol` and its kin capture their string only if they are given a place for its end.
     fn letter<B>(self, site: &Site<B>, index: usize) -> char {
-        let has_no_end = || self.letters[2..].starts_with("Sw") && site.call.arguments[1].0.value == Value::Zero;
+        let has_no_end =
+            || self.letters[2..].starts_with("Sw") && site.call.arguments[1].0.value == Value::Zero;
         if index == 0 && has_no_end() { 's' } else { self.parameters().nth(index).unwrap_or('P') }
     }
 
     pub fn parameter_attributes<B>(self, site: &Site<B>, index: usize) -> Vec<Attribute> {
         let letter = self.letter(site, index);
- let nothing = Captured::default();
+        let nothing = Captured::default();
         let all = [
             ("rsRS", word("readonly")),
             ("rswdp", Attribute::Captures { by_return: nothing, otherwise: nothing }),
@@ -91,7 +92,7 @@ impl Prototype {
     /// Whether an attribute of an argument says no more than the prototype does.
     pub fn implies<B>(self, site: &Site<B>, index: usize, attribute: &Attribute) -> bool {
         let letter = self.letter(site, index);
- matches!(attribute.keyword(), "captures" | "nocapture") && "rswdp".contains(letter)
+        matches!(attribute.keyword(), "captures" | "nocapture") && "rswdp".contains(letter)
     }
 
     pub fn profile<B>(self, site: &Site<B>) -> Profile {

@@ -26,7 +26,10 @@ pub fn compared_length(module: &Module, function: &Function) -> u64 {
     let instructions = function.instructions();
     let is_measure = |it: &Instruction| {
         let name = it.operation.call().map_or("", callee_name);
-        super::is_listed(name) && (it.ty == Type::Ptr(0) || it.ty == Type::Int(module.layout.pointer_bits(0)) || name.contains("printf"))
+        super::is_listed(name)
+            && (it.ty == Type::Ptr(0)
+                || it.ty == Type::Int(module.layout.pointer_bits(0))
+                || name.contains("printf"))
     };
     if !instructions.iter().any(is_measure) {
         return 0;
@@ -36,14 +39,25 @@ pub fn compared_length(module: &Module, function: &Function) -> u64 {
         let (mut derives, mut constant) = (false, 0);
         instruction.operation.each_operand(|operand| match &operand.value {
             Value::Local(local) => derives |= is_derived.get(local.0 as usize) == Some(&true),
-            Value::Bits(words) => constant = words.first().copied().filter(|it| *it < 1 << 31).unwrap_or(0).max(constant),
+            Value::Bits(words) => {
+                constant =
+                    words.first().copied().filter(|it| *it < 1 << 31).unwrap_or(0).max(constant)
+            }
             _ => {}
         });
         let operation = &instruction.operation;
-        if derives && matches!(operation, Operation::ICmp { .. } | Operation::Switch { .. } | Operation::Binary { .. }) {
+        if derives
+            && matches!(
+                operation,
+                Operation::ICmp { .. } | Operation::Switch { .. } | Operation::Binary { .. }
+            )
+        {
             most = most.max(constant);
         }
-        let passes_on = !matches!(operation, Operation::Load { .. } | Operation::ICmp { .. } | Operation::Call(_));
+        let passes_on = !matches!(
+            operation,
+            Operation::Load { .. } | Operation::ICmp { .. } | Operation::Call(_)
+        );
         is_derived.push(is_measure(instruction) || derives && passes_on);
     }
     most
@@ -71,7 +85,8 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
         let constants =
             globals.iter().filter(|it| it.contents.is_some()).map(|it| it.least_size + 1);
         let compared = Some(self.at.run.env.compared_length).filter(|it| *it <= MOST_COMPARED);
-        let any = constants.max().unwrap_or(0).clamp(FEW, SOME).max(compared.map_or(0, |it| it + 2));
+        let any =
+            constants.max().unwrap_or(0).clamp(FEW, SOME).max(compared.map_or(0, |it| it + 2));
         let own = indices.iter().map(|index| {
             let object = Pointer::of(&self.arguments[*index]).object;
             let most = if objects.is_read_only(&object).is_surely(true) { MANY } else { SOME };
@@ -124,11 +139,13 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
         Pointer::of(&self.at.run.only_if(when, |run| require_defined(run, lane, "the pointer")))
     }
 
-        /// So many bytes at a pointer argument must be readable, wherever the function stops.
+    /// So many bytes at a pointer argument must be readable, wherever the function stops.
     pub fn require_bytes(&mut self, index: usize, count: &B) {
         let pointer = self.defined_pointer(&self.arguments[index].clone(), &count.is_nonzero());
         let (memory, label) = (&*self.at.memory, &self.label);
-        self.at.run.only_if(&count.is_nonzero(), |run| access(run, memory, (&pointer, count), 1, false, label));
+        self.at.run.only_if(&count.is_nonzero(), |run| {
+            access(run, memory, (&pointer, count), 1, false, label)
+        });
     }
 
     /// The aligned integer of `bytes` bytes at an offset from a pointer argument, which is read `when` it holds.
@@ -136,7 +153,8 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
         let pointer = self.defined_pointer(&self.pointer(index, offset), when);
         let (memory, label) = (&mut *self.at.memory, &self.label);
         self.at.run.only_if(when, |run| {
-            let lanes = read_value(run, memory, &pointer, &Type::Int(8 * bytes), bytes.into(), label)?;
+            let lanes =
+                read_value(run, memory, &pointer, &Type::Int(8 * bytes), bytes.into(), label)?;
             Ok(require_defined(run, &lanes[0], "a character").bits)
         })
     }
@@ -163,8 +181,13 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
 
     pub fn are_defined(&self, index: usize, count: usize) -> bool {
         let pointer = Pointer::of(&self.arguments[index]);
-        let cells = || self.at.memory.read(self.at.run.state.memory, &Request::access(&pointer, count));
-        count == 0 || cells().iter().all(|it| it.poison.or(&it.undef_mask()).is_zero().is_surely(true) && !self.at.run.world.varies(&it.bits))
+        let cells =
+            || self.at.memory.read(self.at.run.state.memory, &Request::access(&pointer, count));
+        count == 0
+            || cells().iter().all(|it| {
+                it.poison.or(&it.undef_mask()).is_zero().is_surely(true)
+                    && !self.at.run.world.varies(&it.bits)
+            })
     }
 
     /// The string that an argument points to, if it is plainly a constant. This is no access.
