@@ -71,7 +71,7 @@ fn step(
 ) -> Vec<(Bool<BitVec>, BlockId)> {
     match machine.step(locals, LocalId(local)).unwrap() {
         Next::Value(value) => locals[local as usize] = Some(value),
-        Next::Blocks(blocks) => return blocks,
+        Next::Blocks(blocks) | Next::Both(_, blocks) => return blocks,
     }
     Vec::new()
 }
