@@ -138,6 +138,7 @@ impl Both<'_> {
                 let (identity, reads) = (Term::int(32, self.rng.u64(..9)), writes.clone());
                 let known = reads.reach.clone();
                 Change::Call(Rc::new(Conduct {
+                    races: false,
                     identity,
                     known,
                     reads,
