@@ -38,7 +38,10 @@ impl Order {
         };
         let (cfg, mut rank) = (Cfg::new(body), vec![0; body.blocks.len()]);
         if cfg.is_irreducible() {
-            return unsupported("a loop with more than one entry", function.span);
+            return unsupported(
+                "a loop with more than one entry, and with `!llvm.loop` or a special branch on an edge to one",
+                function.span,
+            );
         }
         cfg.reverse_post_order().iter().zip(0..).for_each(|(block, at)| rank[block.index()] = at);
         Ok((body, Order { cfg, rank }))

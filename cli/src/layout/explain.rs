@@ -117,7 +117,8 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn candidate(&self, at: usize) -> Option<Candidate<'a>> {
         let step = &self.execution.steps[at];
-        let instruction = &self.program.function.body.as_ref()?.instructions[step.instruction?];
+        // A step may be of a callee that was entered, or of a header that a loop was given.
+        let instruction = self.program.function.instructions().get(step.instruction?)?;
         let result = subject(step.value.as_ref()?)?;
         let (subject, cast, focus) = match &instruction.operation {
             Operation::Cast { op: CastOp::Bitcast, operand, .. } => {

@@ -9,10 +9,11 @@ use crate::fault::Result;
 use crate::machine::Operands;
 use crate::memory::{Escapes, Pointer, encode, read_value, write_bytes};
 use crate::promise::Label;
+use crate::run::CALL_BITS;
 use crate::shape::Kind;
 use crate::undef::{outside_lane, require_defined};
 use crate::value::Lane;
-use crate::world::{Input, Part};
+use crate::world::Input;
 use irlaw_ir::{Function, Instruction, Operand, Operation, Type, Value};
 use irlaw_smt::{Bits, Bool};
 
@@ -105,12 +106,15 @@ pub fn next_argument<B: Bits>(
     let key = [read(at, &list)?, B::int(64, fingerprint(&ty.to_string()))];
     at.run.pledge("a `va_arg`", key.to_vec());
     let (world, reach) = (at.run.world, Escapes::default().reach(&at.memory.objects, &[], &[]));
+    // An argument is like the result of a call. Their plainest numbers count down from the top.
+    let identity = [key[0].zext(CALL_BITS).not().xor(&world.input(
+        Input::Setting("argument"),
+        &key,
+        CALL_BITS,
+    ))];
     let shape = at.run.known(at.run.env.shapes.lanes(ty))?;
     let lanes = Vec::from_iter(shape.zip(0..).map(|((width, kind), lane)| {
-        let input = |part: Part, width| {
-            let place = [B::int(32, lane), B::int(8, part as u64)];
-            world.input(Input::Setting("further-argument"), &[&key[..], &place].concat(), width)
-        };
+        let input = |part, width| world.input(Input::Result { lane, part }, &identity, width);
         let provenance = matches!(kind, Kind::Pointer | Kind::Bit)
             .then(|| reach.any_provenance(&at.memory.objects, input));
         outside_lane(

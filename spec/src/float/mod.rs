@@ -10,7 +10,7 @@ pub(crate) mod scale;
 
 pub(crate) use algebra::Algebra;
 pub use modes::{MODE_KEYS, Modes};
-pub(crate) use modes::{flush_input, flush_output, is_malformed_mode};
+pub(crate) use modes::{flush_input, flush_output, is_malformed_mode, note_special};
 
 use irlaw_ir::FloatKind;
 use irlaw_smt::{BitVec, Bits, FloatOp, Format, Op};

@@ -4,8 +4,9 @@ use crate::attribute::string;
 use crate::instruction::float::{is_in_class, with_sign};
 use crate::run::Run;
 use crate::undef::choose_for;
+use crate::value::Lane;
 use crate::world::{Choice, Input};
-use irlaw_ir::{Flags, Function};
+use irlaw_ir::{Flags, Function, Type};
 use irlaw_smt::{Bits, Bool, Format};
 
 /// The keys of the denormal modes: for all formats, and for `float` alone.
@@ -116,5 +117,19 @@ pub fn flush_output<B: Bits>(run: &Run<B>, format: Format, bits: B) -> B {
         false => may_flush
             .and(&choose_for(run.world, Choice::Either, 1, std::slice::from_ref(&bits)).bit(0))
             .select(&zero, &bits),
+    }
+}
+
+/// LLVM draws more from a function's fast-math attributes than their flags say. That can matter only
+/// where some value is a NaN, an infinity or a negative zero.
+pub fn note_special<B: Bits>(run: &mut Run<B>, ty: &Type, lanes: &[Lane<B>]) {
+    let Type::Float(kind) = ty.scalar() else { return };
+    if run.modes.flags != Flags::NONE {
+        let is_special = |it: &Lane<B>| {
+            super::format_of(*kind)
+                .map_or(Bool::yes(), |format| is_in_class(format, &it.bits, 0b10_0010_0111))
+        };
+        let what = "a rewrite that may rest on a fast-math attribute of the function";
+        run.approximate_if(&Bool::any(lanes.iter().map(is_special)), what);
     }
 }

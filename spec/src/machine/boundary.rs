@@ -11,7 +11,7 @@ use crate::shape::{Kind, contains};
 use crate::undef::{instance_of_lanes, outside_lane, settle};
 use crate::value::Lane;
 use crate::world::{Input, Instance, Part};
-use irlaw_ir::{Attribute, Flags, LocalId, Operand, Parameter, Type, Value};
+use irlaw_ir::{Attribute, LocalId, Operand, Parameter, Type, Value};
 use irlaw_smt::{Bits, Bool};
 
 pub fn check_header<B: Bits>(run: &mut Run<B>) -> Result<()> {
@@ -20,9 +20,7 @@ pub fn check_header<B: Bits>(run: &mut Run<B>) -> Result<()> {
     check_attributes(&function.return_attributes, Position::Result, run.span)?;
     attribute::check_function_attachments(function)?;
     run.known(run.env.shapes.pieces(&function.result))?;
-    if run.modes.flags != Flags::NONE {
-        run.approximate("a rewrite that may rest on a fast-math attribute of the function");
-    }
+
     if crate::call::is_known_to_llvm(&function.name) {
         run.approximate(format!(
             "a rewrite that may rest on what LLVM knows of @{}",

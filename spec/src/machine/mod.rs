@@ -8,6 +8,7 @@ mod operands;
 use crate::attribute::check_attachments;
 use crate::environment::{Environment, Names};
 use crate::fault::{Result, Undefined};
+use crate::float::note_special;
 use crate::instruction::{self, fast_math};
 use crate::memory::{self, Memory, SharedStore};
 use crate::run::Run;
@@ -67,6 +68,7 @@ impl<'a, B: Bits> Machine<'a, B> {
         let parameter = &self.run.function.parameters[local.0 as usize];
         (self.run.here, self.run.span) = (local, parameter.span);
         let lanes = boundary::argument(&mut self.run, &mut self.memory, parameter)?;
+        note_special(&mut self.run, &parameter.ty, &lanes);
         Ok(Value::of(self.run.world, lanes))
     }
 
@@ -85,6 +87,18 @@ impl<'a, B: Bits> Machine<'a, B> {
     /// Runs any other instruction.
     pub fn step(&mut self, locals: &mut dyn Locals<B>, local: LocalId) -> Result<Next<B>> {
         let instruction = self.begin(local)?;
+        let next = self.perform(locals, instruction)?;
+        if let Next::Value(value) | Next::Both(value, _) = &next {
+            note_special(&mut self.run, &instruction.ty, &value.lanes);
+        }
+        Ok(next)
+    }
+
+    fn perform(
+        &mut self,
+        locals: &mut dyn Locals<B>,
+        instruction: &Instruction,
+    ) -> Result<Next<B>> {
         let mut at = self.operands(locals);
         let lanes = match &instruction.operation {
             Operation::Alloca { allocated, count, align } => {

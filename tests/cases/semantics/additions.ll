@@ -259,13 +259,12 @@ define ptr @tgt_allocsize_used_unsupported() {
 
 declare ptr @k5(i64) allockind("alloc") "alloc-family"="k"
 
-; REASON: a rewrite that may rest on allockind at a call
-define void @src_allocation_dropped_unsupported() {
+define void @src_allocation_dropped_proved() {
   %r = call ptr @k5(i64 8)
   ret void
 }
 
-define void @tgt_allocation_dropped_unsupported() {
+define void @tgt_allocation_dropped_proved() {
   ret void
 }
 

@@ -338,13 +338,13 @@ define i8 @tgt_speculatable_added_unsupported(i8 %x) speculatable {
   ret i8 %x
 }
 
-; REASON: a volatile access
-define i8 @src_volatile_unsupported(ptr %p) {
+; REASON: effects mismatch
+define i8 @src_volatile_refuted(ptr %p) {
   %v = load volatile i8, ptr %p
   ret i8 %v
 }
 
-define i8 @tgt_volatile_unsupported(ptr %p) {
+define i8 @tgt_volatile_refuted(ptr %p) {
   %v = load i8, ptr %p
   ret i8 %v
 }

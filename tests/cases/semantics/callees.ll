@@ -325,14 +325,13 @@ define void @tgt_other_part_of_a_local_refuted() {
   ret void
 }
 
-; REASON: a rewrite that may rest on vector-function-abi-variant at a call
-define <1 x i8> @src_vector_variant_called_unsupported(i8 %x) {
+define <1 x i8> @src_vector_variant_called_proved(i8 %x) {
   %y = call i8 @pure(i8 %x) "vector-function-abi-variant"="_ZGV_LLVM_N1v_pure(wide)"
   %r = bitcast i8 %y to <1 x i8>
   ret <1 x i8> %r
 }
 
-define <1 x i8> @tgt_vector_variant_called_unsupported(i8 %x) {
+define <1 x i8> @tgt_vector_variant_called_proved(i8 %x) {
   %v = bitcast i8 %x to <1 x i8>
   %r = call <1 x i8> @wide(<1 x i8> %v)
   ret <1 x i8> %r

@@ -188,15 +188,15 @@ define half @tgt_fmax_order_freed_refuted() {
   ret half %r
 }
 
-; REASON: a rewrite that may rest on the value of llvm.pow
-define half @src_pow_of_a_signalling_nan_unsupported() {
+; REASON: value mismatch
+define half @src_pow_of_a_signalling_nan_refuted() {
   %r = call half @llvm.pow.f16(half 0xH7E00, half 0.0)
   %n = fcmp uno half %r, 0.0
   %s = select i1 %n, half 2.0, half %r
   ret half %s
 }
 
-define half @tgt_pow_of_a_signalling_nan_unsupported() {
+define half @tgt_pow_of_a_signalling_nan_refuted() {
   %r = call half @llvm.pow.f16(half 0xH7C01, half 0.0)
   %n = fcmp uno half %r, 0.0
   %s = select i1 %n, half 2.0, half %r

@@ -82,14 +82,13 @@ define half @tgt_regrouped_refuted(half %x, half %y) {
   ret half %x
 }
 
-; REASON: a rewrite that may rest on the fast-math flag reassoc
-define half @src_reassoc_unsupported(half %x, half %y) {
+define half @src_reassoc_proved(half %x, half %y) {
   %a = fadd reassoc nsz half %x, %y
   %r = fsub reassoc nsz half %a, %y
   ret half %r
 }
 
-define half @tgt_reassoc_unsupported(half %x, half %y) {
+define half @tgt_reassoc_proved(half %x, half %y) {
   ret half %x
 }
 

@@ -170,7 +170,7 @@ done:
   ret float %r
 }
 
-; REASON: a rewrite that may rest on the fast-math flag reassoc
+; REASON: value mismatch
 define float @src_vectorized_sum_wrongly_refuted(ptr noundef %a, i64 noundef %pairs) {
 entry:
   %n = shl nuw i64 %pairs, 1

@@ -154,3 +154,21 @@ fn zero_padding_is_reported_where_it_lies() {
     let words = ["check", "examples/first-lane.ll", "--json", "--padding=zero", "--padding-at=low"];
     assert_eq!(irlaw(&words).exits(0).json()[0]["padding_at"], "high");
 }
+
+#[test]
+fn a_refutation_is_printed_for_a_function_that_was_rewritten_before_the_check() {
+    for (file, function) in [
+        ("control", "src_loop_with_two_entries_wrongly_refuted"),
+        ("library", "src_inlined_wrongly_refuted"),
+    ] {
+        let path = format!("tests/cases/semantics/{file}.ll");
+        crate::support::irlaw(&["check", &path, "--func", function]).exits(1).says("to reproduce");
+    }
+}
+
+#[test]
+fn an_atomic_access_is_not_called_a_call() {
+    let words =
+        ["check", "tests/cases/semantics/threads.ll", "--func", "src_ordering_is_weakened_refuted"];
+    crate::support::irlaw(&words).exits(1).says("makes no access like the target's");
+}

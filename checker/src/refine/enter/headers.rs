@@ -69,8 +69,7 @@ fn add_header(body: &mut Body, parameters: usize, cfg: &Cfg, entries: &[BlockId]
         span,
     };
     let add = |body: &mut Body, instructions: Vec<Instruction>| {
-        let (start, name) =
-            (body.instructions.len(), format!("entry.{}", body.blocks.len()).into());
+        let (start, name) = (body.instructions.len(), body.blocks[entries[0].index()].name.clone());
         body.instructions.extend(instructions);
         body.blocks.push(Block { name, instructions: start..body.instructions.len() });
     };

@@ -28,7 +28,9 @@ fn flags([old, new]: &[Web; 2]) -> Option<Flags> {
         && is_plain
         && !passes_on
         && new.any_flags() & !shared == 0
-        && new.inspections() <= old.inspections())
+        && new.inspections() <= old.inspections()
+        && !old.may_wrap()
+        && !new.may_wrap())
     .then_some(Flags(shared & ON_VALUES.0))
 }
 

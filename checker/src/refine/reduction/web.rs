@@ -3,7 +3,7 @@
 
 use irlaw_ir::{BinaryOp, Flags, Function, Instruction, Operand, Operation, Type, Value};
 use irlaw_spec::call::callee_name;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Web<'f> {
     pub function: &'f Function,
@@ -117,6 +117,52 @@ impl<'f> Web<'f> {
     /// Those that any member has.
     pub fn any_flags(&self) -> u16 {
         self.instructions().fold(0, |all, it| all | flags_of(it).0)
+    }
+
+    fn inputs(&self, member: usize) -> Vec<usize> {
+        let mut inputs = Vec::new();
+        let operation = &self.function.instructions()[member].operation;
+        operation.each_operand(|it| {
+            inputs.extend(definition(self.function, it).filter(|it| self.has(*it)))
+        });
+        inputs
+    }
+
+    fn depends_on(&self, member: usize, other: usize) -> bool {
+        let (mut seen, mut open) = (BTreeSet::from([member]), vec![member]);
+        while let Some(next) = open.pop() {
+            open.extend(self.inputs(next).into_iter().filter(|it| seen.insert(*it)));
+        }
+        seen.contains(&other)
+    }
+
+    /// A bound on how often a member has one term, if no loop is taken twice.
+    fn weight(&self, member: usize, known: &mut BTreeMap<usize, u64>) -> u64 {
+        if let Some(weight) = known.get(&member) {
+            return *weight;
+        }
+        known.insert(member, 1);
+        let weights = self.inputs(member).into_iter().map(|it| self.weight(it, known));
+        let weight = match &self.function.instructions()[member].operation {
+            Operation::Binary { .. } => weights.fold(1, u64::saturating_add),
+            Operation::Call(_) => weights.fold(1, u64::saturating_add).saturating_mul(256),
+            _ => weights.fold(1, u64::max),
+        };
+        known.insert(member, weight);
+        weight
+    }
+
+    /// Whether a term may be taken so often that its number wraps around: a loop doubles it, or a long
+    /// chain of steps does.
+    pub fn may_wrap(&self) -> bool {
+        let mut known = BTreeMap::new();
+        self.members.iter().any(|&it| {
+            let doubles = || {
+                self.inputs(it).into_iter().filter(|input| self.depends_on(*input, it)).count() > 1
+            };
+            self.weight(it, &mut known) > 1 << 32
+                || !is_move(&self.function.instructions()[it]) && doubles()
+        })
     }
 
     /// Each use of a member by another instruction, as the member and the user.

@@ -243,10 +243,19 @@ impl Replay<'_> {
                                 .filter(|_| instruction.span == span)?;
                             tgt.kinds(&call.arguments.get(*index)?.0.ty).nth(*lane)
                         });
-                        return (
-                            Site::Call { span, part: format!("argument {}", index + 1) },
-                            kind.unwrap_or(Kind::Int),
-                        );
+                        let is_access = self
+                            .pair
+                            .tgt
+                            .function
+                            .instructions()
+                            .iter()
+                            .any(|it| it.span == span && it.operation.call().is_none());
+                        let part = if is_access {
+                            "an operand".into()
+                        } else {
+                            format!("argument {}", index + 1)
+                        };
+                        return (Site::Call { span, part }, kind.unwrap_or(Kind::Int));
                     }
                 }
             }

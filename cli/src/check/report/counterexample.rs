@@ -73,14 +73,23 @@ fn difference(finding: &Finding, found: &Counterexample) -> Option<String> {
         Site::Call { span, .. } if found.fault == Fault::Effects => {
             let line = finding.source(Side::Tgt).line(*span);
             return Some(format!(
-                "at that point, the source makes no call like the target's on line {line}"
+                "at that point, the source makes no {} like the target's on line {line}",
+                noun(finding, *span)
             ));
         }
         Site::Call { span, part } if part.starts_with("memory") => {
-            format!("for the call on line {}, {part}", finding.source(Side::Tgt).line(*span))
+            format!(
+                "for the {} on line {}, {part}",
+                noun(finding, *span),
+                finding.source(Side::Tgt).line(*span)
+            )
         }
         Site::Call { span, part } => {
-            format!("{part} of the call on line {}", finding.source(Side::Tgt).line(*span))
+            format!(
+                "{part} of the {} on line {}",
+                noun(finding, *span),
+                finding.source(Side::Tgt).line(*span)
+            )
         }
     };
     let short =
@@ -140,4 +149,15 @@ fn origin(finding: &Finding, found: &Counterexample) -> Vec<String> {
         Fault::Value | Fault::Effects => "the difference begins here",
     };
     human::snippet(finding, *place, &format!("{what}: {how}"))
+}
+
+/// A volatile or atomic access and a fence are compared as calls are.
+fn noun(finding: &Finding, span: irlaw_ir::Span) -> &'static str {
+    use irlaw_ir::Operation::{Load, Other, Store};
+    let mut instructions = finding.pair().tgt.function.instructions().iter();
+    match instructions.find(|it| it.span == span).map(|it| &it.operation) {
+        Some(Load { .. } | Store { .. }) => "access",
+        Some(Other { parts, .. }) if parts.call.is_none() => "atomic operation",
+        _ => "call",
+    }
 }

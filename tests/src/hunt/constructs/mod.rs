@@ -48,7 +48,8 @@ fn hunt(args: &Args) -> io::Result<Tally> {
         (Rng::with_seed(args.seed), Tally::default(), Options::default());
     for (rule, ty, template) in TEMPLATES {
         let bodies = Vec::from_iter((0..args.each).map(|_| instance(&mut rng, ty, template)));
-        for (body, result) in bodies.iter().zip(results(&bodies)?) {
+        let results = results(&bodies).map_err(|it| io::Error::other(format!("{rule}: {it}")))?;
+        for (body, result) in bodies.iter().zip(results) {
             // A rule may leave the last bit of a result open.
             let other = result ^ (4 << rng.u8(..5));
             for (which, value, fault) in

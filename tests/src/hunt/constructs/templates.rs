@@ -60,7 +60,7 @@ pub const TEMPLATES: &[(&str, &str, &str)] = &[
     ("cttz.elts", "i32", "%r = call i32 @llvm.experimental.cttz.elts($m, i1 false)"),
     ("vector.compress", "<4 x i8>", "%r = call <4 x i8> @llvm.experimental.vector.compress($v, $m, $v)"),
     ("extract.last.active", "i8", "%r = call i8 @llvm.experimental.vector.extract.last.active($v, $m, i8 $b)"),
-    ("partial.reduce", "i8", "%x = call <2 x i8> @llvm.vector.partial.reduce.add(<2 x i8> <i8 $b, i8 $b>, $v); %r = call i8 @llvm.vector.reduce.add(<2 x i8> %x)"),
+    ("partial.reduce", "i32", "%x = call <4 x i32> @llvm.vector.partial.reduce.add(<4 x i32> <i32 $b, i32 $b, i32 $b, i32 $b>, <8 x i32> splat (i32 $b)); %r = call i32 @llvm.vector.reduce.add(<4 x i32> %x)"),
     ("histogram", "i64", "BUFFER; %a = getelementptr i8, ptr %p, <4 x i64> <i64 $n, i64 $n, i64 $n, i64 $n>; call void @llvm.experimental.vector.histogram.add(<4 x ptr> %a, i8 $b, $m); %r = load i64, ptr %p"),
     ("get.vector.length", "i32", "%r = call i32 @llvm.experimental.get.vector.length(i32 $n, i32 4, i1 false)"),
     ("addrspacecast", "i8", "BUFFER; %a = addrspacecast ptr %p to ptr addrspace(1); %q = getelementptr i8, ptr addrspace(1) %a, i64 $n; %r = load i8, ptr addrspace(1) %q"),
