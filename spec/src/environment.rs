@@ -73,6 +73,8 @@ pub struct Environment<'a> {
     pub(crate) compared_length: u64,
     pub(crate) casts_spaces: bool,
     pub(crate) has_va_arg: bool,
+    /// The families of allocators that are called.
+    pub(crate) families: FxHashSet<String>,
     /// The vector functions that calls name for their callees.
     pub(crate) variants: Variants<'a>,
     /// See [`Promises::is_functional`]. The first function that calls a callee settles this.
@@ -101,6 +103,7 @@ impl<'a> Environment<'a> {
             compared_length: 0,
             casts_spaces: false,
             has_va_arg: false,
+            families: FxHashSet::default(),
             variants: Variants::default(),
             functional: FxHashMap::default(),
         }
@@ -183,6 +186,7 @@ impl<'a> Environment<'a> {
         let name = crate::call::callee_name(call);
         self.wild_pointers |=
             name.starts_with("llvm.load.relative") || name.starts_with("llvm.vp.inttoptr");
+        self.families.extend(crate::call::family(module, call));
         self.invariants |= name.starts_with("llvm.invariant.start");
         self.unknown_calls |=
             name.starts_with("llvm.invariant.") || intrinsic::is_constrained(name);

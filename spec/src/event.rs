@@ -197,6 +197,8 @@ pub enum Reading {
     MathLibrary,
     /// A vector variant does to each lane what its scalar function does.
     VectorVariant,
+    /// `cttz.elts` does not look past the lane that it finds.
+    FirstLane,
     /// `addrspacecast` moves all addresses of an object by the same amount.
     AddressSpaceCast,
     /// A callee with an exact definition does what its body says.

@@ -21,6 +21,9 @@ pub fn reading(reading: Reading) -> (&'static str, &'static str) {
             "vector-variant",
             "this takes a vector variant to do to each lane what its scalar function does",
         ),
+        Reading::FirstLane => {
+            ("first-lane", "this takes `cttz.elts` to ignore poison after the lane that it finds")
+        }
         Reading::CalleeBody => {
             ("callee-body", "this rests on the bodies of the callees that the module defines")
         }

@@ -3,6 +3,7 @@
 
 use super::{Conduct, Footprint, Profile, Site, heap, library, ruled};
 use crate::environment::Detail;
+use crate::event::Pledge;
 use crate::exception::Thrown;
 use crate::fault::Result;
 use crate::machine::Operands;
@@ -46,29 +47,45 @@ fn operator(name: &str) -> Option<(&str, bool)> {
     is_standard.then_some((rest, is_new))
 }
 
-/// An object must be freed in the family of allocators that made it, and keeps the alignment that
-/// was asked for. No run records those, so they are a pledge.
-pub fn pledge_family<B: Bits>(
-    run: &mut Run<B>,
-    site: &Site<B>,
-    pointer: &Pointer<B>,
-    align: Option<B>,
-) {
-    let family = match operator(site.name) {
+/// The family of an allocator or a deallocator. An object must be freed in the one that made it.
+pub fn family(module: &Module, call: &Call) -> Option<String> {
+    let name = super::callee_name(call);
+    match operator(name) {
         Some((rest, _)) => {
-            let array = if site.name.as_bytes()[3] == b'a' { "[]" } else { "" };
-            format!("{}new{array}", if rest.contains("St11") { "aligned " } else { "" })
+            let array = if name.as_bytes()[3] == b'a' { "[]" } else { "" };
+            Some(format!("{}new{array}", if rest.contains("St11") { "aligned " } else { "" }))
         }
-        None if library::allocates(site.name) || matches!(site.name, "free" | "aligned_alloc") => {
-            "malloc".into()
+        None if library::allocates(name) || matches!(name, "free" | "aligned_alloc") => {
+            Some("malloc".into())
         }
-        None => stated(run.module, site.call, "alloc-family").unwrap_or(site.name).into(),
-    };
-    if run.env.target.detail > Detail::Coarse {
-        let values = [pointer.object.clone()].into_iter().chain(align).collect();
+        None => stated(module, call, "allockind")
+            .map(|_| stated(module, call, "alloc-family").unwrap_or(name).into()),
+    }
+}
+
+/// No run records the family of an object, so where there are several, each use of one is a pledge.
+fn mixed_use<B: Bits>(run: &Run<B>, site: &Site<B>, matters: bool) -> Option<String> {
+    let matters = run.env.target.detail > Detail::Coarse && (matters || run.env.families.len() > 1);
+    family(run.module, site.call)
+        .filter(|_| matters)
+        .map(|it| format!("a use of the allocator `{it}`"))
+}
+
+pub fn pledge_free<B: Bits>(run: &mut Run<B>, site: &Site<B>, pointer: &Pointer<B>) {
+    if let Some(what) = mixed_use(run, site, false) {
         run.only_if(&pointer.address.is_nonzero(), |run| {
-            run.pledge(format!("a use of the allocator `{family}`"), values)
+            run.pledge(what, vec![pointer.object.clone()])
         });
+    }
+}
+
+/// The same for the newest object, which also keeps the alignment that was asked for. Its number says
+/// where it is made, so the path does not count.
+pub fn pledge_new<B: Bits>(run: &mut Run<B>, memory: &Memory<B>, site: &Site<B>, align: Option<B>) {
+    let newest = memory.objects.locals.last().filter(|_| !run.result_is_dead());
+    if let Some((what, newest)) = mixed_use(run, site, align.is_some()).zip(newest) {
+        let values = [B::int(32, newest.number.into())].into_iter().chain(align).collect();
+        run.events.pledges.push(Pledge { path: Bool::yes(), what, values, span: run.span });
     }
 }
 
@@ -176,7 +193,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
                 [others, vec![pointer.object.clone()]].concat(),
             );
         }
-        pledge_family(run, site, &pointer, None);
+        pledge_free(run, site, &pointer);
         memory::free(run, memory, &pointer, &Bool::yes());
         return Ok(Some(Vec::new()));
     }
@@ -191,6 +208,10 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         &Bool::constant(aligned.is_some()),
         "a rewrite that may rest on the alignment of an allocation",
     );
+    run.approximate_if(
+        &size.is_negative(),
+        "an allocation that is too large to succeed, unless it is removed",
+    );
     let succeeds = heap::succeeds(run, &size).and(&is_power);
     let key = [
         run.state.effects.clone(),
@@ -201,8 +222,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         ),
     ];
     let pointer = new_object(run, memory, &size, (&align, &key), &succeeds)?;
-    let is_kept = succeeds.and(&Bool::constant(!run.result_is_dead()));
-    run.only_if(&is_kept, |run| pledge_family(run, site, &pointer, aligned.map(|_| align)));
+    pledge_new(run, memory, site, aligned.map(|_| align));
     if kinds.contains(&"zeroed") {
         memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
     }

@@ -1,6 +1,6 @@
 //! The functions of the C library that have a rule at every level of detail. [`super::libc`] has more.
 
-use super::allocator::pledge_family;
+use super::allocator::{pledge_free, pledge_new};
 use super::{Profile, Site, heap};
 use crate::fault::Result;
 use crate::intrinsic;
@@ -125,20 +125,19 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Vec<Lane<B>
     Ok(vec![match (site.name, &arguments[..]) {
         ("free", [pointer]) => {
             let pointer = Pointer::of(&require_defined(run, pointer, "the pointer"));
-            pledge_family(run, site, &pointer, None);
+            pledge_free(run, site, &pointer);
             memory::free(run, memory, &pointer, &Bool::yes());
             return Ok(Vec::new());
         }
         ("realloc", [old, size]) => {
             let new = heap::realloc(run, memory, old, size)?;
-            [&settle(run.world, old).0, &new]
-                .into_iter()
-                .for_each(|it| pledge_family(run, site, &Pointer::of(it), None));
+            pledge_free(run, site, &Pointer::of(&settle(run.world, old).0));
+            pledge_new(run, memory, site, None);
             new
         }
         ("malloc" | "calloc", sizes) => {
             let new = heap::malloc(run, memory, sizes)?;
-            pledge_family(run, site, &Pointer::of(&new), None);
+            pledge_new(run, memory, site, None);
             new
         }
         ("memset", &[to, byte, length]) => {

@@ -31,6 +31,7 @@ use irlaw_smt::{Bits, Bool};
 use ruled::Profile;
 
 pub use crate::intrinsic::{is_lanewise, is_opaque};
+pub(crate) use allocator::family;
 pub(crate) use callee::fingerprint;
 pub use conduct::{Conduct, Footprint};
 pub(crate) use effect::Effect;
@@ -38,7 +39,7 @@ pub(crate) use familiar::is_known_to_llvm;
 pub(crate) use libc::compared_length;
 pub use libc::{is_math, prints_its_arguments};
 pub use library::allocates;
-pub use mangling::is_library_variant;
+pub use mangling::{is_library_variant, is_spelling_of};
 pub(crate) use site::{Site, assembly, implied_attributes, listed_callees};
 pub use site::{callee_name, declared};
 pub(crate) use variant::Variants;
@@ -53,7 +54,10 @@ pub fn details(module: &Module, function: &Function) -> Vec<Detail> {
             || libc::is_math(site.name)
             || site.name.starts_with("llvm.sincos");
         let means_more = [
-            (is_known || allocator::may_allocate(&site), Detail::Attributes),
+            (
+                is_known || allocator::may_allocate(&site) || site.name.contains(".cttz.elts"),
+                Detail::Attributes,
+            ),
             (is_known || is_math, Detail::Full),
         ];
         means_more.into_iter().filter(|it| it.0).map(|it| it.1)

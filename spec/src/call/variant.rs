@@ -7,12 +7,12 @@ use super::mangling::{
 use super::{Site, callee_name, declared, dispatch};
 use crate::attribute::{self, ABI};
 use crate::event::Reading;
-use crate::fault::Result;
+use crate::fault::{Result, Unsupported};
 use crate::machine::Operands;
 use crate::undef::{repeated, require_defined};
 use crate::value::Lane;
 use irlaw_ir::{Attribute, Attributes, Call, Function, Instruction, Module, Type};
-use irlaw_smt::{BitVec, Bits};
+use irlaw_smt::{BitVec, Bits, Bool};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A call of the scalar function, in its module.
@@ -194,7 +194,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         let mask = variant.is_masked.then(|| {
             require_defined(at.run, &columns[columns.len() - 1][lane], "the mask").is_true()
         });
-        let is_on = mask.unwrap_or_else(irlaw_smt::Bool::yes);
+        let is_on = mask.unwrap_or_else(Bool::yes);
         results.push(one_lane(at, &mut scalar, &is_on)?);
     }
     let fields = results[0].len();
@@ -206,7 +206,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
 fn one_lane<B: Bits>(
     at: &mut Operands<B>,
     site: &mut Site<B>,
-    is_on: &irlaw_smt::Bool<B>,
+    is_on: &Bool<B>,
 ) -> Result<Vec<Lane<B>>> {
     let before = at.run.state.clone();
     at.memory.keep();
@@ -215,12 +215,24 @@ fn one_lane<B: Bits>(
         let (attributes, ty) = (site.attributes(index), site.ty(index));
         attribute::apply(at.run, at.memory, attributes.iter(), ty, &mut site.arguments[index])?;
     }
-    let (name, ty) = (site.name, &site.instruction.ty);
+    let (name, ty, earlier) = (site.name, &site.instruction.ty, at.run.events.calls.len());
     let mut result = dispatch(at, site, |at| match at.run.env.object(name) {
         Some(object) => Ok(at.memory.objects.start_of(object).lane()),
         None => at.run.unsupported(format!("the address of @{name}")),
     })?;
     attribute::apply(at.run, at.memory, site.return_attributes(), ty, &mut result)?;
+    // The vectorizer takes a function with variants to leave memory alone, and to return.
+    for call in at.run.events.calls.split_off(earlier) {
+        let acts = Bool::any(
+            [&call.conduct.reads.other, &call.conduct.writes.other, &call.leaves].map(Bool::clone),
+        );
+        let what = Unsupported {
+            what: format!("a rewrite that may rest on what @{name} does"),
+            span: call.span,
+        };
+        at.run.events.approximate.push((call.path.and(&acts), what));
+        at.run.events.calls.push(call);
+    }
     let state = &mut at.run.state;
     if state.memory != before.memory && !is_on.is_surely(true) {
         state.memory = at.memory.merge(is_on, state.memory, before.memory);

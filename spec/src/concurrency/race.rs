@@ -9,7 +9,7 @@ use crate::run::Run;
 use crate::undef::instance_of_cells;
 use crate::value::Cell;
 use crate::world::{Choice, Input, Instance};
-use irlaw_ir::{Operation, Strength, Type};
+use irlaw_ir::{Operation, Strength, Type, Value};
 use irlaw_smt::{Bits, Bool};
 
 /// What the functions of an environment do with atomic accesses.
@@ -95,6 +95,13 @@ pub fn race_on_read<B: Bits>(
     }
 }
 
+/// The size of the elements, if an element-wise copy or fill is running.
+fn element_size<B: Bits>(run: &Run<B>) -> Option<usize> {
+    let call = run.function.definition(run.here)?.operation.call()?;
+    let Value::Bits(words) = &call.arguments.last()?.0.value else { return None };
+    words.first().map(|it| *it as usize)
+}
+
 /// Another thread may find what an `unordered` store writes, so that is a pledge.
 pub fn race_on_write<B: Bits>(
     run: &mut Run<B>,
@@ -105,13 +112,18 @@ pub fn race_on_write<B: Bits>(
     if run.env.threads.races && is_atomic(run) {
         let mut resting = cells.to_vec();
         instance_of_cells(run.world, Instance::Resting, &mut resting);
-        let bytes =
-            resting.iter().flat_map(|it| [it.bits.and(&it.poison.not()), it.poison.clone()]);
-        let values =
-            [start.object.clone(), start.address.clone()].into_iter().chain(bytes).collect();
-        run.only_if(&is_private(memory, &start.object).not(), |run| {
-            run.pledge("an `unordered` store", values)
-        });
+        let size = element_size(run).unwrap_or(cells.len()).max(1);
+        for (element, offset) in resting.chunks(size).zip((0..).step_by(size)) {
+            let bytes =
+                element.iter().flat_map(|it| [it.bits.and(&it.poison.not()), it.poison.clone()]);
+            let values = [start.object.clone(), start.plus(offset).address]
+                .into_iter()
+                .chain(bytes)
+                .collect();
+            run.only_if(&is_private(memory, &start.object).not(), |run| {
+                run.pledge("an `unordered` store", values)
+            });
+        }
     }
     if may_race(run) {
         spoil(run, memory, start, cells, |it| Cell { poison: it.poison.clone(), ..Cell::undef(8) });

@@ -216,7 +216,12 @@ fn result<B: Bits>(
 ) -> Option<Lane<B>> {
     let key = form.key(run, format)?;
     run.use_reading(Reading::FastMath);
-    let grouping = mixed(operands.iter().fold(0u64, |sum, it| sum.wrapping_add(it.grouping)));
+    // A neutral operand changes no grouping.
+    let same = operands.iter().find(|it| {
+        it.form.0.len() == form.0.len() && it.form.key(run, format).as_ref() == Some(&key)
+    });
+    let joined = mixed(operands.iter().fold(0u64, |sum, it| sum.wrapping_add(it.grouping)));
+    let grouping = same.map_or(joined, |it| it.grouping);
     if form.atoms().nth(1).is_some() {
         note_grouping(run, &key, grouping);
     }

@@ -11,7 +11,7 @@ use crate::instruction::float::{
     arithmetic, format_of, ieee, is_in_class, is_infinite, is_nan, on_sign, test, to_int, with_sign,
 };
 use crate::run::Run;
-use crate::undef::{choose_for, settle};
+use crate::undef::choose_for;
 use crate::value::Lane;
 use crate::world::Choice;
 use irlaw_ir::Flags;
@@ -166,17 +166,12 @@ pub fn ldexp<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         (algebra::without_rewrites(run, site.call.flags), format_of(run, &site.instruction.ty)?);
     let formats = [format, scale::wider(run, format)?];
     Ok(each_lane(site, |lanes| {
-        let scaled = arithmetic(run, flags, [format; 2], &lanes[..1], |_, x| {
+        // A use that finds another exponent, through undef, may find another NaN. So its low bits are
+        // an operand too, as a number that no flag forbids.
+        let low = lanes[1].with(lanes[1].bits.zext(format.fraction()).zext(format.width()));
+        arithmetic(run, flags, [format; 2], &[lanes[0], &low], |_, x| {
             scale::scaled(formats, &x[0], &lanes[1].bits)
-        });
-        // A use that finds another exponent, through undef, may find another NaN.
-        let is_moved = is_nan(format, &scaled.bits)
-            .and(&settle(run.world, &Lane::new(lanes[1].bits.clone())).1);
-        run.approximate_if(
-            &is_moved,
-            "a rewrite that may rest on which NaN `ldexp` gives for an undef exponent",
-        );
-        scaled.or_poison(&lanes[1].poison)
+        })
     }))
 }
 

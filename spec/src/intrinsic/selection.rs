@@ -2,6 +2,8 @@
 
 use super::{Lanes, result_width};
 use crate::call::Site;
+use crate::environment::Detail;
+use crate::event::Reading;
 use crate::fault::Undefined;
 use crate::instruction::{fast_math, float, integer};
 use crate::run::Run;
@@ -33,15 +35,22 @@ pub fn first_nonzero<B: Bits>(
         lane.bits.is_zero().select(&later, &B::int(width, at as u64))
     });
     let are_zero = Bool::all(lanes.iter().map(|it| it.bits.is_zero()));
-    // The Reference does not say whether poison after that lane spoils the result.
+    // The Reference does not say whether poison after that lane spoils the result. A proof first tries
+    // to do without the answer.
     let is_found = lanes
         .iter()
         .rfold(Bool::no(), |later, it| it.poison.not().and(&it.bits.is_nonzero().or(&later)));
-    run.approximate_if(
-        &is_found.and(&any_poison(lanes)),
-        "poison after the lane that llvm.experimental.cttz.elts finds",
-    );
-    Ok(vec![Lane::new(index).or_poison(&any_poison(lanes).or(&zero_is_poison.and(&are_zero)))])
+    let mut is_spoilt = any_poison(lanes);
+    if run.env.target.detail == Detail::Coarse {
+        run.approximate_if(
+            &is_found.and(&is_spoilt),
+            "poison after the lane that llvm.experimental.cttz.elts finds",
+        );
+    } else if !is_spoilt.is_surely(false) {
+        run.use_reading(Reading::FirstLane);
+        is_spoilt = is_spoilt.and(&is_found.not());
+    }
+    Ok(vec![Lane::new(index).or_poison(&is_spoilt.or(&zero_is_poison.and(&are_zero)))])
 }
 
 /// `vector.compress` packs the lanes that are on, and takes the rest from its last argument.

@@ -36,7 +36,7 @@ pub fn set_memory<B: Bits>(
     let (([to], length), label) = (range_operands(run, [to], length), Label::of(run, instruction)?);
     let to = run
         .only_if(&length.is_nonzero(), |run| access(run, memory, (&to, &length), 1, true, &label));
-    if concurrency::may_race(run)
+    if (concurrency::may_race(run) || concurrency::is_atomic(run))
         && let Some(count) = spelled_out(&length)
     {
         let mut cells = vec![byte; count];

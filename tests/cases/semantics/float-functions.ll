@@ -22,6 +22,18 @@ define half @tgt_scaling_wrongly_refuted(half noundef %x) {
   ret half %r
 }
 
+define half @src_scaling_by_undef_proved(half noundef %x, i1 %c) {
+  %n = zext i1 %c to i32
+  %r = call half @llvm.ldexp(half %x, i32 %n)
+  ret half %r
+}
+
+define half @tgt_scaling_by_undef_proved(half noundef %x, i1 %c) {
+  %f = select i1 %c, half 2.0, half 1.0
+  %r = fmul half %x, %f
+  ret half %r
+}
+
 define i32 @src_exponent_proved() {
   %p = call { float, i32 } @llvm.frexp.f32.i32(float 8.0)
   %r = extractvalue { float, i32 } %p, 1

@@ -382,6 +382,31 @@ define i8 @tgt_new_and_delete_wrongly_refuted() {
   ret i8 0
 }
 
+define ptr @src_new_gives_its_bytes_proved() {
+  %p = call ptr @_Znwm(i64 4)
+  %q = call ptr @_Znwm(i64 4)
+  ret ptr %q
+}
+
+define ptr @tgt_new_gives_its_bytes_proved() {
+  %p = call dereferenceable(4) ptr @_Znwm(i64 4)
+  %q = call dereferenceable(4) ptr @_Znwm(i64 4)
+  ret ptr %q
+}
+
+; REASON: target has undefined behaviour
+define ptr @src_new_gives_its_bytes_wrongly_refuted() {
+  %p = call ptr @_Znwm(i64 4)
+  %q = call ptr @_Znwm(i64 4)
+  ret ptr %q
+}
+
+define ptr @tgt_new_gives_its_bytes_wrongly_refuted() {
+  %p = call dereferenceable(5) ptr @_Znwm(i64 4)
+  %q = call dereferenceable(5) ptr @_Znwm(i64 4)
+  ret ptr %q
+}
+
 define i8 @src_inlined_proved(i8 %x) {
   %r = call i8 @successor(i8 %x)
   ret i8 %r

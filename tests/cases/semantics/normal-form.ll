@@ -53,6 +53,37 @@ define float @tgt_factored_wrongly_refuted(float noundef %x, float noundef %y, f
   ret float %r
 }
 
+define float @src_sum_of_lanes_proved(<2 x float> noundef %v, float noundef %y, float noundef %z) {
+  %a = extractelement <2 x float> %v, i32 0
+  %b = extractelement <2 x float> %v, i32 1
+  %t = fadd fast float %a, %y
+  %r = fadd fast float %t, %b
+  ret float %r
+}
+
+define float @tgt_sum_of_lanes_proved(<2 x float> noundef %v, float noundef %y, float noundef %z) {
+  %t = call fast float @llvm.vector.reduce.fadd(float 0.0, <2 x float> %v)
+  %u = fadd fast float %t, 0.0
+  %r = fadd fast float %u, %y
+  ret float %r
+}
+
+; REASON: value mismatch
+define float @src_sum_of_lanes_wrongly_refuted(<2 x float> noundef %v, float noundef %y, float noundef %z) {
+  %a = extractelement <2 x float> %v, i32 0
+  %b = extractelement <2 x float> %v, i32 1
+  %t = fadd fast float %a, %y
+  %r = fadd fast float %t, %b
+  ret float %r
+}
+
+define float @tgt_sum_of_lanes_wrongly_refuted(<2 x float> noundef %v, float noundef %y, float noundef %z) {
+  %t = call fast float @llvm.vector.reduce.fadd(float 1.0, <2 x float> %v)
+  %u = fadd fast float %t, 0.0
+  %r = fadd fast float %u, %y
+  ret float %r
+}
+
 define float @src_multiplied_out_proved(float noundef %x, float noundef %y, float noundef %z) {
   %t = fadd reassoc float %x, 2.0
   %r = fmul reassoc float %t, 3.0

@@ -183,6 +183,25 @@ define i8 @tgt_first_lane_that_is_on_wrongly_refuted(i1 noundef %c) {
   ret i8 %r
 }
 
+define i8 @src_poison_after_the_first_lane_proved() {
+  ret i8 1
+}
+
+define i8 @tgt_poison_after_the_first_lane_proved() {
+  %r = call i8 @llvm.experimental.cttz.elts(<4 x i1> <i1 false, i1 true, i1 poison, i1 false>, i1 false)
+  ret i8 %r
+}
+
+; REASON: target is more poisonous
+define i8 @src_poison_after_the_first_lane_wrongly_refuted() {
+  ret i8 1
+}
+
+define i8 @tgt_poison_after_the_first_lane_wrongly_refuted() {
+  %r = call i8 @llvm.experimental.cttz.elts(<4 x i1> <i1 poison, i1 true, i1 false, i1 false>, i1 false)
+  ret i8 %r
+}
+
 define <4 x i8> @src_compress_proved(<4 x i8> %a, <4 x i8> %b) {
   %r = call <4 x i8> @llvm.experimental.vector.compress(<4 x i8> %a, <4 x i1> <i1 false, i1 true, i1 true, i1 false>, <4 x i8> %b)
   ret <4 x i8> %r

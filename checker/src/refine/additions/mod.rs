@@ -7,10 +7,10 @@ use super::signature::refuse;
 use super::{Pair, Program, Verdict};
 use irlaw_ir::{
     Attribute, Attributes, Call, Flags, Function, Instruction, Metadata, MetadataKind, Operation,
-    Span, Value,
+    Span, Type, Value,
 };
 use irlaw_spec::attribute::{ABI, VECTOR_VARIANT, stack_slot, without_rule};
-use irlaw_spec::call::{is_library_variant, is_math};
+use irlaw_spec::call::{is_library_variant, is_math, is_spelling_of};
 use irlaw_spec::vscale::vscale_range;
 use rustc_hash::FxHashSet;
 
@@ -133,6 +133,14 @@ fn calls<'a>(program: Program<'a>) -> impl Iterator<Item = (&'a str, &'a Call, S
     })
 }
 
+/// Whether a function has a vector library's name for an intrinsic that the source calls.
+fn stands_for_an_intrinsic(pair: Pair, callee: &Function) -> bool {
+    let Type::Vector { lanes, .. } = &callee.result else { return false };
+    calls(pair.src).any(|it| {
+        it.0.starts_with("llvm.") && is_spelling_of(&callee.name, &lanes.to_string(), it.1)
+    })
+}
+
 /// LLVM itself gives intrinsics and the allocator their attributes, and a callee with a body answers
 /// for its own.
 fn of_calls(pair: Pair) -> Option<Change> {
@@ -155,7 +163,11 @@ fn of_calls(pair: Pair) -> Option<Change> {
         let mut all = placed_at_call(call).into_iter().chain(declared.unwrap_or_default());
         let is_granted = |word: &str| match word {
             VECTOR_VARIANT => is_library_variant(pair.tgt.module, call),
-            _ => word == "errnomem" && is_math(name),
+            "errnomem" => is_math(name),
+            _ => {
+                word == "nocreateundeforpoison"
+                    && callee.is_some_and(|it| stands_for_an_intrinsic(pair, it))
+            }
         };
         all.find_map(|it| without_rule(it.1).filter(|name| !is_old(&it) && !is_granted(name)))
             .map(|name| added(name, span))

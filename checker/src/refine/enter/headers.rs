@@ -95,8 +95,13 @@ fn add_header(body: &mut Body, parameters: usize, cfg: &Cfg, entries: &[BlockId]
         ty: ty.clone(),
         value: Value::Local(LocalId((parameters + index) as u32)),
     };
-    let (start, mut instructions) =
-        (body.instructions.len(), vec![phi(&Type::Int(32), &|_, at| number(at))]);
+    let (start, mut instructions) = (
+        body.instructions.len(),
+        vec![Instruction {
+            name: "which.entry".into(),
+            ..phi(&Type::Int(32), &|_, at| number(at))
+        }],
+    );
     for (own, entry) in entries.iter().enumerate() {
         for old in &mut body.instructions[body.blocks[entry.index()].instructions.clone()] {
             let (ty, Operation::Phi { incoming, .. }) = (&old.ty, &mut old.operation) else {
@@ -106,7 +111,7 @@ fn add_header(body: &mut Body, parameters: usize, cfg: &Cfg, entries: &[BlockId]
                 Some(given) => given.0.clone(),
                 None => Operand { ty: ty.clone(), value: Value::Poison },
             };
-            instructions.push(phi(ty, &value));
+            instructions.push(Instruction { name: old.name.clone(), ..phi(ty, &value) });
             *incoming = [(local(ty, start + instructions.len() - 1), header)].into();
         }
     }

@@ -112,7 +112,8 @@ pub fn inline(caller: &Function, index: usize, callee: &Function) -> Option<Func
         add(instructions.collect());
     }
     let result = Operand { ty: site.ty.clone(), value: Value::Local(LocalId(joined)) };
-    let phi = plain(&site.ty, Operation::Phi { flags: call.flags, incoming: results.into() });
+    let phi = Operation::Phi { flags: call.flags, incoming: results.into() };
+    let phi = Instruction { name: site.name.clone(), ..plain(&site.ty, phi) };
     let copied = Instruction {
         name: site.name.clone(),
         ..plain(&site.ty, copy(result, [&call.return_attributes, &callee.return_attributes]))

@@ -175,14 +175,15 @@ fn set_errno<B: Bits>(
     ]);
     let setting = |name, width| run.world.input(Input::Setting(name), &[], width);
     let fails = Bool::any([is_invalid.clone(), overflows, underflows]);
-    // What a poison result stands for may be any error, or none.
-    let any = if result.poison.is_surely(false) {
-        B::zero(2)
-    } else {
-        run.world.choose(Choice::Either, 2)
-    };
+    // A result that a flag makes poison may stand for any error, or none.
+    let is_void = result
+        .poison
+        .and(&Bool::constant(is_excused))
+        .and(&Bool::any(site.arguments.iter().map(|it| it[0].poison.clone())).not());
+    let any =
+        if is_void.is_surely(false) { B::zero(2) } else { run.world.choose(Choice::Either, 2) };
     let [fails, is_invalid] =
-        [(0, fails), (1, is_invalid)].map(|(at, it)| result.poison.choose(&any.bit(at), &it));
+        [(0, fails), (1, is_invalid)].map(|(at, it)| is_void.choose(&any.bit(at), &it));
     let fails = fails.and(&setting("math-errno", 1).bit(0));
     if fails.is_surely(false) {
         return Ok(());

@@ -22,8 +22,10 @@ use irlaw_smt::Bits;
 #[derive(Clone, Copy)]
 pub struct Prototype {
     pub letters: &'static str,
-    /// It accesses only its arguments' memory, and returns. Any other function only never unwinds.
+    /// It accesses only its arguments' memory.
     pub is_local: bool,
+    /// It returns, and calls nothing back. Any other function only never unwinds.
+    pub returns: bool,
 }
 
 fn word(text: &str) -> Attribute {
@@ -60,12 +62,11 @@ impl Prototype {
 
     pub fn function_attributes(self) -> Vec<Attribute> {
         let writes = self.parameters().any(|it| "wdWDUpP".contains(it));
-        let local = ["argmemonly", "willreturn", "nosync", "nocallback"]
-            .into_iter()
-            .chain((!writes).then_some("readonly"));
+        let local = ["argmemonly", "nosync"].into_iter().chain((!writes).then_some("readonly"));
         ["nounwind", "nofree"]
             .into_iter()
             .chain(local.filter(|_| self.is_local))
+            .chain(["willreturn", "nocallback"].into_iter().filter(|_| self.returns))
             .map(word)
             .collect()
     }

@@ -14,21 +14,31 @@ pub struct Row<B: 'static> {
 
 /// A function that accesses only its arguments' memory.
 const fn local<B>(name: &'static str, letters: &'static str, rule: Rule<B>) -> Row<B> {
-    Row { name, prototype: Prototype { letters, is_local: true }, rule: Some(rule) }
+    Row { name, prototype: Prototype { letters, is_local: true, returns: true }, rule: Some(rule) }
 }
 
 const fn other<B>(name: &'static str, letters: &'static str, rule: Rule<B>) -> Row<B> {
-    Row { name, prototype: Prototype { letters, is_local: false }, rule: Some(rule) }
+    Row {
+        name,
+        prototype: Prototype { letters, is_local: false, returns: false },
+        rule: Some(rule),
+    }
 }
 
 /// A function of which only the attributes are known.
 const fn bare<B>(name: &'static str, letters: &'static str) -> Row<B> {
-    Row { name, prototype: Prototype { letters, is_local: false }, rule: None }
+    Row { name, prototype: Prototype { letters, is_local: false, returns: false }, rule: None }
+}
+
+/// The same function, known to return and to call nothing back.
+const fn returning<B>(row: Row<B>) -> Row<B> {
+    Row { prototype: Prototype { returns: true, ..row.prototype }, ..row }
 }
 
 impl<B: Bits> Row<B> {
     pub fn named(name: &str) -> Option<&'static Row<B>> {
-        Self::ALL.iter().find(|row| row.name == name)
+        // Older versions of macOS have a suffix on some.
+        Self::ALL.iter().find(|row| row.name == name.trim_end_matches("$UNIX2003"))
     }
 
     #[rustfmt::skip]
@@ -87,25 +97,25 @@ impl<B: Bits> Row<B> {
         local("fls", "i:l", number::last_set),
         local("flsl", "i:l", number::last_set),
         local("flsll", "i:l", number::last_set),
-        other("atoi", "i:s", |c| number::parse(c, true)),
-        other("atol", "l:s", |c| number::parse(c, true)),
-        other("atoll", "l:s", |c| number::parse(c, true)),
-        other("strtol", "l:Swi", |c| number::parse(c, true)),
-        other("strtoll", "l:Swi", |c| number::parse(c, true)),
-        other("strtoul", "l:Swi", |c| number::parse(c, false)),
-        other("strtoull", "l:Swi", |c| number::parse(c, false)),
-        bare("strtod", "f:Sw"),
-        bare("strtof", "f:Sw"),
-        bare("strtold", "f:Sw"),
+        returning(other("atoi", "i:s", |c| number::parse(c, true))),
+        returning(other("atol", "l:s", |c| number::parse(c, true))),
+        returning(other("atoll", "l:s", |c| number::parse(c, true))),
+        returning(other("strtol", "l:Swi", |c| number::parse(c, true))),
+        returning(other("strtoll", "l:Swi", |c| number::parse(c, true))),
+        returning(other("strtoul", "l:Swi", |c| number::parse(c, false))),
+        returning(other("strtoull", "l:Swi", |c| number::parse(c, false))),
+        returning(bare("strtod", "f:Sw")),
+        returning(bare("strtof", "f:Sw")),
+        returning(bare("strtold", "f:Sw")),
         // Floats
-        other("cabs", "f:ff", float::modulus),
-        other("cabsf", "f:ff", float::modulus),
-        other("cabsl", "f:ff", float::modulus),
+        returning(other("cabs", "f:ff", float::modulus)),
+        returning(other("cabsf", "f:ff", float::modulus)),
+        returning(other("cabsl", "f:ff", float::modulus)),
         local("nan", "f:s", float::quiet_nan),
         local("nanf", "f:s", float::quiet_nan),
         local("nanl", "f:s", float::quiet_nan),
-        other("remquo", "f:ffw", float::remainder),
-        other("remquof", "f:ffw", float::remainder),
+        returning(other("remquo", "f:ffw", float::remainder)),
+        returning(other("remquof", "f:ffw", float::remainder)),
         // Output
 
         other("sprintf", "i:ds.", print::to_buffer),
@@ -118,11 +128,11 @@ impl<B: Bits> Row<B> {
         other("fputc", "i:ip", |c| print::character(c, Some(1))),
         other("fwrite", "z:rzzp", print::items),
         // Attributes alone
-        bare("strcasecmp", "i:rr"),
-        bare("strncasecmp", "i:rrz"),
-        bare("strcoll", "i:rr"),
-        bare("strdup", "P:s"),
-        bare("strndup", "P:rz"),
+        returning(bare("strcasecmp", "i:rr")),
+        returning(bare("strncasecmp", "i:rrz")),
+        returning(bare("strcoll", "i:rr")),
+        returning(bare("strdup", "P:s")),
+        returning(bare("strndup", "P:rz")),
         bare("getenv", "P:p"),
         bare("access", "i:ri"),
         bare("chmod", "i:rl"),
