@@ -20,6 +20,9 @@ use std::rc::Rc;
 /// So many low bits of a new object's address are its allocator's to decide.
 const LOW_BITS: u32 = 12;
 
+/// How the name of a `new` ends if its last argument is a hint on how often the object is used.
+const HOT_OR_COLD: &str = "12__hot_cold_t";
+
 /// The text of an attribute such as `allockind("alloc,zeroed")`, on a call or its declaration.
 fn stated<'c>(module: &'c Module, call: &'c Call, keyword: &str) -> Option<&'c str> {
     let declared = super::declared(module, call).into_iter().flat_map(|it| it.attributes.iter());
@@ -42,6 +45,7 @@ fn operator(name: &str) -> Option<(&str, bool)> {
         ("_ZdaPv", false),
     ];
     let (rest, is_new) = forms.iter().find_map(|it| Some((name.strip_prefix(it.0)?, it.1)))?;
+    let rest = rest.strip_suffix(HOT_OR_COLD).filter(|_| is_new).unwrap_or(rest);
     let sized = rest.strip_prefix(['m', 'j']).filter(|_| !is_new).unwrap_or(rest);
     let is_standard = matches!(sized.trim_start_matches("St11align_val_t"), "" | "RKSt9nothrow_t");
     is_standard.then_some((rest, is_new))
@@ -149,7 +153,10 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
     let kinds =
         Vec::from_iter(stated(run.module, site.call, "allockind").unwrap_or_default().split(','));
     let is_builtin = library::is_builtin(run, site);
-    let operator = operator(site.name).filter(|_| is_builtin && !site.arguments.is_empty());
+    let is_whole =
+        |last: usize| !site.name.ends_with(HOT_OR_COLD) || site.immediate(last).is_some();
+    let operator = operator(site.name)
+        .filter(|_| is_builtin && site.arguments.len().checked_sub(1).is_some_and(is_whole));
     let freed = match operator {
         Some((_, false)) => Some(0),
         _ => (0..site.arguments.len())

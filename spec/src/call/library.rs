@@ -11,7 +11,7 @@ use crate::run::Run;
 use crate::undef::{require_defined, settle};
 use crate::value::{Cell, Lane};
 use crate::world::Choice;
-use irlaw_ir::{Attribute, Attributes, FloatKind, Function, Type};
+use irlaw_ir::{Attribute, FloatKind, Function, Type};
 use irlaw_smt::{Bits, Bool};
 
 /// The longest `memcmp` that is taken byte by byte.
@@ -60,13 +60,16 @@ fn as_intrinsic(name: &str) -> Option<(&str, usize)> {
     Some((name, if name == "copysign" { 2 } else { 1 }))
 }
 
+/// Whether the call or its caller says that the callee's name means nothing.
+pub fn is_opted_out<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
+    let is_key =
+        |key: &str| key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(site.name);
+    let mut attributes = site.call.function_attributes.iter().chain(run.function.attributes.iter());
+    attributes.any(|it| matches!(it, Attribute::String(key, _) if is_key(key)))
+}
+
 /// Whether the callee may be taken for the library function of its name.
 pub fn is_builtin<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
-    let opts_out = |attributes: &Attributes| {
-        let is_key =
-            |key: &str| key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(site.name);
-        attributes.iter().any(|it| matches!(it, Attribute::String(key, _) if is_key(key)))
-    };
     let own = &site.call.function_attributes;
     let is_declared = |callee: &Function| {
         callee.body.is_none() && (!callee.attributes.has("nobuiltin") || own.has("builtin"))
@@ -74,8 +77,7 @@ pub fn is_builtin<B: Bits>(run: &Run<B>, site: &Site<B>) -> bool {
     site.declaration.is_some_and(is_declared)
         && site.call.bundles.is_empty()
         && !own.has("nobuiltin")
-        && !opts_out(own)
-        && !opts_out(&run.function.attributes)
+        && !is_opted_out(run, site)
 }
 
 /// Whether the call has the name and the type of a function with a rule, and may be taken for it.

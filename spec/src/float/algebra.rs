@@ -1,25 +1,23 @@
-//! The rewrites that `reassoc`, `contract` and `arcp` allow ([`Reading::FastMath`]).
+//! The rewrites that `reassoc` allows ([`Reading::FastMath`]). [`fusion`] has `contract` and `arcp`.
 //!
-//! - Under `reassoc`, the result is a fixed function of the expression's [normal form](super::form),
-//!   so all expressions with one form give the same. The form reaches as far as the flag does.
-//!   Where all of the source's arithmetic under `reassoc` has `nnan` or `ninf`, that is held against
-//!   the atoms and the result, and not against the steps between.
-//! - Under `contract`, a product and the sum that uses it may be rounded once.
-//! - Under `arcp`, a quotient may be a product with the reciprocal.
+//! The result is a fixed function of the expression's [normal form](super::form), so all expressions
+//! with one form give the same. The form reaches as far as the flag does. Where all of the source's
+//! arithmetic under `reassoc` has `nnan` or `ninf`, that is held against the atoms and the result, and
+//! not against the steps between.
 //!
 //! Concrete bits do not show how they were computed, so on given inputs none of this applies.
 
 use super::form::{Form, rank};
-use super::{known_value, literal};
+use super::{fusion, known_value, literal};
 use crate::environment::Detail;
 use crate::event::Reading;
 use crate::instruction::fast_math::{REWRITES, forbid, relax};
-use crate::instruction::float::{arithmetic, ieee, is_nan, negate};
+use crate::instruction::float::{ieee, is_nan, negate};
 use crate::run::Run;
 use crate::undef::{instance_of_lanes, settle};
 use crate::value::Lane;
 use crate::world::{Choice, Input, Instance};
-use irlaw_ir::{BinaryOp, Flags, Function, Operand, Operation, Value};
+use irlaw_ir::{BinaryOp, Flags, Function, Operation};
 use irlaw_smt::{Bits, Bool, FloatOp, Format};
 use rustc_hash::FxHashMap;
 
@@ -47,7 +45,7 @@ pub struct Algebra<B> {
     /// The groupings in which each form was computed, and where.
     groupings: FxHashMap<B, Vec<(u64, Bool<B>)>>,
     /// The factors of the products under `contract`.
-    products: FxHashMap<Name<B>, [Lane<B>; 2]>,
+    pub(super) products: FxHashMap<Name<B>, [Lane<B>; 2]>,
 }
 
 impl<B> Default for Algebra<B> {
@@ -96,19 +94,19 @@ pub fn without_rewrites<B: Bits>(run: &Run<B>, flags: Flags) -> Flags {
     if is_active(run) { Flags(flags.0 & !REWRITES.0) } else { flags }
 }
 
-fn instance<B: Bits>(run: &Run<B>, instance: Instance, lane: &Lane<B>) -> Lane<B> {
+pub(super) fn instance<B: Bits>(run: &Run<B>, instance: Instance, lane: &Lane<B>) -> Lane<B> {
     let mut lanes = [lane.clone()];
     instance_of_lanes(run.world, instance, &mut lanes);
     let [lane] = lanes;
     lane
 }
 
-fn name<B: Bits>(run: &Run<B>, format: Format, op: FloatOp, lane: &Lane<B>) -> Name<B> {
+pub(super) fn name<B: Bits>(run: &Run<B>, format: Format, op: FloatOp, lane: &Lane<B>) -> Name<B> {
     [Instance::Resting, Instance::Opposite]
         .map(|it| ieee(op, format, &[instance(run, it, lane).bits]))
 }
 
-fn negative<B: Bits>(lane: &Lane<B>) -> Lane<B> {
+pub(super) fn negative<B: Bits>(lane: &Lane<B>) -> Lane<B> {
     lane.with(negate(&lane.bits))
 }
 
@@ -339,56 +337,6 @@ pub fn multiply_add<B: Bits>(
     reassociated(run, BinaryOp::FAdd, flags, format, [&product, x[2]])
 }
 
-/// For each operand of the running sum, whether it is written as a product with `contract`.
-fn contractible<B: Bits>(run: &Run<B>) -> [bool; 2] {
-    let made_by = |operand: &Operand| match operand.value {
-        Value::Local(local) => run.function.definition(local).map(|it| &it.operation),
-        _ => None,
-    };
-    let is_product = |operand: &Operand| {
-        let inner = match made_by(operand) {
-            Some(Operation::FNeg { operand, .. }) => made_by(operand),
-            other => other,
-        };
-        matches!(inner, Some(Operation::Binary { op: BinaryOp::FMul, flags, .. }) if flags.has(Flags::CONTRACT))
-    };
-    match run.function.definition(run.here).map(|it| &it.operation) {
-        Some(Operation::Binary { left, right, .. }) => [left, right].map(is_product),
-        _ => [false; 2],
-    }
-}
-
-fn contracted<B: Bits>(
-    run: &mut Run<B>,
-    flags: Flags,
-    format: Format,
-    operands: [&Lane<B>; 2],
-) -> Lane<B> {
-    let may_fuse = contractible(run);
-    let factors = [0, 1].map(|at| {
-        let lane = operands[at];
-        let find = |op| run.algebra.products.get(&name(run, format, op, lane)).cloned();
-        let found =
-            find(FloatOp::Identity).or_else(|| find(FloatOp::Neg).map(|[a, b]| [negative(&a), b]));
-        found
-            .filter(|_| may_fuse[at])
-            .map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
-    });
-    arithmetic(run, without_rewrites(run, flags), [format; 2], &operands, |run, x| {
-        let fusions = factors
-            .iter()
-            .zip(x.iter().rev())
-            .filter_map(|(it, addend)| Some((it.clone()?, addend.clone())));
-        fusions.fold(ieee(FloatOp::Add, format, x), |apart, ([a, b], addend)| {
-            run.use_reading(Reading::FastMath);
-            run.world
-                .choose(Choice::Either, 1)
-                .bit(0)
-                .select(&ieee(FloatOp::Fma, format, &[a, b, addend]), &apart)
-        })
-    })
-}
-
 /// The result of an operation with a flag for rewrites, if a rule here covers it.
 pub fn binary<B: Bits>(
     run: &mut Run<B>,
@@ -408,26 +356,9 @@ pub fn binary<B: Bits>(
             reassociates(run, flags, format)
                 .then(|| reassociated(run, op, flags, format, [a, b]))??
         }
-        BinaryOp::FAdd if flags.has(Flags::CONTRACT) => contracted(run, flags, format, [a, b]),
-        BinaryOp::FDiv if flags.has(Flags::ARCP) => {
-            arithmetic(run, plain, [format; 2], &[a, b], |run, x| {
-                run.use_reading(Reading::FastMath);
-                let reciprocal = ieee(FloatOp::Div, format, &[literal(format, 1.0), x[1].clone()]);
-                let product = ieee(FloatOp::Mul, format, &[x[0].clone(), reciprocal]);
-                run.world
-                    .choose(Choice::Either, 1)
-                    .bit(0)
-                    .select(&ieee(FloatOp::Div, format, x), &product)
-            })
-        }
-        _ => {
-            let lane = crate::instruction::float::binary(run, op, plain, format, a, b);
-            if op == BinaryOp::FMul && flags.has(Flags::CONTRACT) {
-                run.algebra
-                    .products
-                    .insert(name(run, format, FloatOp::Identity, &lane), [a.clone(), b.clone()]);
-            }
-            lane
-        }
+        BinaryOp::FAdd if flags.has(Flags::CONTRACT) => fusion::sum(run, plain, format, [a, b]),
+        BinaryOp::FMul if flags.has(Flags::CONTRACT) => fusion::product(run, plain, format, [a, b]),
+        BinaryOp::FDiv if flags.has(Flags::ARCP) => fusion::quotient(run, plain, format, [a, b]),
+        _ => crate::instruction::float::binary(run, op, plain, format, a, b),
     })
 }

@@ -3,6 +3,7 @@
 
 pub(crate) mod algebra;
 mod form;
+mod fusion;
 pub(crate) mod library;
 mod modes;
 pub mod reduction;

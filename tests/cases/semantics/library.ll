@@ -15,6 +15,9 @@ declare ptr @strcpy(ptr, ptr)
 declare ptr @strncpy(ptr, ptr, i64)
 declare ptr @__strcpy_chk(ptr, ptr, i64)
 declare i32 @sprintf(ptr, ptr, ...)
+declare i32 @__sprintf_chk(ptr, i32, i64, ptr, ...)
+declare i32 @snprintf(ptr, i64, ptr, ...)
+declare i32 @__snprintf_chk(ptr, i64, i32, i64, ptr, ...)
 declare i32 @printf(ptr, ...)
 declare i32 @puts(ptr)
 declare i32 @atoi(ptr)
@@ -23,6 +26,7 @@ declare double @nan(ptr)
 declare double @cabs(double, double)
 declare double @remquo(double, double, ptr)
 declare ptr @_Znwm(i64)
+declare ptr @_Znwm12__hot_cold_t(i64, i8)
 declare void @_ZdlPv(ptr)
 
 define internal i8 @successor(i8 %x) {
@@ -436,4 +440,96 @@ define i8 @src_weak_callee_inlined_unsupported() {
 
 define i8 @tgt_weak_callee_inlined_unsupported() {
   ret i8 1
+}
+
+define i32 @src_check_with_room_proved(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 0, i64 8, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @tgt_check_with_room_proved(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %p, i64 8, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @src_check_without_a_size_proved(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 0, i64 -1, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @tgt_check_without_a_size_proved(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %p, i64 8, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @src_check_that_fails_unsupported(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 0, i64 7, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @tgt_check_that_fails_unsupported(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %p, i64 8, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @src_check_of_the_format_unsupported(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 1, i64 -1, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @tgt_check_of_the_format_unsupported(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %p, i64 8, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @src_check_and_another_limit_unsupported(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 0, i64 -1, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @tgt_check_and_another_limit_unsupported(ptr %p, ptr %f, i32 %x) {
+  %r = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %p, i64 9, ptr %f, i32 %x)
+  ret i32 %r
+}
+
+define i32 @src_checked_constant_proved(ptr noalias %p) {
+  %r = call i32 (ptr, i32, i64, ptr, ...) @__sprintf_chk(ptr %p, i32 0, i64 -1, ptr @abc)
+  ret i32 %r
+}
+
+define i32 @tgt_checked_constant_proved(ptr noalias %p) {
+  call ptr @strcpy(ptr %p, ptr @abc)
+  ret i32 3
+}
+
+; REASON: memory mismatch
+define i32 @src_checked_constant_wrongly_refuted(ptr noalias %p) {
+  %r = call i32 (ptr, i32, i64, ptr, ...) @__sprintf_chk(ptr %p, i32 0, i64 -1, ptr @abc)
+  ret i32 %r
+}
+
+define i32 @tgt_checked_constant_wrongly_refuted(ptr noalias %p) {
+  call ptr @strcpy(ptr %p, ptr @abd)
+  ret i32 3
+}
+
+define ptr @src_cold_new_proved() {
+  %p = call ptr @_Znwm(i64 4) builtin
+  ret ptr %p
+}
+
+define ptr @tgt_cold_new_proved() {
+  %p = call dereferenceable(4) ptr @_Znwm12__hot_cold_t(i64 4, i8 1) builtin
+  ret ptr %p
+}
+
+; REASON: target has undefined behaviour
+define ptr @src_cold_new_wrongly_refuted() {
+  %p = call ptr @_Znwm(i64 4) builtin
+  ret ptr %p
+}
+
+define ptr @tgt_cold_new_wrongly_refuted() {
+  %p = call dereferenceable(5) ptr @_Znwm12__hot_cold_t(i64 4, i8 1) builtin
+  ret ptr %p
 }

@@ -3,6 +3,7 @@
 
 mod copy;
 mod float;
+mod fortified;
 mod math;
 mod number;
 mod print;
@@ -67,7 +68,7 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
 }
 
 pub fn is_listed(name: &str) -> bool {
-    Row::<BitVec>::named(name).is_some()
+    Row::<BitVec>::named(name).is_some() || fortified::is_listed(name)
 }
 
 /// Whether each argument of the callee shows in what it prints, or in how the program ends.
@@ -95,7 +96,7 @@ pub fn prototype<B: Bits>(run: &Run<B>, site: &Site<B>) -> Option<Prototype> {
 
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &mut Site<B>) -> Result<Option<Vec<Lane<B>>>> {
     let Some(row) = site.library.and_then(|_| Row::<B>::named(site.name)) else {
-        return math::call(at, site);
+        return fortified::call(at, site)?.map_or_else(|| math::call(at, site), |it| Ok(Some(it)));
     };
     let Some(rule) = row.rule else { return Ok(None) };
     if site.arguments.iter().any(|it| it.len() != 1)

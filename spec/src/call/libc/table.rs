@@ -117,7 +117,6 @@ impl<B: Bits> Row<B> {
         returning(other("remquo", "f:ffw", float::remainder)),
         returning(other("remquof", "f:ffw", float::remainder)),
         // Output
-
         other("sprintf", "i:ds.", print::to_buffer),
         other("snprintf", "i:wzs.", print::to_buffer),
         other("printf", "i:s.", |c| print::formatted(c, None)),
@@ -131,6 +130,7 @@ impl<B: Bits> Row<B> {
         returning(bare("strcasecmp", "i:rr")),
         returning(bare("strncasecmp", "i:rrz")),
         returning(bare("strcoll", "i:rr")),
+        returning(bare("strlcat", "z:psz")),
         returning(bare("strdup", "P:s")),
         returning(bare("strndup", "P:rz")),
         bare("getenv", "P:p"),

@@ -1,0 +1,95 @@
+//! The rewrites that `contract` and `arcp` allow ([`Reading::FastMath`]).
+//!
+//! - Under `contract`, a product and the sum that uses it may be rounded once.
+//! - Under `arcp`, a quotient may be a product with the reciprocal.
+//!
+//! Each rule takes the operation's other flags.
+
+use super::algebra::{instance, name, negative};
+use super::literal;
+use crate::event::Reading;
+use crate::instruction::float::{arithmetic, binary, ieee};
+use crate::run::Run;
+use crate::value::Lane;
+use crate::world::{Choice, Instance};
+use irlaw_ir::{BinaryOp, Flags, Operand, Operation, Value};
+use irlaw_smt::{Bits, FloatOp, Format};
+
+/// For each operand of the running sum, whether it is written as a product with `contract`.
+fn contractible<B: Bits>(run: &Run<B>) -> [bool; 2] {
+    let made_by = |operand: &Operand| match operand.value {
+        Value::Local(local) => run.function.definition(local).map(|it| &it.operation),
+        _ => None,
+    };
+    let is_product = |operand: &Operand| {
+        let inner = match made_by(operand) {
+            Some(Operation::FNeg { operand, .. }) => made_by(operand),
+            other => other,
+        };
+        matches!(inner, Some(Operation::Binary { op: BinaryOp::FMul, flags, .. }) if flags.has(Flags::CONTRACT))
+    };
+    match run.function.definition(run.here).map(|it| &it.operation) {
+        Some(Operation::Binary { left, right, .. }) => [left, right].map(is_product),
+        _ => [false; 2],
+    }
+}
+
+/// `fmul contract`, whose factors are kept for a sum that may fuse with it.
+pub fn product<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    [a, b]: [&Lane<B>; 2],
+) -> Lane<B> {
+    let lane = binary(run, BinaryOp::FMul, flags, format, a, b);
+    let known_as = name(run, format, FloatOp::Identity, &lane);
+    run.algebra.products.insert(known_as, [a.clone(), b.clone()]);
+    lane
+}
+
+/// `fadd contract`.
+pub fn sum<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    operands: [&Lane<B>; 2],
+) -> Lane<B> {
+    let may_fuse = contractible(run);
+    let factors = [0, 1].map(|at| {
+        let lane = operands[at];
+        let find = |op| run.algebra.products.get(&name(run, format, op, lane)).cloned();
+        let found =
+            find(FloatOp::Identity).or_else(|| find(FloatOp::Neg).map(|[a, b]| [negative(&a), b]));
+        found
+            .filter(|_| may_fuse[at])
+            .map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
+    });
+    arithmetic(run, flags, [format; 2], &operands, |run, x| {
+        let fusions = factors
+            .iter()
+            .zip(x.iter().rev())
+            .filter_map(|(it, addend)| Some((it.clone()?, addend.clone())));
+        fusions.fold(ieee(FloatOp::Add, format, x), |apart, ([a, b], addend)| {
+            run.use_reading(Reading::FastMath);
+            run.world
+                .choose(Choice::Either, 1)
+                .bit(0)
+                .select(&ieee(FloatOp::Fma, format, &[a, b, addend]), &apart)
+        })
+    })
+}
+
+/// `fdiv arcp`.
+pub fn quotient<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    operands: [&Lane<B>; 2],
+) -> Lane<B> {
+    arithmetic(run, flags, [format; 2], &operands, |run, x| {
+        run.use_reading(Reading::FastMath);
+        let reciprocal = ieee(FloatOp::Div, format, &[literal(format, 1.0), x[1].clone()]);
+        let product = ieee(FloatOp::Mul, format, &[x[0].clone(), reciprocal]);
+        run.world.choose(Choice::Either, 1).bit(0).select(&ieee(FloatOp::Div, format, x), &product)
+    })
+}
