@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 /// The file, irlaw's verdict, and the rule of the Language Reference that it rests on.
 const DISPUTED: &str = include_str!("../cases/alive2-disputed.tsv");
-const LEAST_PERCENT_DECIDED: usize = 85;
+const LEAST_PERCENT_DECIDED: usize = 95;
 const CASE_TIME: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
@@ -194,8 +194,8 @@ mod tests {
             let lines = |count| vec![String::new(); count];
             report(&[(Grade::Right, lines(right)), (other, lines(others))].into(), 100).is_ok()
         };
-        assert!(passes(85, Grade::Unknown, 15));
-        assert!(!passes(84, Grade::Unsupported, 16));
+        assert!(passes(95, Grade::Unknown, 5));
+        assert!(!passes(94, Grade::Unsupported, 6));
         assert!(!passes(99, Grade::Wrong, 1));
     }
 }

@@ -5,7 +5,7 @@ use super::{Conduct, Footprint, Profile, Site, heap, library, ruled};
 use crate::environment::Detail;
 use crate::event::Pledge;
 use crate::exception::Thrown;
-use crate::fault::Result;
+use crate::fault::{Result, Undefined};
 use crate::machine::Operands;
 use crate::memory::{self, Change, Memory, Pointer, Storage, allocate_at};
 use crate::promise::Promise;
@@ -49,6 +49,19 @@ fn operator(name: &str) -> Option<(&str, bool)> {
     let sized = rest.strip_prefix(['m', 'j']).filter(|_| !is_new).unwrap_or(rest);
     let is_standard = matches!(sized.trim_start_matches("St11align_val_t"), "" | "RKSt9nothrow_t");
     is_standard.then_some((rest, is_new))
+}
+
+/// Whether a `new` or a `delete` has an argument for each part of its name, and a constant as its hint.
+fn has_its_arguments<B>(site: &Site<B>, rest: &str) -> bool {
+    let has_hint = site.name.ends_with(HOT_OR_COLD);
+    let parts = [
+        rest.starts_with(['m', 'j']),
+        rest.contains("St11"),
+        rest.ends_with("nothrow_t"),
+        has_hint,
+    ];
+    let last = parts.into_iter().filter(|it| *it).count();
+    site.arguments.len() == last + 1 && (!has_hint || site.immediate(last).is_some())
 }
 
 /// The family of an allocator or a deallocator. An object must be freed in the one that made it.
@@ -153,10 +166,7 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
     let kinds =
         Vec::from_iter(stated(run.module, site.call, "allockind").unwrap_or_default().split(','));
     let is_builtin = library::is_builtin(run, site);
-    let is_whole =
-        |last: usize| !site.name.ends_with(HOT_OR_COLD) || site.immediate(last).is_some();
-    let operator = operator(site.name)
-        .filter(|_| is_builtin && site.arguments.len().checked_sub(1).is_some_and(is_whole));
+    let operator = operator(site.name).filter(|it| is_builtin && has_its_arguments(site, it.0));
     let freed = match operator {
         Some((_, false)) => Some(0),
         _ => (0..site.arguments.len())
@@ -234,6 +244,8 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         memory.change(&mut run.state, Change::Fill(pointer.clone(), size, Cell::new(B::zero(8))));
     }
     if operator.is_some_and(|it| !it.0.ends_with("nothrow_t")) {
+        let is_promised = Bool::constant(site.promises(run.module).never_unwinds);
+        run.undefined_if(succeeds.not().and(&is_promised), Undefined::Broken("nounwind"));
         throw_if(run, memory, &succeeds.not())?;
         return Ok(Some(vec![pointer.lane()]));
     }

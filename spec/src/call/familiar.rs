@@ -40,7 +40,10 @@ const FAMILIES: [&str; 11] = [
 
 pub fn is_known_to_llvm(name: &str) -> bool {
     let is_variant = |plain: &str| {
-        matches!(name.strip_prefix(plain), Some("" | "f" | "l" | "ll" | "64" | "_unlocked"))
+        matches!(
+            name.strip_prefix(plain),
+            Some("" | "f" | "l" | "ll" | "64" | "_unlocked" | "$UNIX2003")
+        )
     };
     NAMES.split(' ').any(is_variant)
         || FAMILIES.iter().any(|family| name.starts_with(family))

@@ -19,9 +19,11 @@ pub struct Profile {
     /// Its result is its first argument, or with `derives` a pointer that is based on that.
     pub returns_first: bool,
     pub derives: bool,
+    /// It stores a pointer that is based on its first argument.
+    pub keeps_first: bool,
     pub allocates: bool,
     pub frees: bool,
-    /// It writes memory that its caller cannot access.
+    /// It writes to a stream under a lock, which may set `errno` and fill a buffer of the program.
     pub has_effects: bool,
 }
 
@@ -44,8 +46,10 @@ pub fn check<B: Bits>(
 ) -> Result<()> {
     let (promises, needs) = (Promises::of_call(run.module, site.call), &profile.accesses);
     let has_effects = profile.allocates || profile.frees || profile.has_effects;
+    let may_buffer = promises.memory.other.write && promises.memory.errno.write;
     if (has_effects && !promises.memory.inaccessible.write)
         || (profile.frees && promises.never_frees)
+        || (profile.has_effects && (promises.never_synchronizes || !may_buffer))
         || (!profile.allocates && site.return_attributes().any(|it| it.keyword() == "noalias"))
         || (0..site.arguments.len()).any(|at| is_misdescribed(site, at, &promises, profile))
     {
@@ -104,6 +108,7 @@ fn is_misdescribed<B>(
         || attributes.iter().any(|it| matches!(it, Attribute::Initializes(_)))
         || (attributes.has("noalias") && profile.accesses.len() > 1 && !profile.keeps_apart)
         || attributes.has("writable")
-        || (passes_on && captures.is_limited())
-        || ((is_returned || index == 0 && profile.derives) && !captures.by_return.provenance)
+        || ((passes_on || index == 0 && profile.keeps_first) && captures.is_limited())
+        || ((is_returned || index == 0 && profile.derives)
+            && !(captures.by_return.provenance && captures.by_return.address))
 }

@@ -11,7 +11,7 @@ mod update;
 
 pub use fence::fence;
 pub use race::{
-    Threads, is_atomic, may_race, race_on_read, race_on_write, refuse_unlisted, strength,
+    Threads, is_atomic, may_race, race_on_range, race_on_read, race_on_write, strength,
 };
 pub use update::{compare_exchange, read_modify_write};
 

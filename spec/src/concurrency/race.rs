@@ -4,7 +4,7 @@
 
 use super::is_private;
 use crate::call::callee_name;
-use crate::memory::{Memory, Pointer};
+use crate::memory::{Memory, Pointer, parts};
 use crate::run::Run;
 use crate::undef::instance_of_cells;
 use crate::value::Cell;
@@ -102,7 +102,25 @@ fn element_size<B: Bits>(run: &Run<B>) -> Option<usize> {
     words.first().map(|it| *it as usize)
 }
 
-/// Another thread may find what an `unordered` store writes, so that is a pledge.
+/// Another thread may find what an `unordered` store writes, from the last effect on. So that is a pledge.
+fn pledge_store<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    (start, extent): (&Pointer<B>, &[B]),
+    cells: &[Cell<B>],
+) {
+    let mut resting = cells.to_vec();
+    instance_of_cells(run.world, Instance::Resting, &mut resting);
+    let bytes = resting.iter().flat_map(|it| {
+        [it.bits.and(&it.poison.not()), it.poison.clone(), parts(&it.provenance()).0]
+    });
+    let place = [&run.state.effects, &start.object, &start.address].into_iter().chain(extent);
+    let values = place.cloned().chain(bytes).collect();
+    run.only_if(&is_private(memory, &start.object).not(), |run| {
+        run.pledge("an `unordered` store", values)
+    });
+}
+
 pub fn race_on_write<B: Bits>(
     run: &mut Run<B>,
     memory: &Memory<B>,
@@ -110,19 +128,9 @@ pub fn race_on_write<B: Bits>(
     cells: &mut [Cell<B>],
 ) {
     if run.env.threads.races && is_atomic(run) {
-        let mut resting = cells.to_vec();
-        instance_of_cells(run.world, Instance::Resting, &mut resting);
         let size = element_size(run).unwrap_or(cells.len()).max(1);
-        for (element, offset) in resting.chunks(size).zip((0..).step_by(size)) {
-            let bytes =
-                element.iter().flat_map(|it| [it.bits.and(&it.poison.not()), it.poison.clone()]);
-            let values = [start.object.clone(), start.plus(offset).address]
-                .into_iter()
-                .chain(bytes)
-                .collect();
-            run.only_if(&is_private(memory, &start.object).not(), |run| {
-                run.pledge("an `unordered` store", values)
-            });
+        for (element, offset) in cells.chunks(size).zip((0..).step_by(size)) {
+            pledge_store(run, memory, (&start.plus(offset), &[]), element);
         }
     }
     if may_race(run) {
@@ -130,8 +138,21 @@ pub fn race_on_write<B: Bits>(
     }
 }
 
-/// The rules above go byte by byte.
-pub fn refuse_unlisted<B: Bits>(run: &mut Run<B>) {
+/// A copy or a fill whose length is not known. `byte_at` gives what it writes at an offset. The offset
+/// of its pledge is an input, and so stands for all.
+pub fn race_on_range<B: Bits>(
+    run: &mut Run<B>,
+    memory: &Memory<B>,
+    (start, length): (&Pointer<B>, &B),
+    byte_at: impl FnOnce(&B) -> Cell<B>,
+) {
     let what = "a plain copy or fill of unknown length, beside `unordered` accesses";
     run.unmodelled_if(Bool::constant(may_race(run)), what);
+    if is_atomic(run) {
+        let offset = run.world.input(Input::Opaque("pledged-byte", 0), &[], length.width());
+        let extent = [length.clone(), length.like(element_size(run).unwrap_or(0) as u64)];
+        run.only_if(&offset.ult(length), |run| {
+            pledge_store(run, memory, (start, &extent), &[byte_at(&offset)])
+        });
+    }
 }

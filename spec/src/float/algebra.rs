@@ -17,7 +17,7 @@ use crate::run::Run;
 use crate::undef::{instance_of_lanes, settle};
 use crate::value::Lane;
 use crate::world::{Choice, Input, Instance};
-use irlaw_ir::{BinaryOp, Flags, Function, Operation};
+use irlaw_ir::{BinaryOp, Flags, Function, LocalId, Operation};
 use irlaw_smt::{Bits, Bool, FloatOp, Format};
 use rustc_hash::FxHashMap;
 
@@ -44,8 +44,8 @@ pub struct Algebra<B> {
     atoms: FxHashMap<B, (B, Bool<B>)>,
     /// The groupings in which each form was computed, and where.
     groupings: FxHashMap<B, Vec<(u64, Bool<B>)>>,
-    /// The factors of the products under `contract`.
-    pub(super) products: FxHashMap<Name<B>, [Lane<B>; 2]>,
+    /// The factors of the products that each instruction has made under `contract`.
+    pub(super) products: FxHashMap<(LocalId, Name<B>), [Lane<B>; 2]>,
 }
 
 impl<B> Default for Algebra<B> {
@@ -61,6 +61,11 @@ impl<B> Default for Algebra<B> {
 
 fn mixed(value: impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value).rotate_left(29)
+}
+
+/// The grouping of an atom or a constant.
+fn ungrouped<B: Bits>(form: &Form<B>) -> u64 {
+    form.0.iter().fold(0, |all, it| all ^ mixed((it.factor.abs().to_bits(), &it.powers)))
 }
 
 /// The flags that all of a function's arithmetic with `reassoc` has.
@@ -181,10 +186,7 @@ fn operand<B: Bits>(run: &mut Run<B>, format: Format, lane: &Lane<B>, role: Role
                 .filter(is_plain)
                 .map_or_else(|| atom(run, format, lane), Form::constant);
             Expression {
-                grouping: form
-                    .0
-                    .iter()
-                    .fold(0, |all, it| all ^ mixed((it.factor.abs().to_bits(), &it.powers))),
+                grouping: ungrouped(&form),
                 form,
                 ignores_signs: false,
                 moves: Bool::no(),
@@ -210,19 +212,20 @@ fn result<B: Bits>(
     flags: Flags,
     format: Format,
     form: Form<B>,
-    operands: &[Expression<B>],
+    (operands, is_fused): (&[Expression<B>], bool),
 ) -> Option<Lane<B>> {
     let key = form.key(run, format)?;
     run.use_reading(Reading::FastMath);
-    // A neutral operand changes no grouping.
-    let same = operands.iter().find(|it| {
-        it.form.0.len() == form.0.len() && it.form.key(run, format).as_ref() == Some(&key)
+    // A neutral constant changes no grouping.
+    let is_constant =
+        |it: &Expression<B>| it.form.atoms().next().is_none() && it.grouping == ungrouped(&it.form);
+    let same = operands.iter().zip(operands.iter().rev()).find(|(it, other)| {
+        (operands.len() == 1 || is_constant(other))
+            && it.form.0.len() == form.0.len()
+            && it.form.key(run, format).as_ref() == Some(&key)
     });
-    let joined = mixed(operands.iter().fold(0u64, |sum, it| sum.wrapping_add(it.grouping)));
-    let grouping = same.map_or(joined, |it| it.grouping);
-    if form.atoms().nth(1).is_some() {
-        note_grouping(run, &key, grouping);
-    }
+    let joined = operands.iter().fold(0u64, |sum, it| sum.wrapping_add(it.grouping));
+    let grouping = same.map_or(mixed((joined, is_fused)), |it| it.0.grouping);
     let ignores_signs = flags.has(Flags::NSZ) || operands.iter().any(|it| it.ignores_signs);
     let moves = Bool::any(operands.iter().map(|it| it.moves.clone()));
     let (varies, zero) = (depends_on_undef(run, &form).or(&moves), B::zero(format.width()));
@@ -233,7 +236,7 @@ fn result<B: Bits>(
     };
     let any = run.world.input(
         Input::Opaque("reassoc", format as u16),
-        &[key, B::int(1, ignores_signs.into()), drawn],
+        &[key.clone(), B::int(1, ignores_signs.into()), drawn],
         format.width(),
     );
     let plain = match &form.0[..] {
@@ -246,6 +249,9 @@ fn result<B: Bits>(
         },
         _ => None,
     };
+    if plain.is_none() {
+        note_grouping(run, &key, grouping);
+    }
     let bits = plain.map_or(any.clone(), |plain| {
         let plain = relax(
             run,
@@ -283,6 +289,7 @@ fn reassociated<B: Bits>(
     flags: Flags,
     format: Format,
     [a, b]: [&Lane<B>; 2],
+    is_fused: bool,
 ) -> Option<Lane<B>> {
     let (signless, divides) = (flags.has(Flags::NSZ), op == BinaryOp::FDiv);
     let role = match op {
@@ -305,7 +312,7 @@ fn reassociated<B: Bits>(
     } else {
         x.times(y, divides, flags)
     };
-    result(run, flags, format, form?, &operands)
+    result(run, flags, format, form?, (&operands, is_fused))
 }
 
 /// `pow` or `powi` under `reassoc`, with a small whole exponent.
@@ -322,7 +329,7 @@ pub fn power<B: Bits>(
     let base = operand(run, format, base, Role { flags, opens_sum: false, drops_zero: [false; 2] });
     let form = (0..exponent.abs() as u32)
         .try_fold(Form::constant(1.0), |all, _| all.times(&base.form, exponent < 0.0, flags))?;
-    result(run, flags, format, form, &[base])
+    result(run, flags, format, form, (&[base], false))
 }
 
 /// `fma` and `fmuladd` under `reassoc`.
@@ -333,8 +340,8 @@ pub fn multiply_add<B: Bits>(
     x: &[&Lane<B>],
 ) -> Option<Lane<B>> {
     let product = reassociates(run, flags, format)
-        .then(|| reassociated(run, BinaryOp::FMul, flags, format, [x[0], x[1]]))??;
-    reassociated(run, BinaryOp::FAdd, flags, format, [&product, x[2]])
+        .then(|| reassociated(run, BinaryOp::FMul, flags, format, [x[0], x[1]], false))??;
+    reassociated(run, BinaryOp::FAdd, flags, format, [&product, x[2]], true)
 }
 
 /// The result of an operation with a flag for rewrites, if a rule here covers it.
@@ -354,7 +361,7 @@ pub fn binary<B: Bits>(
     Some(match op {
         BinaryOp::FAdd | BinaryOp::FMul | BinaryOp::FDiv if flags.has(Flags::REASSOC) => {
             reassociates(run, flags, format)
-                .then(|| reassociated(run, op, flags, format, [a, b]))??
+                .then(|| reassociated(run, op, flags, format, [a, b], false))??
         }
         BinaryOp::FAdd if flags.has(Flags::CONTRACT) => fusion::sum(run, plain, format, [a, b]),
         BinaryOp::FMul if flags.has(Flags::CONTRACT) => fusion::product(run, plain, format, [a, b]),

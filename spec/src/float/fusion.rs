@@ -12,25 +12,26 @@ use crate::instruction::float::{arithmetic, binary, ieee};
 use crate::run::Run;
 use crate::value::Lane;
 use crate::world::{Choice, Instance};
-use irlaw_ir::{BinaryOp, Flags, Operand, Operation, Value};
-use irlaw_smt::{Bits, FloatOp, Format};
+use irlaw_ir::{BinaryOp, Flags, LocalId, Operand, Operation, Value};
+use irlaw_smt::{Bits, Bool, FloatOp, Format};
 
-/// For each operand of the running sum, whether it is written as a product with `contract`.
-fn contractible<B: Bits>(run: &Run<B>) -> [bool; 2] {
+/// For each operand of the running sum, the product with `contract` that it is, or is the negation of.
+fn contractible<B: Bits>(run: &Run<B>) -> [Option<LocalId>; 2] {
     let made_by = |operand: &Operand| match operand.value {
-        Value::Local(local) => run.function.definition(local).map(|it| &it.operation),
+        Value::Local(local) => run.function.definition(local).map(|it| (local, &it.operation)),
         _ => None,
     };
-    let is_product = |operand: &Operand| {
-        let inner = match made_by(operand) {
-            Some(Operation::FNeg { operand, .. }) => made_by(operand),
+    let product = |operand: &Operand| {
+        let (local, inner) = match made_by(operand)? {
+            (_, Operation::FNeg { operand, .. }) => made_by(operand)?,
             other => other,
         };
-        matches!(inner, Some(Operation::Binary { op: BinaryOp::FMul, flags, .. }) if flags.has(Flags::CONTRACT))
+        matches!(inner, Operation::Binary { op: BinaryOp::FMul, flags, .. } if flags.has(Flags::CONTRACT))
+            .then_some(local)
     };
     match run.function.definition(run.here).map(|it| &it.operation) {
-        Some(Operation::Binary { left, right, .. }) => [left, right].map(is_product),
-        _ => [false; 2],
+        Some(Operation::Binary { left, right, .. }) => [left, right].map(product),
+        _ => [None; 2],
     }
 }
 
@@ -42,8 +43,14 @@ pub fn product<B: Bits>(
     [a, b]: [&Lane<B>; 2],
 ) -> Lane<B> {
     let lane = binary(run, BinaryOp::FMul, flags, format, a, b);
-    let known_as = name(run, format, FloatOp::Identity, &lane);
-    run.algebra.products.insert(known_as, [a.clone(), b.clone()]);
+    // A lane is found again by its value, so lanes of one size must have the same factors.
+    let sizes = |factors: [&Lane<B>; 2]| factors.map(|it| name(run, format, FloatOp::Abs, it));
+    let keys = [FloatOp::Identity, FloatOp::Neg].map(|it| (run.here, name(run, format, it, &lane)));
+    let mut earlier = keys.iter().filter_map(|it| run.algebra.products.get(it));
+    let is_confused = earlier.any(|[x, y]| ![[x, y], [y, x]].map(sizes).contains(&sizes([a, b])));
+    run.unmodelled_if(Bool::constant(is_confused), "`contract` on two products with one value");
+    let [own, _] = keys;
+    run.algebra.products.insert(own, [a.clone(), b.clone()]);
     lane
 }
 
@@ -54,15 +61,13 @@ pub fn sum<B: Bits>(
     format: Format,
     operands: [&Lane<B>; 2],
 ) -> Lane<B> {
-    let may_fuse = contractible(run);
+    let products = contractible(run);
     let factors = [0, 1].map(|at| {
-        let lane = operands[at];
-        let find = |op| run.algebra.products.get(&name(run, format, op, lane)).cloned();
+        let (lane, product) = (operands[at], products[at]?);
+        let find = |op| run.algebra.products.get(&(product, name(run, format, op, lane))).cloned();
         let found =
             find(FloatOp::Identity).or_else(|| find(FloatOp::Neg).map(|[a, b]| [negative(&a), b]));
-        found
-            .filter(|_| may_fuse[at])
-            .map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
+        found.map(|it| it.map(|it| instance(run, Instance::Fresh, &it).bits))
     });
     arithmetic(run, flags, [format; 2], &operands, |run, x| {
         let fusions = factors

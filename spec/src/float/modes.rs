@@ -68,7 +68,7 @@ impl Modes {
         let general = general.unwrap_or_default();
         let set = FLAG_KEYS
             .iter()
-            .filter(|it| string(&function.attributes, it.0).is_some_and(|it| it != "false"));
+            .filter(|it| string(&function.attributes, it.0).is_some_and(|it| it == "true"));
         Modes {
             denormals: [general, single.unwrap_or(general)],
             flags: set.fold(Flags::NONE, |all, it| all | it.1),

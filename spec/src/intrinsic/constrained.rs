@@ -11,13 +11,14 @@ use crate::call::{Effect, Site, fingerprint};
 use crate::event::Argument;
 use crate::fault::Result;
 use crate::float::literal;
+use crate::instruction::fast_math::forbid;
 use crate::instruction::float::{format_of, is_in_class, is_nan, negate, with_sign};
 use crate::machine::Operands;
 use crate::run::Run;
 use crate::undef::another_use;
 use crate::value::Lane;
 use crate::world::Input;
-use irlaw_ir::Type;
+use irlaw_ir::{Flags, Type};
 use irlaw_smt::{Bits, Bool};
 
 const PREFIX: &str = "experimental.constrained.";
@@ -56,7 +57,8 @@ fn in_mode<B: Bits>(
     x: &[&Lane<B>],
     nearest: &Lane<B>,
 ) -> Result<Lane<B>> {
-    let key = [mode.clone(), B::int(64, fingerprint(name))]
+    let operation = format!("{name} {} {}", site.ty(0).scalar(), site.instruction.ty.scalar());
+    let key = [mode.clone(), B::int(64, fingerprint(&operation))]
         .into_iter()
         .chain(x.iter().map(|it| it.bits.clone()));
     let mut other =
@@ -84,16 +86,15 @@ fn in_mode<B: Bits>(
             let b = if name == "fsub" { negate(&b.bits) } else { b.bits.clone() };
             let is_zero = is_in_class(format, &nearest.bits, ZERO);
             let down = with_sign(&b.like(0), &a.bits.is_negative().or(&b.is_negative()));
-            let flips = is_zero
-                .and(&mode.is(1))
-                .and(&Bool::constant(!site.call.flags.has(irlaw_ir::Flags::NSZ)));
+            let flips =
+                is_zero.and(&mode.is(1)).and(&Bool::constant(!site.call.flags.has(Flags::NSZ)));
             (other, is_exact) =
                 (flips.select(&down, &other), is_exact.or(&is_zero).and(&flips.not()));
             run.approximate_if(
                 &Bool::any([mode.is_zero(), is_exact.clone(), flips]).not(),
                 ROUNDING,
             );
-            return Ok(nearest.with(mode.is_zero().or(&is_exact).select(&nearest.bits, &other)));
+            return either(run, site, x, &mode.is_zero().or(&is_exact), (nearest, other));
         }
         // No mode makes a NaN, or changes the sign of anything but a sum that is zero.
         let is_free = Bool::constant(matches!(name, "fma" | "fmuladd")).and(&is_in_class(
@@ -106,7 +107,29 @@ fn in_mode<B: Bits>(
     }
     let is_same = mode.is_zero().or(&is_exact);
     run.approximate_if(&is_same.not(), ROUNDING);
-    Ok(nearest.with(is_same.select(&nearest.bits, &other)))
+    either(run, site, x, &is_same, (nearest, other))
+}
+
+/// The nearest result if `is_same`, and else the other. The mode decides what overflows, and so what
+/// `ninf` makes poison.
+fn either<B: Bits>(
+    run: &Run<B>,
+    site: &Site<B>,
+    x: &[&Lane<B>],
+    is_same: &Bool<B>,
+    (nearest, other): (&Lane<B>, B),
+) -> Result<Lane<B>> {
+    let (flags, mut other) = (site.call.flags | run.modes.flags, nearest.with(other));
+    if flags.has(Flags::NINF) && matches!(site.instruction.ty.scalar(), Type::Float(_)) {
+        let result = Lane::new(other.bits.clone());
+        let lanes = x.iter().copied().zip(site.types()).chain([(&result, &site.instruction.ty)]);
+        let poison = lanes.map(|(lane, ty)| match ty.scalar() {
+            Type::Float(_) => Ok(forbid(flags, format_of(run, ty)?, lane).poison),
+            _ => Ok(lane.poison.clone()),
+        });
+        other.poison = Bool::any(poison.collect::<Result<Vec<_>>>()?);
+    }
+    Ok(Lane::select(is_same, nearest, &other))
 }
 
 const ROUNDING: &str = "a rewrite that may rest on rounding in another mode than the default";

@@ -23,7 +23,9 @@ pub fn fixed_point<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
         let [a, b] = [x[0], x[1]].map(|it| extend(&it.bits, signed, 2 * width + 2));
         let (down, is_inexact) = if divides {
             run.undefined_if(x[1].poison.or(&b.is_zero()), Undefined::DivisionByZero);
-            let a = a.shl(&a.like(scale));
+            // Poison may be the number that overflows first.
+            let worst = if signed { B::signed_min(width) } else { B::ones(width) };
+            let a = x[0].poison.select(&extend(&worst, signed, a.width()), &a).shl(&a.like(scale));
             let is_inexact = a.srem(&b).is_nonzero();
             let is_negative = a.is_negative().xor(&b.is_negative()).and(&is_inexact);
             (a.sdiv(&b).sub(&is_negative.bits().zext(a.width())), is_inexact)
@@ -48,7 +50,7 @@ pub fn fixed_point<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
                 let result = Lane::from(&x[..2], exact.zext(width));
                 if divides {
                     run.undefined_if(
-                        overflows.and(&result.poison.not()),
+                        overflows.clone(),
                         Undefined::BadOperand("the quotient does not fit"),
                     );
                 }

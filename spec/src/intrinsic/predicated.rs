@@ -98,7 +98,8 @@ fn reduce<B: Bits>(run: &mut Run<B>, site: &Site<B>, op: &str, mask: &[Lane<B>])
     if format.is_none() != matches!(ty, Type::Int(_)) {
         return run.unsupported(format!("the intrinsic @{}", site.name));
     }
-    let mut result = site.scalar(0).clone();
+    let start = site.scalar(0);
+    let mut result = format.map_or(start.clone(), |it| fast_math::forbid(flags, it, start));
     for (lane, on) in site.arguments[1].iter().zip(mask) {
         let neutral =
             |bits: B| Lane::select(&on.is_true(), lane, &Lane::new(bits)).or_poison(&on.poison);

@@ -43,7 +43,7 @@ pub fn set_memory<B: Bits>(
         concurrency::race_on_write(run, memory, &to, &mut cells);
         memory.change(&mut run.state, Change::Write(to, Bool::yes(), cells));
     } else {
-        concurrency::refuse_unlisted(run);
+        concurrency::race_on_range(run, memory, (&to, &length), |_| byte.clone());
         memory.change(&mut run.state, Change::Fill(to, length, byte));
     }
     Ok(())
@@ -113,9 +113,13 @@ fn copy_unlisted<B: Bits>(
     label: &Label<B>,
 ) {
     let (from, to) = run.only_if(&length.is_nonzero(), |run| {
-        concurrency::refuse_unlisted(run);
         let from = access(run, memory, (from, length), 1, false, label);
         let to = access(run, memory, (to, length), 1, true, label);
+        let before = run.state.memory;
+        concurrency::race_on_range(run, memory, (&to, length), |offset| {
+            let at = Pointer { address: from.address.add(offset), ..from.clone() };
+            memory.read(before, &Request::access(&at, 1)).swap_remove(0)
+        });
         let objects = &memory.objects;
         let hidden =
             permission::may_hide(run, objects, &from).or(&objects.is_dormant(&from.object));

@@ -70,16 +70,22 @@ impl Guarded {
     }
 }
 
+/// What the program declares of the guarded function does not hold of the checked form.
+fn says_nothing(function: &Function) -> bool {
+    let lists = function.parameters.iter().map(|it| &it.attributes);
+    let mut all =
+        lists.chain([&function.attributes, &function.return_attributes]).flat_map(|it| it.iter());
+    function.body.is_none()
+        && function.linkage != "extern_weak"
+        && all.all(|it| matches!(it.keyword(), "nounwind" | "nofree"))
+}
+
 /// The result, if the guarded function has a rule for this call, or if either side names it.
 pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<Lane<B>>>> {
     let (module, size_bits) = (at.run.module, at.run.env.shapes.pointer_bits());
-    let is_of_library = |name: &str| {
-        let is_declared = |it: &Function| it.body.is_none() && !it.attributes.has("nobuiltin");
-        module.global(name).is_none() && module.function(name).is_none_or(is_declared)
-    };
     let Some(guarded) = guarded_by(site.name).filter(|it| {
         library::is_builtin(at.run, site)
-            && is_of_library(it.name)
+            && module.global(it.name).is_none()
             && it.surely_passes(site, size_bits)
     }) else {
         return Ok(None);
@@ -90,6 +96,9 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<Option<Vec<
         arguments: kept.map(|it| it.1.clone()).collect(),
         ..Site::new(module, site.instruction, &call)
     };
+    if module.function(guarded.name).is_some_and(|it| !plain.matches(it) || !says_nothing(it)) {
+        return Ok(None);
+    }
     plain.library = Row::<B>::named(guarded.name).map(|it| it.prototype);
     let is_meant =
         |it: &Prototype| it.fits(at.run, &plain) && !library::is_opted_out(at.run, &plain);

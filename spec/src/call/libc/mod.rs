@@ -1,6 +1,7 @@
 //! The C library. Each function in [`table`] has its attributes from [`Detail::Attributes`] on, and
 //! most have their meaning at [`Detail::Full`]. A rule that does not fit a call leaves it unknown.
 
+mod compared;
 mod copy;
 mod float;
 mod fortified;
@@ -23,9 +24,9 @@ use irlaw_ir::Type;
 use irlaw_smt::{BitVec, Bits};
 use table::Row;
 
+pub use compared::compared_length;
 pub use math::{is_math, math_base, vectorized};
 pub use prototype::Prototype;
-pub use text::compared_length;
 
 /// A call of a library function, as its rule sees it.
 struct Libc<'c, 's, 'a, B> {
@@ -104,13 +105,13 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &mut Site<B>) -> Result<Option<
     {
         return Ok(None);
     }
-    let known = site.library.take();
+    let known = (site.library.take(), std::mem::replace(&mut site.name, row.name));
     ruled::check(at.run, at.memory, site, &row.prototype.profile(site))?;
     let mut arguments = Vec::from_iter(site.arguments.iter().map(|it| it[0].clone()));
     let room = row.prototype.room().map(|it| arguments.remove(it));
     let room = room.map(|it| crate::undef::require_defined(at.run, &it, "the size").bits);
     let label = Label::of(at.run, site.instruction)?;
     let result = rule(&mut Libc { at, site, arguments, room, label })?;
-    site.library = known;
+    (site.library, site.name) = known;
     Ok(result.map(|lane| if site.instruction.ty == Type::Void { Vec::new() } else { vec![lane] }))
 }

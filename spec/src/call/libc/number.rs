@@ -3,6 +3,7 @@
 use super::{Libc, Outcome};
 use crate::intrinsic::{reverse, trailing_zeros};
 use crate::memory::{Pointer, encode, write_bytes};
+use crate::undef::settle;
 use crate::value::Lane;
 use crate::world::Choice;
 use irlaw_ir::Type;
@@ -12,9 +13,16 @@ fn with<B: Bits>(c: &Libc<B>, bits: B) -> Outcome<B> {
     Ok(Some(c.arguments[0].with(bits.zext(c.width()))))
 }
 
-/// `isdigit` and `isascii` give any number but zero for yes.
+/// `isdigit` and `isascii` give any number but zero for yes. C defines `isdigit` only on a byte and on
+/// `EOF`, so to call it on more is a pledge.
 pub fn is_within<B: Bits>(c: &mut Libc<B>, first: u8, last: u8) -> Outcome<B> {
     let (value, wish) = (&c.arguments[0].bits, c.at.run.world.choose(Choice::Either, c.width()));
+    if c.site.name == "isdigit" {
+        let value = settle(c.at.run.world, &c.arguments[0]).0.bits;
+        c.at.run.only_if(&value.add(&value.like(1)).is_below(257).not(), |run| {
+            run.pledge("`isdigit` of a number that is no character", vec![value.clone()])
+        });
+    }
     let holds = value.sub(&value.like(first.into())).is_below(u64::from(last - first) + 1);
     with(c, holds.select(&wish.is_zero().select(&wish.like(1), &wish), &wish.like(0)))
 }

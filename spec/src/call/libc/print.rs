@@ -7,7 +7,7 @@ use super::{Libc, Outcome};
 use crate::call::{Effect, fingerprint};
 use crate::event::Argument;
 use crate::fault::Result;
-use crate::undef::require_defined;
+use crate::undef::{require_defined, settle};
 use crate::value::Lane;
 use crate::world::Input;
 use irlaw_ir::Type;
@@ -61,12 +61,17 @@ fn emit<B: Bits>(c: &mut Libc<B>, stream: Option<usize>, texts: &[Text<B>]) -> O
         Lane::new(is_there.select(&B::concat(&[byte.clone(), B::ones(1)]), &B::zero(9)))
     };
     let (lanes, run) = (Vec::from_iter(characters.map(marked)), &mut *c.at.run);
+    // A call that writes nothing is no effect, so only its stream tells it from the next.
+    let idle_stream =
+        stream.filter(|_| lanes.is_empty()).map(|it| settle(run.world, &c.arguments[it]).0.bits);
+    idle_stream.iter().for_each(|it| run.pledge("a use of a stream", vec![it.clone()]));
     if lanes.is_empty() && c.site.name != "fputs" {
         return c.integer(&c.size(0));
     }
     run.approximate(format!("a rewrite that may rest on what @{} does", c.site.name));
     run.rely_on(crate::promise::Promise::Memory, &Bool::yes());
     let mut key = vec![run.state.effects.clone(), B::int(64, fingerprint(c.site.name))];
+    key.extend(idle_stream);
     key.extend(
         c.arguments
             .iter()

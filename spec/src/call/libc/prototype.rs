@@ -110,6 +110,7 @@ impl Prototype {
             returns_first: self.letters.starts_with('='),
             derives: self.letters[2..].starts_with(char::is_uppercase)
                 && self.letters.starts_with('P'),
+            keeps_first: self.letters[2..].starts_with("Sw") && self.letter(site, 0) == 'S',
             has_effects: matches!(
                 site.name,
                 "printf" | "fprintf" | "puts" | "fputs" | "putchar" | "fputc" | "fwrite"

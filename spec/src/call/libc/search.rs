@@ -43,6 +43,7 @@ pub fn wide_length<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
 
 /// `strchr`. The terminator is a part of the string.
 pub fn first_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    c.pledge_string(0);
     let (wanted, mut is_found) = (c.number(1).zext(8), Bool::no());
     let walk = c.walk(c.bound(&[0]), None, |c, at, runs| {
         let byte = c.byte(0, at, runs)?;
@@ -54,6 +55,7 @@ pub fn first_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
 
 /// `strrchr`.
 pub fn last_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    c.pledge_string(0);
     let (wanted, text) = (c.number(1).zext(8), c.text(0, None)?);
     let (mut is_found, mut offset) = (wanted.is_zero(), text.length);
     for (index, (is_there, byte)) in text.characters.iter().enumerate() {
@@ -64,7 +66,7 @@ pub fn last_in_string<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
     place(c, &is_found, &offset)
 }
 
-/// `memchr`, and `memrchr`, which goes `backwards`.
+/// `memchr`, and `memrchr`, which goes `backwards`. The result is poison if a byte up to there is.
 pub fn in_memory<B: Bits>(c: &mut Libc<B>, backwards: bool) -> Outcome<B> {
     let count = c.number(2);
     let wanted = c.number(1).zext(8);
@@ -72,14 +74,18 @@ pub fn in_memory<B: Bits>(c: &mut Libc<B>, backwards: bool) -> Outcome<B> {
         c.require_bytes(0, &count);
     }
     let offset = |at: &B| if backwards { count.sub(&count.like(1)).sub(at) } else { at.clone() };
+    let mut poison = Bool::no();
     let walk = c.walk(c.bound(&[0]), Some(&count), |c, at, runs| {
-        Ok(c.read(0, (&offset(&c.size(at)), 1), runs)?.equals(&wanted))
+        let byte = c.load(0, (&offset(&c.size(at)), 1), runs)?;
+        poison = poison.or(&runs.and(&byte.poison));
+        Ok(byte.bits.equals(&wanted).or(&byte.poison))
     })?;
-    place(c, &walk.has_stopped, &offset(&walk.length))
+    Ok(place(c, &walk.has_stopped, &offset(&walk.length))?.map(|it| it.or_poison(&poison)))
 }
 
 /// `strspn` goes on while a character is `inside` the set, and `strcspn` and `strpbrk` while it is not.
 pub fn span<B: Bits>(c: &mut Libc<B>, inside: bool) -> Outcome<B> {
+    c.pledge_string(0);
     let (set, mut is_found) = (c.text(1, None)?, Bool::no());
     let walk = c.walk(c.bound(&[0]), None, |c, at, runs| {
         let byte = c.byte(0, at, runs)?;
@@ -96,6 +102,7 @@ pub fn span<B: Bits>(c: &mut Libc<B>, inside: bool) -> Outcome<B> {
 
 /// `strstr`.
 pub fn substring<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    c.pledge_string(0);
     let (whole, part) = (c.text(0, None)?.characters, c.text(1, None)?.characters);
     let (mut is_found, mut offset) = (Bool::no(), c.size(0));
     for start in (0..whole.len().max(1)).rev() {
@@ -110,18 +117,28 @@ pub fn substring<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
     place(c, &is_found, &offset)
 }
 
-/// `strcmp` and `strncmp`, and without `are_strings` `memcmp` and `bcmp`, which need all their bytes.
+/// `strcmp` and `strncmp`, and without `are_strings` `memcmp` and `bcmp`, which need all their bytes
+/// and take undefined ones too.
 pub fn compare<B: Bits>(c: &mut Libc<B>, are_strings: bool) -> Outcome<B> {
     let (limit, ordering) =
         (limit(c, 2), Ordering::new(c.at.run, c.width(), c.site.name != "bcmp"));
     if let Some(count) = limit.as_ref().filter(|_| !are_strings) {
         (0..2).for_each(|index| c.require_bytes(index, count));
     }
-    let mut result = B::zero(c.width());
+    if limit.is_none() {
+        (0..2).for_each(|index| c.pledge_string(index));
+    }
+    let mut result = Lane::new(B::zero(c.width()));
     c.walk(c.bound(&[0, 1]), limit.as_ref(), |c, at, runs| {
-        let (a, b) = (c.byte(0, at, runs)?, c.byte(1, at, runs)?);
-        result = runs.and(&a.differs(&b)).select(&ordering.of_unequal(&a, &b), &result);
-        Ok(a.differs(&b).or(&Bool::constant(are_strings).and(&a.is_zero().or(&b.is_zero()))))
+        let mut byte = |index| match are_strings {
+            true => c.byte(index, at, runs).map(Lane::new),
+            false => c.load(index, (&c.size(at), 1), runs),
+        };
+        let (a, b) = (byte(0)?, byte(1)?);
+        let unequal = Lane::from(&[&a, &b], ordering.of_unequal(&a.bits, &b.bits));
+        let differ = a.bits.differs(&b.bits).or(&unequal.poison);
+        result = Lane::select(&runs.and(&differ), &unequal, &result);
+        Ok(differ.or(&Bool::constant(are_strings).and(&a.bits.is_zero().or(&b.bits.is_zero()))))
     })?;
-    c.integer(&result)
+    Ok(Some(result))
 }

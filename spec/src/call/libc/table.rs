@@ -7,7 +7,7 @@ use irlaw_smt::Bits;
 type Rule<B> = fn(&mut Libc<B>) -> Outcome<B>;
 
 pub struct Row<B: 'static> {
-    name: &'static str,
+    pub name: &'static str,
     pub prototype: Prototype,
     pub(super) rule: Option<Rule<B>>,
 }

@@ -1,14 +1,14 @@
-//! Reading and writing strings. A function reads a byte only if it has not stopped before it, and the
-//! byte must be defined. A run is cut where a string goes on past a bound.
+//! Reading and writing strings. A function reads a byte only if it has not stopped before it, and a
+//! character of a string must be defined. A run is cut where a string goes on past a bound.
 
 use super::Libc;
-use crate::call::callee_name;
 use crate::fault::{Result, Undefined};
 use crate::machine::abandon;
 use crate::memory::{Pointer, Request, Version, access, overlap, read_value, write_bytes};
-use crate::undef::require_defined;
+use crate::undef::{instance_of_lanes, require_defined, varies};
 use crate::value::{Cell, Lane};
-use irlaw_ir::{Function, Instruction, Module, Operation, Type, Value};
+use crate::world::Instance;
+use irlaw_ir::Type;
 use irlaw_smt::{Bits, Bool};
 
 /// How many characters are followed: of a string of which nothing is known, of one that may be a
@@ -20,48 +20,6 @@ const ALL: u64 = 1 << 16;
 
 /// Strings are followed past a length that they are compared with, if it is no more than this.
 const MOST_COMPARED: u64 = 128;
-
-/// The greatest constant that `function` compares with a number that comes from the C library.
-pub fn compared_length(module: &Module, function: &Function) -> u64 {
-    let instructions = function.instructions();
-    let is_measure = |it: &Instruction| {
-        let name = it.operation.call().map_or("", callee_name);
-        super::is_listed(name)
-            && (it.ty == Type::Ptr(0)
-                || it.ty == Type::Int(module.layout.pointer_bits(0))
-                || name.contains("printf"))
-    };
-    if !instructions.iter().any(is_measure) {
-        return 0;
-    }
-    let (mut is_derived, mut most) = (vec![false; function.parameters.len()], 0);
-    for instruction in instructions {
-        let (mut derives, mut constant) = (false, 0);
-        instruction.operation.each_operand(|operand| match &operand.value {
-            Value::Local(local) => derives |= is_derived.get(local.0 as usize) == Some(&true),
-            Value::Bits(words) => {
-                constant =
-                    words.first().copied().filter(|it| *it < 1 << 31).unwrap_or(0).max(constant)
-            }
-            _ => {}
-        });
-        let operation = &instruction.operation;
-        if derives
-            && matches!(
-                operation,
-                Operation::ICmp { .. } | Operation::Switch { .. } | Operation::Binary { .. }
-            )
-        {
-            most = most.max(constant);
-        }
-        let passes_on = !matches!(
-            operation,
-            Operation::Load { .. } | Operation::ICmp { .. } | Operation::Call(_)
-        );
-        is_derived.push(is_measure(instruction) || derives && passes_on);
-    }
-    most
-}
 
 /// How a walk over characters has ended.
 pub struct Walk<B> {
@@ -111,6 +69,7 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
             if runs.and(&self.at.run.state.path).is_surely(false) {
                 break;
             } else if index == bound {
+                let runs = self.frozen(Lane::new(runs.bits())).bit(0);
                 let is_short = self.at.run.env.compared_length.saturating_add(2) > bound;
                 let what = "a string whose length may be compared with more than 128";
                 self.at.run.unmodelled_if(runs.and(&Bool::constant(is_short)), what);
@@ -149,14 +108,40 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
     }
 
     /// The aligned integer of `bytes` bytes at an offset from a pointer argument, which is read `when` it holds.
-    pub fn read(&mut self, index: usize, (offset, bytes): (&B, u32), when: &Bool<B>) -> Result<B> {
+    pub fn load(
+        &mut self,
+        index: usize,
+        (offset, bytes): (&B, u32),
+        when: &Bool<B>,
+    ) -> Result<Lane<B>> {
         let pointer = self.defined_pointer(&self.pointer(index, offset), when);
-        let (memory, label) = (&mut *self.at.memory, &self.label);
+        let (memory, label, ty) = (&mut *self.at.memory, &self.label, Type::Int(8 * bytes));
         self.at.run.only_if(when, |run| {
-            let lanes =
-                read_value(run, memory, &pointer, &Type::Int(8 * bytes), bytes.into(), label)?;
-            Ok(require_defined(run, &lanes[0], "a character").bits)
+            Ok(read_value(run, memory, &pointer, &ty, bytes.into(), label)?.swap_remove(0))
         })
+    }
+
+    /// The same as a character of a string.
+    pub fn read(&mut self, index: usize, place: (&B, u32), when: &Bool<B>) -> Result<B> {
+        let lane = self.load(index, place, when)?;
+        Ok(self.at.run.only_if(when, |run| require_defined(run, &lane, "a character").bits))
+    }
+
+    /// One of the values that undef lets the lane take.
+    pub fn frozen(&self, lane: Lane<B>) -> B {
+        let mut lanes = [lane];
+        if varies(self.at.run.world, &lanes[0]) {
+            instance_of_lanes(self.at.run.world, Instance::Frozen, &mut lanes);
+        }
+        lanes[0].bits.clone()
+    }
+
+    /// C asks for a whole string, though the function may stop before its end. So that is a pledge.
+    pub fn pledge_string(&mut self, index: usize) {
+        if self.constant_text(index).is_none() {
+            let start = self.defined_pointer(&self.arguments[index].clone(), &Bool::no());
+            self.at.run.pledge("the promise that a string ends", vec![start.object, start.address]);
+        }
     }
 
     pub fn byte(&mut self, index: usize, offset: u64, when: &Bool<B>) -> Result<B> {
@@ -257,7 +242,10 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
     /// A `_chk` function aborts if it needs more bytes than it was told of.
     pub fn require_room(&mut self, needed: &B) {
         if let Some(room) = &self.room {
-            abandon(self.at.run, self.at.memory, [Bool::no(), room.ult(needed)], Vec::new());
+            let (run, aborts) = (&mut *self.at.run, room.ult(needed));
+            let is_promised = Bool::constant(self.site.promises(run.module).always_ends);
+            run.undefined_if(aborts.and(&is_promised), Undefined::Broken("willreturn"));
+            abandon(run, self.at.memory, [Bool::no(), aborts], Vec::new());
         }
     }
 }
