@@ -101,12 +101,13 @@ pub fn memory<B: Bits>(c: &mut Libc<B>, [to, from]: [usize; 2], end: End) -> Out
 }
 
 /// `memccpy` copies up to a byte, and returns the place after it. It takes one value of each undef.
+/// What it writes depends on each byte, so poison is undefined behaviour, as at a branch.
 pub fn until<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
     let (wanted, count, mut characters) = (c.number(2).zext(8), c.number(3), Vec::new());
     c.require_room(&count);
     let walk = c.walk(c.bound(&[1]), Some(&count), |c, at, runs| {
         let byte = c.load(1, (&c.size(at), 1), runs)?;
-        c.at.run.unmodelled_if(runs.and(&byte.poison), "`memccpy` of a byte that is poison");
+        c.at.run.undefined_if(runs.and(&byte.poison), Undefined::NotDefined("a character"));
         characters.push((runs.clone(), c.frozen(byte)));
         Ok(characters[at as usize].1.equals(&wanted))
     })?;
