@@ -15,6 +15,8 @@ mod signature;
 mod table;
 mod vector;
 
+pub use predicated::{IDLE_LANES, greatest_length};
+
 use crate::call::{Site, callee_name};
 use crate::fault::Result;
 use crate::float::algebra::without_rewrites;

@@ -3,14 +3,14 @@
 
 use super::signature::{is_mask_of, same_count};
 use super::{Extreme, Lanes, base_name, ordinary, selection};
-use crate::call::Site;
+use crate::call::{Site, callee_name};
 use crate::fault::{Result, Undefined};
 use crate::instruction::{fast_math, float, integer};
 use crate::machine::Operands;
 use crate::run::Run;
 use crate::undef::{repeated, require_defined};
 use crate::value::{Lane, pick};
-use irlaw_ir::{BinaryOp, Flags, Type};
+use irlaw_ir::{BinaryOp, Call, Flags, Type, Value};
 use irlaw_smt::{Bits, Bool};
 
 /// An explicit length must be defined, and no greater than the number of lanes.
@@ -192,19 +192,33 @@ pub fn splat<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
     )
 }
 
+/// The setting that says how many lanes `get.vector.length` leaves idle, where not all elements fit.
+pub const IDLE_LANES: &str = "idle-lanes";
+
+/// The lanes of a full vector, if this is a call of `get.vector.length`.
+pub fn greatest_length(call: &Call, vscale: u32) -> Option<u64> {
+    let number = |at: usize| match &call.arguments.get(at)?.0.value {
+        Value::Bits(words) => Some(words.first().copied().unwrap_or(0)),
+        value => (*value == Value::Zero).then_some(0),
+    };
+    let scale = if number(2)? == 1 { vscale } else { 1 };
+    let is_meant = callee_name(call).starts_with("llvm.experimental.get.vector.length");
+    Some(number(1)?.saturating_mul(scale.into())).filter(|it| is_meant && (1..1 << 31).contains(it))
+}
+
 /// `get.vector.length`: how many of `count` elements one turn of a loop takes. That is all if they fit
 /// in a vector. Otherwise the hardware decides, so that no more turns are needed than with full vectors.
 pub fn vector_length<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Result<Vec<Lane<B>>> {
-    let scale = if site.immediate(2) == Some(1) { run.env.target.vscale } else { 1 };
-    let most = site.immediate(1).unwrap_or(0).saturating_mul(scale.into());
-    if !(1..1 << 31).contains(&most) {
+    let Some(most) = greatest_length(site.call, run.env.target.vscale) else {
         return run.unsupported(format!("the intrinsic @{}", site.name));
-    }
+    };
     let (count, full) = (site.scalar(0), B::int(32, most));
     let key = [count.bits.zext(count.bits.width().max(64)), full.clone()];
-    let fewer = run.world.input(crate::world::Input::Setting("idle-lanes"), &key, 32);
     // More than half of the lanes are always taken. That is all that a proof needs.
-    let fewer = fewer.is_below(most.div_ceil(2)).select(&fewer, &fewer.like(0));
+    let ways = most.div_ceil(2);
+    let width = ways.next_power_of_two().ilog2().max(1);
+    let fewer = run.world.input(crate::world::Input::Setting(IDLE_LANES), &key, width);
+    let fewer = fewer.is_below(ways).select(&fewer, &fewer.like(0)).zext(32);
     let (length, wide) = (full.sub(&fewer), key[0].zext(key[0].width() + 32));
     let turns = wide.add(&wide.like(most - 1)).udiv(&wide.like(most));
     let fits = count.bits.is_below(most + 1);

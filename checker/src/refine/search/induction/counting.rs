@@ -1,6 +1,7 @@
 //! How many turns a loop makes.
 
 use super::Arrival;
+use super::lengths::Length;
 
 use crate::refine::kernel::induction::Induction;
 use crate::refine::kernel::substitution;
@@ -14,6 +15,8 @@ pub struct Counter {
     pub variable: Term,
     /// How many turns of the source one of the target stands for.
     pub ratio: u32,
+    /// If it is there, the ratio is only that of a full turn.
+    pub length: Option<Length>,
     /// The source's turns, in 64 bits.
     pub turn: Term,
     scale: Scale,
@@ -30,12 +33,17 @@ enum Scale {
 }
 
 impl Counter {
-    pub fn new(kernel: &Induction, ratio: u32, arrivals: &[Rc<Arrival>]) -> Counter {
+    pub fn new(
+        kernel: &Induction,
+        (ratio, length): (u32, Option<Length>),
+        arrivals: &[Rc<Arrival>],
+    ) -> Counter {
         let (shift, first) = (ratio.ilog2(), arrivals[0].turn);
         let is_aligned = |it: &Rc<Arrival>| {
             shift == 0 || it.leg.known().refutes(it.turn.extract(0, shift).is_nonzero())
         };
         let scale = match () {
+            () if length.is_some() => Scale::SourceTurns,
             () if ratio.is_power_of_two() && arrivals.iter().all(is_aligned) => Scale::Quotient,
             () if arrivals.iter().all(|it| it.turn == first) => Scale::SinceEntry,
             () => Scale::SourceTurns,
@@ -47,7 +55,7 @@ impl Counter {
             Scale::SinceEntry => first.add(&scaled),
             Scale::SourceTurns => variable,
         };
-        Counter { variable, ratio, turn, scale }
+        Counter { variable, ratio, length, turn, scale }
     }
 
     /// By how much the variable grows in a turn of the target.
@@ -55,8 +63,9 @@ impl Counter {
         self.variable.like(if self.scale == Scale::SourceTurns { self.ratio.into() } else { 1 })
     }
 
-    pub fn next(&self) -> Term {
-        self.variable.add(&self.increment())
+    /// The variable after a turn, which may have an explicit length.
+    pub fn next(&self, length: Option<u32>) -> Term {
+        self.variable.add(&length.map_or(self.increment(), |it| self.variable.like(it.into())))
     }
 
     pub fn on_entry(&self, arrival: &Arrival) -> Term {

@@ -121,8 +121,9 @@ pub fn relation(kernel: &Induction, template: &Template) -> String {
         &kernel.outline(side).body.blocks[block.index()].name
     };
     let (ratio, turn) = (template.counter.ratio, writer.term(template.counter.turn, 0));
+    let limit = if template.counter.length.is_some() { "up to " } else { "" };
     let mut lines = vec![format!(
-        "a turn of %{} in the target is {ratio} of %{} in the source, which has made {turn}",
+        "a turn of %{} in the target is {limit}{ratio} of %{} in the source, which has made {turn}",
         block(Side::Tgt, template.header),
         block(Side::Src, template.block)
     )];

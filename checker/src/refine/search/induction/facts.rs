@@ -5,6 +5,7 @@ use super::Search;
 use super::counting::{last_turn, turns_before_wrap};
 use super::entry::Entry;
 use super::forms::Forms;
+use super::masks::last_of_source;
 use super::probe::Probe;
 use super::template::Guess;
 use crate::refine::encode::is_among;
@@ -40,7 +41,12 @@ fn of_turn_before(
 pub fn guess(forms: &Forms, may_guess: &dyn Fn(Guess) -> bool) -> Vec<Fact> {
     let (Entry { kernel, probes, counter, .. }, mut all) = (forms.entry, vec![forms.mask_bound]);
     let variable = counter.variable.zext(64);
-    for probe in probes.iter().rev().take(if counter.ratio == 1 { 2 } else { 1 }) {
+    if counter.length.is_some() {
+        all.push(last_of_source(forms.entry).map(|it| counter.turn.ule(&it).bits()));
+    }
+    // What lets a full turn go on says nothing of a shorter one.
+    let sides = if counter.ratio == 1 { 2 } else { usize::from(counter.length.is_none()) };
+    for probe in probes.iter().rev().take(sides) {
         for &condition in &probe.continues {
             let last = last_turn(forms.in_forms(&[condition])[0], counter.variable);
             let last = last.map(|it| it.0).filter(|it| probe.leaves(kernel, &[*it]).is_empty());

@@ -15,10 +15,16 @@ pub struct Masks {
     pub bound: Term,
 }
 
+/// The source's last turn, counted from the start of its loop.
+pub fn last_of_source(entry: Entry) -> Option<Term> {
+    let first = &entry.arrivals[0];
+    Some(Trip::of(entry.kernel, &first.leg, &entry.probes[0])?.last.add(&first.turn))
+}
+
 /// The target's phis of `i1` that each turn computes anew, if they have a lane for each turn of the
 /// source and agree on entry.
 pub fn guess(entry: Entry) -> Option<Masks> {
-    let (Entry { kernel, counter, probes: [src, tgt], .. }, first) = (entry, &entry.arrivals[0]);
+    let Entry { kernel, counter, probes: [_, tgt], .. } = entry;
     let is_anew = |local: &LocalId, lanes: &Lanes| {
         let next = tgt.next.get(local).into_iter().flatten();
         let leaves = tgt.leaves(kernel, &Vec::from_iter(next.map(|it| it.bits)));
@@ -30,7 +36,7 @@ pub fn guess(entry: Entry) -> Option<Masks> {
     if counter.ratio == 1 || count != counter.ratio as usize {
         return None;
     }
-    let last = Trip::of(kernel, &first.leg, src)?.last.add(&first.turn);
+    let last = last_of_source(entry)?;
     let mut lanes =
         (0..).map(|at| Lane::new(Term::int(64, at).ule(&last.sub(&counter.turn)).bits()));
     let form = |(local, own): (&LocalId, &Lanes)| {

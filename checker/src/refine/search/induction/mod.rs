@@ -11,6 +11,7 @@ mod flags;
 mod foresight;
 mod forms;
 mod free;
+mod lengths;
 mod masks;
 mod pace;
 mod pairing;
@@ -166,15 +167,31 @@ impl<'i> Search<'_, 'i> {
         Ok(())
     }
 
-    /// Goes through the cases of a departure, with the back edges first.
+    /// Goes through the cases of a departure.
     fn follow(
         &mut self,
         departure: &Rc<Departure<'i>>,
         from: Option<&Rc<Template>>,
     ) -> Result<(), Setback> {
+        for case in lengths::cases(self.kernel, departure, from.map(Rc::as_ref)) {
+            match (!case.0.is_empty()).then(|| self.kernel.rule_out(departure, &case.0)).flatten() {
+                Some(closed) => self.closed.push(closed),
+                None => self.follow_ways(departure, case, from)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes through the ways that the target may take in one case, with the back edges first.
+    fn follow_ways(
+        &mut self,
+        departure: &Rc<Departure<'i>>,
+        (mut others, length): lengths::Case,
+        from: Option<&Rc<Template>>,
+    ) -> Result<(), Setback> {
         let enclosing = |header: BlockId| self.open.iter().find(|it| it.header == header).cloned();
         let stops = departure.target().stops.iter().map(|it| (it, enclosing(it.point.block)));
-        let (mut stops, mut others) = (Vec::from_iter(stops), Vec::new());
+        let mut stops = Vec::from_iter(stops);
         stops.sort_by_key(|it| it.1.is_none());
         for (stop, back_to) in stops {
             let case = [&others[..], &[stop.path.bits()]].concat();
@@ -182,8 +199,14 @@ impl<'i> Search<'_, 'i> {
             if let Some(closed) = self.kernel.rule_out(departure, &case) {
                 self.closed.push(closed);
             } else if let Some(template) = back_to {
-                let leg = pairing::back_edge(self.kernel, departure, &case, (from, &template))?;
-                self.meet(&leg, &template, &template.witnesses(&leg, template.counter.next())?)?;
+                let length = length.filter(|_| from.is_some_and(|it| Rc::ptr_eq(it, &template)));
+                let leg =
+                    pairing::back_edge(self.kernel, departure, (&case, length), (from, &template))?;
+                self.meet(
+                    &leg,
+                    &template,
+                    &template.witnesses(&leg, template.counter.next(length))?,
+                )?;
             } else {
                 let arrival =
                     pairing::arrival(self.kernel, departure, (&case, stop.point.block), from)?;

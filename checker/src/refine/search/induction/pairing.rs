@@ -64,10 +64,10 @@ fn route(kernel: &Induction, from: From, until: Until, turns: u32) -> Route {
 pub fn back_edge<'i>(
     kernel: &Induction<'i>,
     departure: &Rc<Departure<'i>>,
-    case: &[Term],
+    (case, length): (&[Term], Option<u32>),
     (from, to): (From, &Template),
 ) -> Result<Leg<'i>, Obstacle> {
-    let turns = to.counter.ratio;
+    let turns = length.unwrap_or(to.counter.ratio);
     let route = route(kernel, from, Until::Turn(to.block, turns), turns.max(ratio(from)));
     kernel.leg(departure, (case, Some(to.header)), &route)
 }

@@ -2,12 +2,13 @@
 //! which values there are to build a relation from.
 
 use super::free::{Lanes, free_lanes};
+use super::lengths::Length;
 use crate::refine::Side;
 use crate::refine::kernel::induction::{
     Contents, Induction, Leg, Obstacle, Relation, Route, parts,
 };
 use crate::refine::world::Known;
-use irlaw_ir::{Instruction, LocalId, Operation};
+use irlaw_ir::{BlockId, Instruction, LocalId, Operation};
 use irlaw_smt::{Bits, Bool, Rewriter, Symbol, Term, conjuncts, post_order};
 use irlaw_spec::machine::Value;
 use irlaw_spec::value::Lane;
@@ -133,6 +134,7 @@ impl<'i> Probe<'i> {
         route.course.replaced = phis
             .map(|it| (it, Value::of(kernel.world, free_lanes(kernel, side, it, false))))
             .collect();
+        route.course.replaced.extend(full_turn(kernel, side, block));
         route.turns = [1, 0];
         let segment = kernel.run(side, (Some(&start), &route), [&known; 2])?;
         let stop = segment.stops.first();
@@ -232,9 +234,7 @@ impl<'i> Probe<'i> {
         let is_inside = |it| {
             outline.cfg().loop_of(block).is_some_and(|index| outline.cfg().loop_contains(index, it))
         };
-        let inside = (0..outline.body.blocks.len() as u32)
-            .map(irlaw_ir::BlockId)
-            .filter(|it| is_inside(*it));
+        let inside = (0..outline.body.blocks.len() as u32).map(BlockId).filter(|it| is_inside(*it));
         let inside = FxHashSet::from_iter(inside.flat_map(|it| outline.locals(it)));
         for (local, instruction) in outline.phis(block).zip(outline.body.block(block)) {
             let Operation::Phi { incoming, .. } = &instruction.operation else { continue };
@@ -314,10 +314,17 @@ impl<'i> Probe<'i> {
     }
 }
 
+/// The explicit length of a turn that takes all lanes, if the loop has one.
+fn full_turn(kernel: &Induction, side: Side, header: BlockId) -> Option<(LocalId, Value<Term>)> {
+    let length = (side == Side::Tgt).then(|| Length::at(kernel, header))??;
+    let lanes = vec![Lane::new(Term::int(32, length.most.into()))];
+    Some((length.result, Value::of(kernel.world, lanes)))
+}
+
 /// The live values that the loop computes anew, if the side stops at a block that is not its header.
 fn changing(kernel: &Induction, side: Side, point: &irlaw_symbolic::Point<Term>) -> Vec<LocalId> {
     let (outline, index) = (kernel.outline(side), kernel.outline(side).cfg().loop_of(point.block));
-    let blocks = (0..outline.body.blocks.len() as u32).map(irlaw_ir::BlockId);
+    let blocks = (0..outline.body.blocks.len() as u32).map(BlockId);
     let inside =
         blocks.filter(|it| index.is_some_and(|index| outline.cfg().loop_contains(index, *it)));
     inside.flat_map(|it| outline.locals(it)).filter(|it| point.values.contains_key(it)).collect()

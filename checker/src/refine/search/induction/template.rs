@@ -6,6 +6,7 @@ use super::counting::Counter;
 use super::entry::{Entry, Source};
 use super::facts::{self, Fact};
 use super::forms::Forms;
+use super::lengths::Length;
 use super::pace;
 use super::probe::{Probe, Setting};
 use super::{Arrival, Search};
@@ -194,7 +195,8 @@ impl Template {
             pace::ratios(&probes).into_iter().take(3).filter(|it| may_guess(Guess::Ratio(*it))),
         );
         let ratio = ratios.first().copied().unwrap_or(1);
-        let counter = Counter::new(kernel, ratio, arrivals);
+        let length = Length::at(kernel, header).filter(|it| it.most == ratio);
+        let counter = Counter::new(kernel, (ratio, length), arrivals);
         let entry = Entry {
             kernel,
             arrivals,
