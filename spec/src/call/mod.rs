@@ -92,7 +92,7 @@ pub(crate) fn call<B: Bits>(
     }
     let mut result = match variant::call(at, &site)? {
         Some(result) => result,
-        None => dispatch(at, &mut site, |at| callee(at, instruction, call))?,
+        None => variant::scalar_call(at, &mut site, |at| callee(at, instruction, call))?,
     };
     attribute::apply_metadata(at.run, at.memory, instruction, &mut result)?;
     attribute::apply(at.run, at.memory, site.return_attributes(), &instruction.ty, &mut result)?;

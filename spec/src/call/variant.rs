@@ -9,6 +9,7 @@ use crate::attribute::{self, ABI};
 use crate::event::Reading;
 use crate::fault::{Result, Unsupported};
 use crate::machine::Operands;
+use crate::run::Run;
 use crate::undef::{repeated, require_defined};
 use crate::value::Lane;
 use irlaw_ir::{Attribute, Attributes, Call, Function, Instruction, Module, Type};
@@ -221,18 +222,7 @@ fn one_lane<B: Bits>(
         None => at.run.unsupported(format!("the address of @{name}")),
     })?;
     attribute::apply(at.run, at.memory, site.return_attributes(), ty, &mut result)?;
-    // The vectorizer takes a function with variants to leave memory alone, and to return.
-    for call in at.run.events.calls.split_off(earlier) {
-        let acts = Bool::any(
-            [&call.conduct.reads.other, &call.conduct.writes.other, &call.leaves].map(Bool::clone),
-        );
-        let what = Unsupported {
-            what: format!("a rewrite that may rest on what @{name} does"),
-            span: call.span,
-        };
-        at.run.events.approximate.push((call.path.and(&acts), what));
-        at.run.events.calls.push(call);
-    }
+    doubt_effects(at.run, name, earlier);
     let state = &mut at.run.state;
     if state.memory != before.memory && !is_on.is_surely(true) {
         state.memory = at.memory.merge(is_on, state.memory, before.memory);
@@ -240,4 +230,34 @@ fn one_lane<B: Bits>(
     state.effects = is_on.select(&state.effects, &before.effects);
     state.path = state.path.or(&before.path.and(&is_on.not()));
     Ok(result.into_iter().map(|it| it.or_poison(&is_on.not())).collect())
+}
+
+/// Runs a call that is not of a variant, and may list some.
+pub fn scalar_call<B: Bits>(
+    at: &mut Operands<B>,
+    site: &mut Site<B>,
+    address: impl FnOnce(&mut Operands<B>) -> Result<Lane<B>>,
+) -> Result<Vec<Lane<B>>> {
+    let earlier = at.run.events.calls.len();
+    let result = dispatch(at, site, address)?;
+    if listed(at.run.module, site.call).next().is_some() {
+        doubt_effects(at.run, site.name, earlier);
+    }
+    Ok(result)
+}
+
+/// The vectorizer takes a function with variants to leave memory alone and to return, even where it
+/// keeps the scalar calls. So no refutation may rest on a call after the `earlier` ones that does more.
+fn doubt_effects<B: Bits>(run: &mut Run<B>, name: &str, earlier: usize) {
+    for call in run.events.calls.split_off(earlier) {
+        let acts = Bool::any(
+            [&call.conduct.reads.other, &call.conduct.writes.other, &call.leaves].map(Bool::clone),
+        );
+        let what = Unsupported {
+            what: format!("a rewrite that may rest on what @{name} does"),
+            span: call.span,
+        };
+        run.events.approximate.push((call.path.and(&acts), what));
+        run.events.calls.push(call);
+    }
 }

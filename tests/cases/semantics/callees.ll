@@ -336,3 +336,27 @@ define <1 x i8> @tgt_vector_variant_called_proved(i8 %x) {
   %r = call <1 x i8> @wide(<1 x i8> %v)
   ret <1 x i8> %r
 }
+
+declare i8 @has_variant(i8) nounwind "vector-function-abi-variant"="_ZGV_LLVM_N2v_has_variant(twice)"
+
+define i8 @src_load_moved_over_a_function_with_a_variant_unsupported(ptr %p) {
+  call i8 @has_variant(i8 0)
+  %x = load i8, ptr %p
+  ret i8 %x
+}
+
+define i8 @tgt_load_moved_over_a_function_with_a_variant_unsupported(ptr %p) {
+  %x = load i8, ptr %p
+  call i8 @has_variant(i8 0)
+  ret i8 %x
+}
+
+define i8 @src_other_result_after_a_function_with_a_variant_refuted() {
+  call i8 @has_variant(i8 0)
+  ret i8 1
+}
+
+define i8 @tgt_other_result_after_a_function_with_a_variant_refuted() {
+  call i8 @has_variant(i8 0)
+  ret i8 2
+}
