@@ -81,8 +81,18 @@ pub(crate) fn require_defined<B: Bits>(
     resting
 }
 
-/// A choice that an operation makes for its operands. If undef makes those vary, at this use or at
-/// the one furthest from rest, the choice varies too.
+/// Whether undef makes the bits vary, at this use or at the one furthest from rest.
+pub(crate) fn moves<B: Bits>(world: &dyn World<B>, bits: &B) -> Bool<B> {
+    if !world.varies(bits) {
+        return Bool::no();
+    }
+    let ((resting, is_unsettled), mut opposite) =
+        (settle(world, &Lane::new(bits.clone())), bits.clone());
+    world.instance(Instance::Opposite, &mut [&mut opposite]);
+    is_unsettled.or(&opposite.differs(&resting.bits))
+}
+
+/// A choice that an operation makes for its operands. If undef makes those vary, so does the choice.
 pub(crate) fn choose_for<B: Bits>(
     world: &dyn World<B>,
     choice: Choice,
@@ -91,13 +101,7 @@ pub(crate) fn choose_for<B: Bits>(
 ) -> B {
     let chosen = world.choose(choice, width);
     world.note_operands(&chosen, operands);
-    let varying = operands.iter().filter(|bits| world.varies(bits));
-    let moved = Bool::any(varying.map(|bits| {
-        let ((resting, is_unsettled), mut opposite) =
-            (settle(world, &Lane::new(bits.clone())), bits.clone());
-        world.instance(Instance::Opposite, &mut [&mut opposite]);
-        is_unsettled.or(&opposite.differs(&resting.bits))
-    }));
+    let moved = Bool::any(operands.iter().map(|bits| moves(world, bits)));
     if moved.is_surely(false) {
         chosen
     } else {

@@ -1,5 +1,6 @@
 //! The values that vscale can take, and whether they matter.
 
+use crate::intrinsic::greatest_length;
 use crate::shape::contains;
 use irlaw_ir::{Attribute, Attributes, Function, Module, Operand, Operation, Type, Value};
 
@@ -11,8 +12,9 @@ pub fn vscale_range(function: &Function) -> Option<(u32, Option<u32>)> {
     })
 }
 
-/// Whether the function's meaning depends on vscale: whether it calls `llvm.vscale`, or a scalable
-/// type stands anywhere in it, in an attribute, or in the header of a callee.
+/// Whether the function's meaning depends on vscale: whether it calls `llvm.vscale` or a scalable
+/// `get.vector.length`, or a scalable type stands anywhere in it, in an attribute, or in the header of
+/// a callee.
 pub fn uses_vscale(module: &Module, function: &Function) -> bool {
     let mut instructions = function.body.iter().flat_map(|body| &body.instructions);
     in_header(function)
@@ -67,7 +69,10 @@ fn in_operation(module: &Module, operation: &Operation) -> bool {
         Operation::Alloca { allocated: ty, .. } | Operation::GetElementPtr { source: ty, .. } => {
             in_type(ty)
         }
-        Operation::Call(call) => call.arguments.iter().any(|argument| in_attributes(&argument.1)),
+        Operation::Call(call) => {
+            greatest_length(call, 1) != greatest_length(call, 2)
+                || call.arguments.iter().any(|argument| in_attributes(&argument.1))
+        }
         _ => false,
     };
     operation.each_operand(|operand| found = found || in_operand(module, operand));

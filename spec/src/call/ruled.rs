@@ -1,6 +1,7 @@
 //! Attributes on a call whose callee has a rule. One that is false of the callee is refused.
 
 use super::{Site, duties};
+use crate::attribute::ABI;
 use crate::fault::{Result, Undefined};
 use crate::memory::{Memory, Pointer};
 use crate::promise::{AtCall, Captures, Promises};
@@ -25,6 +26,8 @@ pub struct Profile {
     pub frees: bool,
     /// It writes to a stream under a lock, which may set `errno` and fill a buffer of the program.
     pub has_effects: bool,
+    /// It reads memory that no argument points to, such as the locale.
+    pub reads_other: bool,
 }
 
 impl Profile {
@@ -49,6 +52,7 @@ pub fn check<B: Bits>(
     let may_buffer = promises.memory.other.write && promises.memory.errno.write;
     if (has_effects && !promises.memory.inaccessible.write)
         || (profile.frees && promises.never_frees)
+        || (profile.reads_other && !promises.memory.other.read)
         || (profile.has_effects && (promises.never_synchronizes || !may_buffer))
         || (!profile.allocates && site.return_attributes().any(|it| it.keyword() == "noalias"))
         || (0..site.arguments.len()).any(|at| is_misdescribed(site, at, &promises, profile))
@@ -82,6 +86,17 @@ fn forbids(attribute: &Attribute, profile: &Profile, write: bool) -> bool {
         || (word == "nofree" && profile.frees)
 }
 
+/// Whether an argument is passed in another way than the callee takes it.
+fn is_misplaced<B>(site: &Site<B>, index: usize) -> bool {
+    let parameter = site.declaration.and_then(|it| it.parameters.get(index));
+    let attributes = site.attributes(index);
+    attributes.iter().map(Attribute::keyword).any(|word| match word {
+        "zeroext" | "signext" | "noext" => parameter.is_some_and(|it| !it.attributes.has(word)),
+        "inreg" => !parameter.is_some_and(|it| it.attributes.has(word)),
+        _ => word == "alignstack" || ABI.contains(&word),
+    })
+}
+
 fn is_misdescribed<B>(
     site: &Site<B>,
     index: usize,
@@ -89,7 +104,7 @@ fn is_misdescribed<B>(
     profile: &Profile,
 ) -> bool {
     let (attributes, is_returned) = (site.attributes(index), index == 0 && profile.returns_first);
-    if attributes.has("returned") && !is_returned {
+    if (attributes.has("returned") && !is_returned) || is_misplaced(site, index) {
         return true;
     } else if !matches!(site.ty(index).scalar(), Type::Ptr(_)) {
         return false;

@@ -4,12 +4,13 @@
 //! lists in no other way. There the first bytes of a list are a *cursor*, and each further argument is
 //! an input that depends on the cursor and on the type that is asked for.
 
+use super::ruled::{self, Profile};
 use super::{Site, callee_name, fingerprint};
 use crate::fault::Result;
 use crate::machine::Operands;
 use crate::memory::{Escapes, Pointer, encode, read_value, write_bytes};
 use crate::promise::Label;
-use crate::run::CALL_BITS;
+use crate::run::{CALL_BITS, Run};
 use crate::shape::Kind;
 use crate::undef::{outside_lane, require_defined};
 use crate::value::Lane;
@@ -36,15 +37,27 @@ fn lists(instruction: &Instruction) -> Vec<&Operand> {
     }
 }
 
+/// The type and the alignment of an `alloca` of one object.
+fn shape(operation: &Operation) -> Option<String> {
+    let Operation::Alloca { allocated, count: None, align, .. } = operation else { return None };
+    Some(format!("{allocated} {align:?}"))
+}
+
+/// How much room a list needs is not known, so to have one of some shape is a pledge.
+fn pledge_shape<B: Bits>(run: &mut Run<B>, list: &Operand) {
+    let Value::Local(local) = list.value else { return };
+    if let Some(shape) = run.function.definition(local).and_then(|it| shape(&it.operation)) {
+        run.pledge("a `va_list` of this type and alignment", vec![B::int(64, fingerprint(&shape))]);
+    }
+}
+
 /// Whether each list of the function is an `alloca` that only these rules touch.
 fn keeps_lists_apart(function: &Function) -> bool {
     let all = Vec::from_iter(function.instructions().iter().flat_map(lists));
     let is_own = |it: &&Operand| match it.value {
         Value::Local(local) => {
             it.ty == Type::Ptr(0)
-                && function
-                    .definition(local)
-                    .is_some_and(|it| matches!(it.operation, Operation::Alloca { .. }))
+                && function.definition(local).is_some_and(|it| shape(&it.operation).is_some())
         }
         _ => false,
     };
@@ -87,9 +100,14 @@ pub fn call<B: Bits>(at: &mut Operands<B>, site: &Site<B>) -> Result<bool> {
     let cursor = match (name.split('.').next(), &site.arguments[..]) {
         (Some("start"), [_]) if at.run.function.variadic => first,
         (Some("copy"), [_, from]) => Lane::new(read(at, &from[0])?),
-        (Some("end"), [_]) => first.or_poison(&Bool::yes()),
+        (Some("end"), [list]) => Lane::new(read(at, &list[0])?).or_poison(&Bool::yes()),
         _ => return at.run.unsupported(format!("this use of @{}", site.name)),
     };
+    let accesses =
+        Vec::from_iter((0..site.arguments.len()).flat_map(|it| [(it, false), (it, true)]));
+    let profile = Profile { accesses, reads_other: true, ..Profile::default() };
+    ruled::check(at.run, at.memory, site, &profile)?;
+    pledge_shape(at.run, &site.call.arguments[0].0);
     write(at, site.scalar(0), cursor).map(|()| true)
 }
 

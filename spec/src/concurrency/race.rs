@@ -6,7 +6,7 @@ use super::is_private;
 use crate::call::callee_name;
 use crate::memory::{Memory, Pointer, parts};
 use crate::run::Run;
-use crate::undef::instance_of_cells;
+use crate::undef::{instance_of_cells, moves};
 use crate::value::Cell;
 use crate::world::{Choice, Input, Instance};
 use irlaw_ir::{Operation, Strength, Type, Value};
@@ -109,11 +109,17 @@ fn pledge_store<B: Bits>(
     (start, extent): (&Pointer<B>, &[B]),
     cells: &[Cell<B>],
 ) {
-    let mut resting = cells.to_vec();
-    instance_of_cells(run.world, Instance::Resting, &mut resting);
-    let bytes = resting.iter().flat_map(|it| {
-        [it.bits.and(&it.poison.not()), it.poison.clone(), parts(&it.provenance()).0]
+    let [resting, opposite] = [Instance::Resting, Instance::Opposite].map(|instance| {
+        let mut cells = cells.to_vec();
+        instance_of_cells(run.world, instance, &mut cells);
+        cells
     });
+    let bytes = resting.iter().chain(&opposite).flat_map(|it| {
+        let undef = it.undef.clone().unwrap_or_else(|| it.bits.like(0));
+        [it.bits.and(&it.poison.not()), it.poison.clone(), undef, parts(&it.provenance()).0]
+    });
+    let varies = cells.iter().flat_map(|it| [&it.bits, &it.poison]).map(|it| moves(run.world, it));
+    let bytes = bytes.chain([Bool::any(varies).bits()]);
     let place = [&run.state.effects, &start.object, &start.address].into_iter().chain(extent);
     let values = place.cloned().chain(bytes).collect();
     run.only_if(&is_private(memory, &start.object).not(), |run| {

@@ -358,6 +358,9 @@ pub fn binary<B: Bits>(
     }
     let (plain, subtrahend) = (without_rewrites(run, flags), negative(b));
     let (op, b) = if op == BinaryOp::FSub { (BinaryOp::FAdd, &subtrahend) } else { (op, b) };
+    if op == BinaryOp::FAdd && flags.has(Flags::CONTRACT) {
+        fusion::pledge_mixed(run, flags, format, [a, b]);
+    }
     Some(match op {
         BinaryOp::FAdd | BinaryOp::FMul | BinaryOp::FDiv if flags.has(Flags::REASSOC) => {
             reassociates(run, flags, format)

@@ -35,6 +35,25 @@ fn contractible<B: Bits>(run: &Run<B>) -> [Option<LocalId>; 2] {
     }
 }
 
+/// A sum and a product with `contract` may fuse if only one has `reassoc` too. The normal form does not
+/// show that, so to have such a pair is a pledge.
+pub fn pledge_mixed<B: Bits>(
+    run: &mut Run<B>,
+    flags: Flags,
+    format: Format,
+    operands: [&Lane<B>; 2],
+) {
+    for (at, product) in contractible(run).into_iter().enumerate() {
+        let is_mixed = product.and_then(|it| run.function.definition(it)).is_some_and(|it| {
+            matches!(it.operation, Operation::Binary { flags: own, .. } if own.has(Flags::REASSOC) != flags.has(Flags::REASSOC))
+        });
+        if is_mixed {
+            let sizes = [at, 1 - at].map(|it| name(run, format, FloatOp::Abs, operands[it]));
+            run.pledge("`contract` on a product and its sum", sizes.concat());
+        }
+    }
+}
+
 /// `fmul contract`, whose factors are kept for a sum that may fuse with it.
 pub fn product<B: Bits>(
     run: &mut Run<B>,

@@ -339,6 +339,7 @@ define <1 x i8> @tgt_vector_variant_called_proved(i8 %x) {
 
 declare i8 @has_variant(i8) nounwind "vector-function-abi-variant"="_ZGV_LLVM_N2v_has_variant(twice)"
 
+; REASON: a rewrite that may rest on what @has_variant does
 define i8 @src_load_moved_over_a_function_with_a_variant_unsupported(ptr %p) {
   call i8 @has_variant(i8 0)
   %x = load i8, ptr %p
@@ -351,6 +352,7 @@ define i8 @tgt_load_moved_over_a_function_with_a_variant_unsupported(ptr %p) {
   ret i8 %x
 }
 
+; REASON: value mismatch
 define i8 @src_other_result_after_a_function_with_a_variant_refuted() {
   call i8 @has_variant(i8 0)
   ret i8 1

@@ -462,6 +462,7 @@ define i32 @tgt_check_without_a_size_proved(ptr %p, ptr %f, i32 %x) {
   ret i32 %r
 }
 
+; REASON: a rewrite that may rest on what @__snprintf_chk does
 define i32 @src_check_that_fails_unsupported(ptr %p, ptr %f, i32 %x) {
   %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 0, i64 7, ptr %f, i32 %x)
   ret i32 %r
@@ -472,6 +473,7 @@ define i32 @tgt_check_that_fails_unsupported(ptr %p, ptr %f, i32 %x) {
   ret i32 %r
 }
 
+; REASON: a rewrite that may rest on what @__snprintf_chk does
 define i32 @src_check_of_the_format_unsupported(ptr %p, ptr %f, i32 %x) {
   %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 1, i64 -1, ptr %f, i32 %x)
   ret i32 %r
@@ -482,6 +484,7 @@ define i32 @tgt_check_of_the_format_unsupported(ptr %p, ptr %f, i32 %x) {
   ret i32 %r
 }
 
+; REASON: a rewrite that may rest on what @snprintf does
 define i32 @src_check_and_another_limit_unsupported(ptr %p, ptr %f, i32 %x) {
   %r = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 8, i32 0, i64 -1, ptr %f, i32 %x)
   ret i32 %r

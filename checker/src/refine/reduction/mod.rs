@@ -16,7 +16,7 @@ const ON_VALUES: Flags = Flags(Flags::NNAN.0 | Flags::NINF.0 | Flags::NSZ.0);
 ///
 /// The flags are held against the total alone. So the target may have only those that the source has
 /// throughout, and each value that leaves must have passed a step. Two groupings count as equal, so the
-/// target may compare no more totals than the source.
+/// target may use and compare no more totals than the source.
 fn flags([old, new]: &[Web; 2]) -> Option<Flags> {
     let shared = old.shared_flags();
     let is_regrouped = old.has_phi() && new.has_phi() && old.size() != new.size();
@@ -24,7 +24,12 @@ fn flags([old, new]: &[Web; 2]) -> Option<Flags> {
     let is_plain = [Format::Single, Format::Double]
         .iter()
         .all(|it| Modes::of(old.function).keeps_denormals(*it));
+    let may_fuse_more = Flags(shared).has(Flags::CONTRACT)
+        && new.contractible().any(|it| it)
+        && !old.contractible().all(|it| it);
     (is_regrouped
+        && !may_fuse_more
+        && new.totals() <= old.totals()
         && is_plain
         && !passes_on
         && new.any_flags() & !shared == 0

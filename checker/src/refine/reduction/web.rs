@@ -32,7 +32,7 @@ fn is_step(instruction: &Instruction, is_product: bool) -> bool {
                 .arguments
                 .iter()
                 .map(|it| &it.1)
-                .chain([&call.return_attributes])
+                .chain([&call.return_attributes, &call.function_attributes])
                 .all(|it| it.iter().len() == 0);
             let fits = matches!(&call.arguments[..], [(start, _), (lanes, _)] if start.ty == instruction.ty && *lanes.ty.scalar() == start.ty && lanes.ty != start.ty);
             callee_name(call).starts_with(name) && is_bare && fits && call.bundles.is_empty()
@@ -158,7 +158,11 @@ impl<'f> Web<'f> {
         let mut known = BTreeMap::new();
         self.members.iter().any(|&it| {
             let doubles = || {
-                self.inputs(it).into_iter().filter(|input| self.depends_on(*input, it)).count() > 1
+                let all = self.function.instructions();
+                // Several lanes of a vector that is summed may hold the same term.
+                let times = |input: usize| if all[input].ty == all[it].ty { 1 } else { 2 };
+                let inputs = self.inputs(it).into_iter();
+                inputs.filter(|input| self.depends_on(*input, it)).map(times).sum::<u32>() > 1
             };
             self.weight(it, &mut known) > 1 << 32
                 || !is_move(&self.function.instructions()[it]) && doubles()
@@ -180,6 +184,45 @@ impl<'f> Web<'f> {
         self.exits().iter().any(|it| is_move(it[0]))
     }
 
+    /// The members that an operand may be, straight or through phis outside the web.
+    fn origins(&self, operand: &Operand) -> BTreeSet<usize> {
+        let mut open = Vec::from_iter(definition(self.function, operand));
+        let mut seen = BTreeSet::from_iter(open.iter().copied());
+        while let Some(next) = open.pop() {
+            match &self.function.instructions()[next].operation {
+                Operation::Phi { incoming, .. } if !self.has(next) => {
+                    let earlier = incoming.iter().filter_map(|it| definition(self.function, &it.0));
+                    open.extend(earlier.filter(|it| seen.insert(*it)));
+                }
+                _ => {}
+            }
+        }
+        &seen & &self.members
+    }
+
+    /// How many different totals are used outside the web. Those that a phi joins count as one.
+    pub fn totals(&self) -> usize {
+        let mut totals = BTreeSet::new();
+        for (index, user) in self.function.instructions().iter().enumerate() {
+            if !self.has(index) && !matches!(user.operation, Operation::Phi { .. }) {
+                user.operation.each_operand(|it| totals.extend([self.origins(it)]));
+            }
+        }
+        totals.iter().filter(|it| !it.is_empty()).count()
+    }
+
+    /// Whether each product of the function has `contract`, and so may fuse with a step.
+    pub fn contractible(&self) -> impl Iterator<Item = bool> {
+        let is_product = |it: &&Instruction| {
+            matches!(it.operation, Operation::Binary { op: BinaryOp::FMul, .. })
+        };
+        self.function
+            .instructions()
+            .iter()
+            .filter(is_product)
+            .map(|it| flags_of(it).has(Flags::CONTRACT))
+    }
+
     /// How often a scalar member is compared or converted.
     pub fn inspections(&self) -> usize {
         let inspects = |it: &&Instruction| match &it.operation {
@@ -189,5 +232,38 @@ impl<'f> Web<'f> {
             _ => false,
         };
         self.exits().iter().map(|it| it[1]).filter(inspects).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Web;
+    use irlaw_ir::{Module, Source};
+
+    fn may_wrap(lane: &str) -> bool {
+        let text = format!(
+            "define float @f(float %x, i1 %c) {{
+            entry:
+              br label %loop
+            loop:
+              %sum = phi float [%x, %entry], [%next, %loop]
+              %one = insertelement <2 x float> poison, float {lane}, i32 0
+              %both = shufflevector <2 x float> %one, <2 x float> poison, <2 x i32> zeroinitializer
+              %part = call reassoc float @llvm.vector.reduce.fadd.v2f32(float -0.0, <2 x float> %both)
+              %next = fadd reassoc float %part, {other}
+              br i1 %c, label %loop, label %exit
+            exit:
+              ret float %next
+            }}",
+            other = if lane == "%x" { "%sum" } else { "%x" }
+        );
+        let module = Module::parse(Source::new("a.ll", text)).unwrap();
+        Web::of(module.function("f").unwrap(), false).may_wrap()
+    }
+
+    #[test]
+    fn a_loop_doubles_its_sum_by_adding_up_a_splat_of_it() {
+        assert!(may_wrap("%sum"));
+        assert!(!may_wrap("%x"));
     }
 }

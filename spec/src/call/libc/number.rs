@@ -3,7 +3,7 @@
 use super::{Libc, Outcome};
 use crate::intrinsic::{reverse, trailing_zeros};
 use crate::memory::{Pointer, encode, write_bytes};
-use crate::undef::settle;
+use crate::undef::{moves, settle};
 use crate::value::Lane;
 use crate::world::Choice;
 use irlaw_ir::Type;
@@ -13,16 +13,24 @@ fn with<B: Bits>(c: &Libc<B>, bits: B) -> Outcome<B> {
     Ok(Some(c.arguments[0].with(bits.zext(c.width()))))
 }
 
+/// To call a function on an argument outside its `domain` in C, or on undef or poison, is a pledge.
+fn pledge_outside<B: Bits>(c: &mut Libc<B>, what: &str, domain: impl Fn(&B) -> Bool<B>) {
+    let (world, argument) = (c.at.run.world, &c.arguments[0]);
+    let value = settle(world, argument).0.bits;
+    let is_unsettled = argument.poison.or(&moves(world, &argument.bits));
+    c.at.run.only_if(&is_unsettled.or(&domain(&value).not()), |run| {
+        run.pledge(what, vec![value.clone(), is_unsettled.bits()])
+    });
+}
+
 /// `isdigit` and `isascii` give any number but zero for yes. C defines `isdigit` only on a byte and on
-/// `EOF`, so to call it on more is a pledge.
+/// `EOF`.
 pub fn is_within<B: Bits>(c: &mut Libc<B>, first: u8, last: u8) -> Outcome<B> {
-    let (value, wish) = (&c.arguments[0].bits, c.at.run.world.choose(Choice::Either, c.width()));
     if c.site.name == "isdigit" {
-        let value = settle(c.at.run.world, &c.arguments[0]).0.bits;
-        c.at.run.only_if(&value.add(&value.like(1)).is_below(257).not(), |run| {
-            run.pledge("`isdigit` of a number that is no character", vec![value.clone()])
-        });
+        let what = "`isdigit` of a number that is no character";
+        pledge_outside(c, what, |it| it.add(&it.like(1)).is_below(257));
     }
+    let (value, wish) = (&c.arguments[0].bits, c.at.run.world.choose(Choice::Either, c.width()));
     let holds = value.sub(&value.like(first.into())).is_below(u64::from(last - first) + 1);
     with(c, holds.select(&wish.is_zero().select(&wish.like(1), &wish), &wish.like(0)))
 }
@@ -33,6 +41,7 @@ pub fn to_ascii<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
 
 /// The least value has none.
 pub fn abs<B: Bits>(c: &mut Libc<B>) -> Outcome<B> {
+    pledge_outside(c, "`abs` of the least value", |it| it.and(&it.neg()).is_negative().not());
     let value = &c.arguments[0].bits;
     let size = value.is_negative().select(&value.neg(), value);
     Ok(with(c, size.clone())?

@@ -25,7 +25,9 @@ fn expand<B: Bits>(c: &mut Libc<B>, index: usize) -> Result<Option<Vec<Text<B>>>
         let conversion = (byte == b'%').then(|| bytes.next().unwrap_or(0)).filter(|it| *it != b'%');
         let argument = conversion.and_then(|_| next.next());
         match (conversion, argument.and_then(|it| c.site.types().get(it).copied())) {
-            (None, _) | (Some(b'c'), Some(Type::Int(8..))) | (Some(b's'), Some(Type::Ptr(0))) => {}
+            (None, _)
+            | (Some(b'c'), Some(Type::Int(8..=32)))
+            | (Some(b's'), Some(Type::Ptr(0))) => {}
             _ => return Ok(None),
         }
         plan.push((conversion.unwrap_or(byte), argument));
@@ -64,7 +66,9 @@ fn emit<B: Bits>(c: &mut Libc<B>, stream: Option<usize>, texts: &[Text<B>]) -> O
     // A call that writes nothing is no effect, so only its stream tells it from the next.
     let idle_stream =
         stream.filter(|_| lanes.is_empty()).map(|it| settle(run.world, &c.arguments[it]).0.bits);
-    idle_stream.iter().for_each(|it| run.pledge("a use of a stream", vec![it.clone()]));
+    if let Some(stream) = &idle_stream {
+        run.pledge("a use of a stream", vec![run.state.effects.clone(), stream.clone()]);
+    }
     if lanes.is_empty() && c.site.name != "fputs" {
         return c.integer(&c.size(0));
     }
@@ -83,6 +87,7 @@ fn emit<B: Bits>(c: &mut Libc<B>, stream: Option<usize>, texts: &[Text<B>]) -> O
         stream
             .iter()
             .for_each(|it| c.at.memory.escapes.add(run.state.path.clone(), &it.provenance(), None));
+        crate::concurrency::check_nosync(run);
         let effect = Effect::new(
             "output",
             vec![Argument::Value(Vec::from_iter(stream)), Argument::Value(lanes)],

@@ -111,6 +111,7 @@ impl Prototype {
             derives: self.letters[2..].starts_with(char::is_uppercase)
                 && self.letters.starts_with('P'),
             keeps_first: self.letters[2..].starts_with("Sw") && self.letter(site, 0) == 'S',
+            reads_other: site.name.starts_with("ato") || site.name.starts_with("strto"),
             has_effects: matches!(
                 site.name,
                 "printf" | "fprintf" | "puts" | "fputs" | "putchar" | "fputc" | "fwrite"
