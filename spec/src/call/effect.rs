@@ -4,6 +4,7 @@
 use super::callee::identify;
 use super::{Conduct, Footprint};
 use crate::event::{Argument, CallEvent};
+use crate::fault::Undefined;
 use crate::machine::abandon;
 use crate::memory::{Change, Memory, Storage};
 use crate::promise::{Label, Promises};
@@ -59,11 +60,15 @@ impl<B: Bits> Effect<B> {
             true => identify(run, memory, (&callee, &signature), &Promises::pure(), &arguments),
             false => run.state.effects.clone(),
         };
+        let world = run.world;
         let does = |may: bool, deed: Deed| match may {
-            true => run.world.input(Input::Does(deed), std::slice::from_ref(&identity), 1).bit(0),
+            true => world.input(Input::Does(deed), std::slice::from_ref(&identity), 1).bit(0),
             false => Bool::no(),
         };
         let (synchronizes, known) = (acquires || releases, memory.exposed());
+        if synchronizes && run.promises.never_synchronizes {
+            run.undefined_if(does(true, Deed::Synchronizes), Undefined::Broken("nosync"));
+        }
         let footprint = |other| Footprint { arguments: Vec::new(), other, reach: known.clone() };
         let mut reads = footprint(does(releases, Deed::Other(false)));
         for (local, (_, is_read)) in memory.objects.locals.iter().zip(&mut reads.reach.locals) {

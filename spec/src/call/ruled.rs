@@ -7,7 +7,7 @@ use crate::memory::{Memory, Pointer};
 use crate::promise::{AtCall, Captures, Promises};
 use crate::run::Run;
 use crate::undef::settle;
-use irlaw_ir::{Attribute, Type};
+use irlaw_ir::{Attribute, Attributes, Type};
 use irlaw_smt::{Bits, Bool};
 
 /// What a callee with a rule does, as far as attributes can speak of it.
@@ -87,9 +87,8 @@ fn forbids(attribute: &Attribute, profile: &Profile, write: bool) -> bool {
 }
 
 /// Whether an argument is passed in another way than the callee takes it.
-fn is_misplaced<B>(site: &Site<B>, index: usize) -> bool {
+fn is_misplaced<B>(site: &Site<B>, index: usize, attributes: &Attributes) -> bool {
     let parameter = site.declaration.and_then(|it| it.parameters.get(index));
-    let attributes = site.attributes(index);
     attributes.iter().map(Attribute::keyword).any(|word| match word {
         "zeroext" | "signext" | "noext" => parameter.is_some_and(|it| !it.attributes.has(word)),
         "inreg" => !parameter.is_some_and(|it| it.attributes.has(word)),
@@ -104,7 +103,7 @@ fn is_misdescribed<B>(
     profile: &Profile,
 ) -> bool {
     let (attributes, is_returned) = (site.attributes(index), index == 0 && profile.returns_first);
-    if (attributes.has("returned") && !is_returned) || is_misplaced(site, index) {
+    if (attributes.has("returned") && !is_returned) || is_misplaced(site, index, &attributes) {
         return true;
     } else if !matches!(site.ty(index).scalar(), Type::Ptr(_)) {
         return false;

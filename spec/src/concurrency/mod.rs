@@ -77,21 +77,6 @@ fn synchronize<B: Bits>(
     (effect.acquires, effect.releases) = (reads && has(Acquire), writes && has(Release));
     effect.releases_stack = run.env.threads.publishes_unordered;
     run.rely_on(Promise::Memory, &Bool::constant(effect.acquires || effect.releases));
-    if effect.acquires || effect.releases {
-        check_nosync(run);
-    }
-}
-
-/// The next effect may synchronize with another thread, which a `nosync` function must not.
-pub fn check_nosync<B: Bits>(run: &mut Run<B>) {
-    if run.promises.never_synchronizes {
-        let does = run.world.input(
-            Input::Does(Deed::Synchronizes),
-            std::slice::from_ref(&run.state.effects),
-            1,
-        );
-        run.undefined_if(does.bit(0), Undefined::Broken("nosync"));
-    }
 }
 
 impl<B: Bits> Shared<B> {

@@ -211,7 +211,7 @@ impl<'f> Web<'f> {
         totals.iter().filter(|it| !it.is_empty()).count()
     }
 
-    /// Whether each product of the function has `contract`, and so may fuse with a step.
+    /// For each product of the function, whether it has `contract`, and so may fuse with a step.
     pub fn contractible(&self) -> impl Iterator<Item = bool> {
         let is_product = |it: &&Instruction| {
             matches!(it.operation, Operation::Binary { op: BinaryOp::FMul, .. })

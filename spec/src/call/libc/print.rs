@@ -87,7 +87,6 @@ fn emit<B: Bits>(c: &mut Libc<B>, stream: Option<usize>, texts: &[Text<B>]) -> O
         stream
             .iter()
             .for_each(|it| c.at.memory.escapes.add(run.state.path.clone(), &it.provenance(), None));
-        crate::concurrency::check_nosync(run);
         let effect = Effect::new(
             "output",
             vec![Argument::Value(Vec::from_iter(stream)), Argument::Value(lanes)],
