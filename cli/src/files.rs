@@ -3,6 +3,7 @@
 use crate::status::Status;
 use crate::{llvm, output};
 use irlaw_ir::{Error, Module, Source, is_bitcode};
+use irlaw_spec::target::verified;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -26,6 +27,11 @@ impl Input {
 
     pub fn parse(&self) -> Result<Module, Error> {
         Module::parse(self.source.clone())
+    }
+
+    /// [`Input::parse`], for a module whose functions are to be run.
+    pub fn program(&self) -> Result<Module, Error> {
+        self.parse().and_then(verified)
     }
 
     /// Fails if [`Input::write`] surely would.

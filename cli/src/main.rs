@@ -7,6 +7,7 @@ mod execution;
 mod files;
 mod hints;
 mod interrupts;
+mod intrinsics;
 mod layout;
 mod lit;
 mod llvm;
@@ -49,6 +50,8 @@ enum Command {
     Run(run::Args),
     /// Draw a type in a register, as an integer and in memory
     Layout(layout::Args),
+    /// List the SIMD intrinsics that irlaw knows
+    Intrinsics(intrinsics::Args),
     /// Show, lint, migrate and prove things about `!llvm.loop` metadata
     Hints(hints::Args),
     /// Prove the catalogue of laws
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Command::Opt(args) => return stand_in::run("opt", &args.arguments),
         Command::Run(args) => run::run(&args),
         Command::Layout(args) => layout::run(&args),
+        Command::Intrinsics(args) => intrinsics::run(&args),
         Command::Hints(args) => hints::run(args),
         Command::Prove(args) => prove::run(&args),
         Command::Recheck(args) => recheck::run(&args),

@@ -48,7 +48,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status, Error> {
-    let module: &Module = Box::leak(files::module(&args.file)?.into());
+    let module: &Module = Box::leak(files::Input::read(&args.file)?.program()?.into());
     let (source, function) = (&module.source, chosen(module, args.func.as_deref())?);
     let endian = args.endian.unwrap_or(endian_of(module));
     let options = Options {

@@ -203,4 +203,6 @@ pub enum Reading {
     AddressSpaceCast,
     /// A callee with an exact definition does what its body says.
     CalleeBody,
+    /// A target's intrinsic is its instruction, spelled out in plain IR.
+    TargetIntrinsic,
 }

@@ -21,6 +21,7 @@ pub mod global;
 pub mod hints;
 mod instruction;
 mod intrinsic;
+pub use intrinsic::target;
 pub mod layout;
 pub mod machine;
 pub mod memory;

@@ -12,9 +12,9 @@ pub fn vscale_range(function: &Function) -> Option<(u32, Option<u32>)> {
     })
 }
 
-/// Whether the function's meaning depends on vscale: whether it calls `llvm.vscale` or a scalable
-/// `get.vector.length`, or a scalable type stands anywhere in it, in an attribute, or in the header of
-/// a callee.
+/// Whether the function's meaning depends on vscale: whether it calls `llvm.vscale`, an intrinsic
+/// of SVE or a scalable `get.vector.length`, or a scalable type stands anywhere in it, in an
+/// attribute, or in the header of a callee.
 pub fn uses_vscale(module: &Module, function: &Function) -> bool {
     let mut instructions = function.body.iter().flat_map(|body| &body.instructions);
     in_header(function)
@@ -40,6 +40,7 @@ fn in_operand(module: &Module, operand: &Operand) -> bool {
             Value::Global(name) => {
                 let initializer = module.global(name).and_then(|it| it.initializer.as_ref());
                 name.starts_with("llvm.vscale")
+                    || name.starts_with("llvm.aarch64.sve.")
                     || module.function(name).is_some_and(in_header)
                     || initializer.is_some_and(in_initializer)
             }

@@ -42,6 +42,8 @@ enum Command {
     RecordHints,
     /// Compare the interpreter with six real targets, through llc and qemu-user
     Targets(irlaw_tests::targets::Args),
+    /// Compare each row of the targets' intrinsics with its instruction, through llc
+    Intrinsics(irlaw_tests::intrinsics::Args),
     /// Time `irlaw hints migrate` against `opt-22 -S`
     BenchMigrate(irlaw_tests::hints::bench::Args),
     /// Time irlaw and its peers, and rewrite the figures in docs/benchmarks.md
@@ -72,6 +74,7 @@ fn run(command: Command) -> std::io::Result<()> {
         Command::Mutants(args) => irlaw_tests::mutants::run(&args),
         Command::RecordHints => irlaw_tests::hints::record(),
         Command::Targets(args) => irlaw_tests::targets::run(&args),
+        Command::Intrinsics(args) => irlaw_tests::intrinsics::run(&args),
         Command::BenchMigrate(args) => irlaw_tests::hints::bench::run(&args),
         Command::Bench(args) => irlaw_tests::bench::run(&args),
         Command::Workload(args) => irlaw_tests::workload::run(&args),

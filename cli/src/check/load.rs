@@ -8,6 +8,7 @@ use crate::files::{self, Input};
 use crate::opt::PassRun;
 use irlaw_checker::refine::Side;
 use irlaw_ir::{DataLayout, Error, Module};
+use irlaw_spec::target::verified;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -97,7 +98,7 @@ pub fn batch(
     let load = |path: &Result<PathBuf, Error>| match optimizer {
         Some(optimizer) => optimizer.units_of_file(path.clone()),
         None => {
-            vec![path.clone().and_then(|it| Ok(Unit::new(&it, read(args, &it)?.parse()?))).into()]
+            vec![path.clone().and_then(|it| Ok(Unit::new(&it, read(args, &it)?.program()?))).into()]
         }
     };
     if optimizer.is_none()
@@ -128,9 +129,9 @@ fn read(args: &Args, path: &Path) -> Result<Input, Error> {
 
 /// Joins two files into one unit, unless either has a pair of its own.
 fn two_files(args: &Args, first: &Path, second: &Path) -> Vec<Result<Unit, Error>> {
-    let before = read(args, first).and_then(|input| input.parse());
+    let before = read(args, first).and_then(|input| input.program());
     let input = read(args, second);
-    let after = input.as_ref().map_err(Error::clone).and_then(Input::parse);
+    let after = input.as_ref().map_err(Error::clone).and_then(Input::program);
     if [&before, &after].into_iter().flatten().any(|module| args.stems().has_pair(module)) {
         return vec![before.map(|it| Unit::new(first, it)), after.map(|it| Unit::new(second, it))];
     }
@@ -142,9 +143,9 @@ fn two_files(args: &Args, first: &Path, second: &Path) -> Vec<Result<Unit, Error
     let completed = if has_layout { None } else { input.source.with_layout_of(&before) };
     let shares_layout = completed.is_some();
     let after = match completed.filter(|_| before.layout != DataLayout::default()) {
-        Some(source) => {
-            Module::parse(source).map(|module| File { path: None, module: module.into() })
-        }
+        Some(source) => Module::parse(source)
+            .and_then(verified)
+            .map(|module| File { path: None, module: module.into() }),
         None => after.map(|module| File { path: Some(second.to_owned()), module: module.into() }),
     };
     vec![after.map(|it| Unit { after: Some(it), shares_layout, ..Unit::new(first, before) })]

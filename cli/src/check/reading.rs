@@ -27,6 +27,10 @@ pub fn reading(reading: Reading) -> (&'static str, &'static str) {
         Reading::CalleeBody => {
             ("callee-body", "this rests on the bodies of the callees that the module defines")
         }
+        Reading::TargetIntrinsic => (
+            "target-intrinsic",
+            "this takes a target's intrinsic to be its instruction, spelled out in plain IR",
+        ),
         Reading::AddressSpaceCast => (
             "address-space-cast",
             "this takes `addrspacecast` to move all addresses of an object alike",

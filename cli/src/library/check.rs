@@ -127,7 +127,9 @@ pub fn check(module: &str, options: &Options) -> Result<Report, Error> {
 }
 
 fn decide(module: &str, options: &Options) -> Result<refine::Verdict, Error> {
-    let module = &Module::parse(source(module)?).map_err(Error::of)?;
+    let module = &Module::parse(source(module)?)
+        .and_then(irlaw_spec::target::verified)
+        .map_err(Error::of)?;
     let program = |name: &str| match module.function(name).filter(|it| it.body.is_some()) {
         Some(function) => Ok(Program { module, function }),
         None => Err(Error::new(format!("@{name} is not defined"))),

@@ -108,14 +108,12 @@ fn dispatch<B: Bits>(
     if variadic::call(at, site)? {
         return Ok(Vec::new());
     } else if site.name.starts_with("llvm.") && !intrinsic::is_called_blindly(site.call) {
-        let row = intrinsic::row_for(at.run, site)?;
-        for &(index, _) in row.accesses {
-            let space = space_of(site.ty(index));
-            site.arguments[index]
-                .iter_mut()
-                .for_each(|it| *it = flatten(at.run, at.memory, space, it));
+        if let Some(row) = intrinsic::target::find(at.run, site)? {
+            prepare(at, site, row.access(site).as_slice())?;
+            return row.apply(at, site);
         }
-        ruled::check(at.run, at.memory, site, &Profile::of_intrinsic(site, row.accesses))?;
+        let row = intrinsic::row_for(at.run, site)?;
+        prepare(at, site, row.accesses)?;
         return row.apply(at, site);
     } else if library::has_rule(at.run, site) {
         site.library = None;
@@ -137,6 +135,19 @@ fn dispatch<B: Bits>(
             unknown::call(at.run, at.memory, site, address)
         }
     }
+}
+
+/// Makes ready for an intrinsic that accesses memory through these arguments.
+fn prepare<B: Bits>(
+    at: &mut Operands<B>,
+    site: &mut Site<B>,
+    accesses: &[(usize, bool)],
+) -> Result<()> {
+    for &(index, _) in accesses {
+        let space = space_of(site.ty(index));
+        site.arguments[index].iter_mut().for_each(|it| *it = flatten(at.run, at.memory, space, it));
+    }
+    ruled::check(at.run, at.memory, site, &Profile::of_intrinsic(site, accesses))
 }
 
 /// A callee that `!callees` does not list is undefined behaviour. Inline assembly has no address.

@@ -66,12 +66,10 @@ fn plan<'p, B: Bits>(
     }
 }
 
-/// Whether each element is on, and where it lies.
-fn places<B: Bits>(
-    run: &mut Run<B>,
-    plan: &Plan<B>,
-    element: &Type,
-) -> Result<Vec<(Bool<B>, Pointer<B>)>> {
+/// Whether an element is on, and where it lies.
+pub type Place<B> = (Bool<B>, Pointer<B>);
+
+fn places<B: Bits>(run: &mut Run<B>, plan: &Plan<B>, element: &Type) -> Result<Vec<Place<B>>> {
     let shapes = run.env.shapes;
     let size = run.known(shapes.store_size(element))?;
     if plan.addressing != Addressing::Scattered && shapes.layout.bits(element, 1) != Some(8 * size)
@@ -108,13 +106,25 @@ fn places<B: Bits>(
 /// A lane that is off is that of the last argument, and in a predicated load poison.
 pub fn load<B: Bits>(addressing: Addressing, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     let (ty, element) = (&site.instruction.ty, site.instruction.ty.scalar());
-    let mut result = match site.name.contains(".vp.") {
+    let result = match site.name.contains(".vp.") {
         true => at.run.known(at.run.env.shapes.lanes(ty))?.map(|it| Lane::poison(it.0)).collect(),
         false => site.arguments[site.arguments.len() - 1].clone(),
     };
     let plan = plan(at.run, site, addressing, 0, ty);
-    let (places, label) = (places(at.run, &plan, element)?, Label::of(at.run, site.instruction)?);
-    let stride = result.len() / places.len();
+    let places = places(at.run, &plan, element)?;
+    let result = read_lanes(at, site, &places, element, result)?;
+    fast_math::on_call(at.run, site, result)
+}
+
+/// `result`, with the element at each place that is on.
+pub fn read_lanes<B: Bits>(
+    at: &mut Operands<B>,
+    site: &Site<B>,
+    places: &[Place<B>],
+    element: &Type,
+    mut result: Vec<Lane<B>>,
+) -> Lanes<B> {
+    let (stride, label) = (result.len() / places.len(), Label::of(at.run, site.instruction)?);
     for ((on, pointer), lanes) in
         places.iter().zip(result.chunks_mut(stride)).filter(|it| !it.0.0.is_surely(false))
     {
@@ -126,14 +136,25 @@ pub fn load<B: Bits>(addressing: Addressing, at: &mut Operands<B>, site: &Site<B
             .zip(loaded)
             .for_each(|(lane, loaded)| *lane = Lane::select(on, &loaded, lane));
     }
-    fast_math::on_call(at.run, site, result)
+    Ok(result)
 }
 
 pub fn store<B: Bits>(addressing: Addressing, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
     let (element, values) = (site.ty(0).scalar(), &site.arguments[0]);
     let plan = plan(at.run, site, addressing, 1, site.ty(0));
-    let (places, label) = (places(at.run, &plan, element)?, Label::of(at.run, site.instruction)?);
-    let stride = values.len() / places.len();
+    let places = places(at.run, &plan, element)?;
+    write_lanes(at, site, &places, element, values)
+}
+
+/// Writes the elements whose places are on, the first one first.
+pub fn write_lanes<B: Bits>(
+    at: &mut Operands<B>,
+    site: &Site<B>,
+    places: &[Place<B>],
+    element: &Type,
+    values: &[Lane<B>],
+) -> Lanes<B> {
+    let (stride, label) = (values.len() / places.len(), Label::of(at.run, site.instruction)?);
     for ((on, pointer), lanes) in
         places.iter().zip(values.chunks(stride)).filter(|it| !it.0.0.is_surely(false))
     {

@@ -1,4 +1,5 @@
-//! Intrinsics. Each is a row of [`table`]: a name, a signature, its effects and a rule.
+//! Intrinsics. Each is a row of [`table`]: a name, a signature, its effects and a rule. Those
+//! of a target have their own table, in [`target`].
 
 mod constrained;
 mod fixed;
@@ -13,6 +14,7 @@ mod runtime;
 mod selection;
 mod signature;
 mod table;
+pub mod target;
 mod vector;
 
 pub use predicated::{IDLE_LANES, greatest_length};
@@ -129,11 +131,14 @@ pub fn is_called_blindly(call: &Call) -> bool {
     is_opaque(callee_name(call)) || is_volatile_transfer(call)
 }
 
-/// Whether an intrinsic is called like an unknown function, as all those of a target are.
+/// Whether an intrinsic is called like an unknown function, as a target's are that have no row.
 pub fn is_opaque(name: &str) -> bool {
     let targets = ["x86.", "aarch64.", "arm.", "s390.", "ppc.", "riscv.", "wasm."];
     let own = name.strip_prefix("llvm.").unwrap_or_default();
-    targets.iter().any(|target| own.starts_with(target)) || unknown_row(name).is_some()
+    match targets.iter().any(|target| own.starts_with(target)) {
+        true => !target::is_known(name),
+        false => unknown_row(name).is_some(),
+    }
 }
 
 /// Whether an intrinsic only computes each lane of its result from those of its arguments.

@@ -1,0 +1,117 @@
+//! The intrinsics of x86, NEON, SVE, s390x and PowerPC. Each target has a folder of rows, which are
+//! written from the definitions of its instructions with the shared rules of [`rule`].
+//!
+//! The Language Reference is silent on them, so one principle says how poison and undef spread:
+//! **an intrinsic means what its instruction would mean if it were spelled out, lane by lane, in
+//! plain IR without flags.** So:
+//!
+//! - A lane of the result is poison if a lane that it is computed from is poison.
+//! - A lane that a mask or an index picks is as with `select`: it is poison if the picked lane is, or
+//!   the mask or the index. The lanes that are not picked do not count.
+//! - Each operand is used once. An undef in it is one value for the whole call.
+//! - A lane that the instruction leaves undefined is undef.
+//! - Float arithmetic gives the NaNs that LLVM's own may give.
+//! - Memory is accessed as by `load` and `store`, with the provenance of the pointer operand.
+
+mod neon;
+mod powerpc;
+mod rule;
+mod s390x;
+mod signature;
+mod sve;
+mod table;
+mod verify;
+mod x86;
+
+pub use signature::{Form, Slot, width};
+pub use table::{Intrinsic, Target, named};
+pub use verify::verified;
+
+use super::Lanes;
+use crate::call::Site;
+use crate::event::Reading;
+use crate::fault::Result;
+use crate::instruction::fast_math::{ON_VALUES, forbid, on_result};
+use crate::instruction::float::format_of;
+use crate::layout::Endian;
+use crate::machine::{Operands, Value};
+use crate::run::Run;
+use crate::value::Lane;
+use irlaw_ir::Type;
+use irlaw_smt::Bits;
+use rule::{Args, Floats};
+use signature::Fit;
+use table::Rule;
+
+/// A call that has a row.
+pub(crate) struct Found<B> {
+    intrinsic: &'static Intrinsic,
+    rule: Rule<B>,
+    /// The value of each operand that must be a constant, and zero for the others.
+    constants: Vec<i64>,
+}
+
+pub(crate) fn is_known(name: &str) -> bool {
+    !table::named(name).is_empty()
+}
+
+/// The row of a call, or `None` if its name has none.
+pub(crate) fn find<B: Bits>(run: &Run<B>, site: &Site<B>) -> Result<Option<Found<B>>> {
+    let mut gap = None;
+    for intrinsic in table::named(site.name) {
+        match intrinsic.signature.fit(site.call, &site.instruction.ty) {
+            Fit::Modelled(constants) => {
+                return Ok(Some(Found { intrinsic, rule: intrinsic.rule(), constants }));
+            }
+            Fit::Unmodelled(what) => gap = Some(what),
+            Fit::Wrong(_) => _ = gap.get_or_insert_with(|| "with these types".into()),
+        }
+    }
+    gap.map_or(Ok(None), |gap| run.unsupported(format!("the intrinsic @{} {gap}", site.name)))
+}
+
+impl<B: Bits> Found<B> {
+    /// The operand through which it accesses memory, and whether it writes.
+    pub fn access(&self, site: &Site<B>) -> Option<(usize, bool)> {
+        let pointer = site.types().iter().position(|it| matches!(it, Type::Ptr(_)))?;
+        Some((pointer, site.instruction.ty == Type::Void))
+    }
+
+    pub fn apply(&self, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
+        at.run.use_reading(Reading::TargetIntrinsic);
+        let mut operands = with_flags(at.run, site)?;
+        let is_mirrored = self.intrinsic.target == Target::PowerPc
+            && !matches!(self.rule, Rule::Memory(_))
+            && at.run.endian() == Endian::Little;
+        if is_mirrored {
+            operands.iter_mut().for_each(|lanes| lanes.reverse());
+        }
+        if let Some(name) = self.intrinsic.target.hidden_state(self.rule.is_on_floats(), at.run) {
+            return at.run.unsupported(format!("@{} together with {name}", site.name));
+        }
+        let args = Args::new(at.run, site, self.intrinsic, &operands, &self.constants);
+        let mut result = match self.rule {
+            Rule::Lanes(rule) => rule(&args),
+            Rule::Floats(rule) => rule(&mut Floats::new(at.run, site)?, &args),
+            Rule::Memory(rule) => rule(at, &args)?,
+        };
+        if is_mirrored {
+            result.reverse();
+        }
+        let (flags, value) = (site.call.flags, Value::of(at.run.world, result));
+        let value = on_result(at.run, flags, &site.instruction.ty, value, &[])?;
+        Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
+    }
+}
+
+/// The operands, with each lane poison that `nnan` or `ninf` on the call forbids.
+fn with_flags<B: Bits>(run: &Run<B>, site: &Site<B>) -> Result<Vec<Vec<Lane<B>>>> {
+    let (flags, mut operands) = (site.call.flags, site.arguments.clone());
+    for (index, lanes) in operands.iter_mut().enumerate() {
+        if flags.has(ON_VALUES) && matches!(site.ty(index).scalar(), Type::Float(_)) {
+            let format = format_of(run, site.ty(index))?;
+            lanes.iter_mut().for_each(|lane| *lane = forbid(flags, format, lane));
+        }
+    }
+    Ok(operands)
+}

@@ -1,0 +1,25 @@
+//! Calls of a target's intrinsics that LLVM's verifier rejects.
+
+use super::signature::Fit;
+use super::table::named;
+use crate::call::callee_name;
+use irlaw_ir::{Error, Instruction, Module};
+
+/// The module, or else the first call whose types or constants its intrinsic cannot have.
+pub fn verified(module: Module) -> Result<Module, Error> {
+    let instructions = module.functions.iter().flat_map(|it| it.instructions());
+    let first = instructions.into_iter().find_map(|it| Some((it.span, fault(it)?)));
+    match first {
+        Some((span, cause)) => Err(Error::new(&module.source, span, cause)),
+        None => Ok(module),
+    }
+}
+
+fn fault(instruction: &Instruction) -> Option<String> {
+    let call = instruction.operation.call()?;
+    let causes = named(callee_name(call)).iter().map(|it| {
+        let Fit::Wrong(cause) = it.signature.fit(call, &instruction.ty) else { return None };
+        Some(format!("`llvm.{}` {cause}", it.name))
+    });
+    causes.collect::<Option<Vec<_>>>()?.into_iter().next()
+}
