@@ -1,10 +1,10 @@
-// One step of base64 with SSSE3: twelve bytes become 16 letters. The input has four bytes to spare.
+// One step of base64 with SSSE3: twelve bytes become 16 letters.
 #include <immintrin.h>
 #include <stdint.h>
 
 static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-void scalar(char *restrict out, const uint8_t in[restrict static 16]) {
+void scalar(char *restrict out, const uint8_t *restrict in) {
     for (int i = 0; i < 4; i++) {
         uint32_t bits = in[3 * i] << 16 | in[3 * i + 1] << 8 | in[3 * i + 2];
         for (int k = 0; k < 4; k++)
@@ -12,10 +12,11 @@ void scalar(char *restrict out, const uint8_t in[restrict static 16]) {
     }
 }
 
-void simd(char *restrict out, const uint8_t in[restrict static 16]) {
+void simd(char *restrict out, const uint8_t *restrict in) {
+    __m128i bytes = _mm_unpacklo_epi64(_mm_loadu_si64(in), _mm_loadu_si32(in + 8));
     // Each 32-bit lane gets the 24 bits of one group.
     __m128i order = _mm_setr_epi8(2, 1, 0, -1, 5, 4, 3, -1, 8, 7, 6, -1, 11, 10, 9, -1);
-    __m128i bits = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)in), order);
+    __m128i bits = _mm_shuffle_epi8(bytes, order);
     __m128i first = _mm_srli_epi32(bits, 18);
     __m128i second = _mm_and_si128(_mm_srli_epi32(bits, 4), _mm_set1_epi32(0x3f00));
     __m128i third = _mm_and_si128(_mm_slli_epi32(bits, 10), _mm_set1_epi32(0x3f0000));

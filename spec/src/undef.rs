@@ -58,6 +58,13 @@ pub(crate) fn repeated<B: Bits>(
     lanes
 }
 
+/// Makes each lane a use of its own, whichever draws it shares with the others.
+pub(crate) fn use_apart<B: Bits>(world: &dyn World<B>, lanes: &mut [Lane<B>]) {
+    for lane in lanes.iter_mut().skip(1).filter(|lane| varies(world, lane)) {
+        *lane = another_use(world, lane);
+    }
+}
+
 /// The lane with each undef at rest, and whether the lane is not settled.
 pub fn settle<B: Bits>(world: &dyn World<B>, lane: &Lane<B>) -> (Lane<B>, Bool<B>) {
     let mut resting = [Lane { poison: Bool::no(), ..lane.clone() }];

@@ -1,7 +1,9 @@
 //! The values that vscale can take, and whether they matter.
 
+use crate::call::callee_name;
 use crate::intrinsic::greatest_length;
 use crate::shape::contains;
+use crate::target::{Target, named};
 use irlaw_ir::{Attribute, Attributes, Function, Module, Operand, Operation, Type, Value};
 
 /// The values of vscale that `vscale_range` allows: the least, and the greatest if there is one.
@@ -10,6 +12,13 @@ pub fn vscale_range(function: &Function) -> Option<(u32, Option<u32>)> {
         Attribute::VScaleRange { min, max } => Some(((*min).max(1), *max)),
         _ => None,
     })
+}
+
+/// The greatest vscale with which the function can run at all. One that has an instruction of SVE can
+/// only be compiled for SVE, whose registers have at most 2,048 bits.
+pub fn architectural_limit(function: &Function) -> Option<u32> {
+    let mut calls = function.instructions().iter().filter_map(|it| it.operation.call());
+    calls.any(|it| named(callee_name(it)).iter().any(|row| row.target == Target::Sve)).then_some(16)
 }
 
 /// Whether the function's meaning depends on vscale: whether it calls `llvm.vscale`, an intrinsic

@@ -2,7 +2,7 @@
 
 use super::{Bound, Pair, Place, Side, Verdict};
 use irlaw_ir::Span;
-use irlaw_spec::vscale::{uses_vscale, vscale_range};
+use irlaw_spec::vscale::{architectural_limit, uses_vscale, vscale_range};
 
 pub fn refuse(what: impl Into<String>, span: Span) -> Verdict {
     Verdict::Unsupported { what: what.into(), place: Place { side: Side::Tgt, span } }
@@ -32,6 +32,7 @@ pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<Bound>) {
     {
         return (vec![least], None);
     }
+    let greatest = greatest.into_iter().chain(architectural_limit(pair.src.function)).min();
     let last = greatest.unwrap_or(u32::MAX).min(most).max(least);
     let mut vscales: Vec<u32> = (least..=last)
         .filter(|vscale| range.is_none() || vscale.is_power_of_two() || *vscale == least)

@@ -8,7 +8,8 @@
 //! - A lane of the result is poison if a lane that it is computed from is poison.
 //! - A lane that a mask or an index picks is as with `select`: it is poison if the picked lane is, or
 //!   the mask or the index. The lanes that are not picked do not count.
-//! - Each operand is used once. An undef in it is one value for the whole call.
+//! - Each lane of the result is a use of its own, as with `shufflevector`: it may see another value
+//!   of an undef than the other lanes do.
 //! - A lane that the instruction leaves undefined is undef.
 //! - Float arithmetic gives the NaNs that LLVM's own may give.
 //! - Memory is accessed as by `load` and `store`, with the provenance of the pointer operand.
@@ -36,6 +37,7 @@ use crate::instruction::float::format_of;
 use crate::layout::Endian;
 use crate::machine::{Operands, Value};
 use crate::run::Run;
+use crate::undef::use_apart;
 use crate::value::Lane;
 use irlaw_ir::Type;
 use irlaw_smt::Bits;
@@ -98,6 +100,7 @@ impl<B: Bits> Found<B> {
         if is_mirrored {
             result.reverse();
         }
+        use_apart(at.run.world, &mut result);
         let (flags, value) = (site.call.flags, Value::of(at.run.world, result));
         let value = on_result(at.run, flags, &site.instruction.ty, value, &[])?;
         Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
