@@ -104,7 +104,8 @@ impl Bounds {
     }
 
     /// With no flag, the widest loop of the target can run twice, each other once, and one turn remains.
-    /// A comparison that the target adds can go either way.
+    /// A comparison that the target adds can go either way, and so can each of the source, if the
+    /// target has no loop.
     pub fn of(pair: Pair, options: &Options, vscale: u32) -> Bounds {
         let mut bounds = Bounds::fixed(options);
         let Some(body) = pair
@@ -119,9 +120,8 @@ impl Bounds {
         let (cfg, ratios) = (Cfg::new(body), ratios(pair, vscale));
         let wide = BTreeSet::from_iter(ratios.iter().copied().filter(|it| *it > 1));
         let (old, new) = (guards(pair.src, vscale), guards(pair.tgt, vscale));
-        let guard =
-            new.difference(&old).copied().filter(|it| *it <= GREATEST_GUARD).max().unwrap_or(0)
-                as u32;
+        let changed = if has_loop(pair.tgt) { &new - &old } else { old };
+        let guard = changed.into_iter().filter(|it| *it <= GREATEST_GUARD).max().unwrap_or(0) as u32;
         let turns = (wide.iter().sum::<u32>() + wide.last().unwrap_or(&0)).max(guard);
         if turns > LEAST_TURNS && !cfg.loops().is_empty() {
             let of_source = |at: usize| {

@@ -1,6 +1,7 @@
 //! A pair with loops: an induction first, then concrete runs, and unrolling last.
 
 use super::{Attempt, Check};
+use crate::refine::bounds::has_loop;
 use crate::refine::kernel::induction::Obstacle;
 use crate::refine::kernel::{Case, Cases, Holds};
 use crate::refine::replay::{LONGEST_TRIAL, Replay};
@@ -19,9 +20,17 @@ impl Check<'_> {
         vscale: u32,
         has_inducted: &mut bool,
     ) -> Attempt {
+        let unrolled = || self.under_either_numbering(cases, vscale);
+        // Straight code mostly stands for a loop of a few turns, as a SIMD routine's block does.
+        if !has_loop(self.pair.tgt) && !*has_inducted {
+            match until(self.tools, share_of_time(self.tools, 3), unrolled) {
+                Ok((holds, extent)) if !holds.may_be_cut() => return Ok((holds, extent)),
+                Err(refuted @ Verdict::Refuted(_)) => return Err(refuted),
+                _ => {}
+            }
+        }
         let induction = self.by_induction(cases, vscale, *has_inducted);
         *has_inducted = induction.is_ok();
-        let unrolled = || self.under_either_numbering(cases, vscale);
         match induction {
             Ok(found) => Ok(found),
             // Unrolling may fold away the way to it, and then soon.

@@ -145,6 +145,21 @@ impl<'q> Proof<'q> {
         }
     }
 
+    /// Replaces the first term of each pair by the second, in the obligations as they are simplified.
+    /// That the two differ must be closed.
+    pub fn identify(&mut self, pairs: &[(Term, Term)]) -> Result<(), Refusal> {
+        let mut rewriter = Rewriter::default();
+        for &(old, new) in pairs {
+            let is_proved = old.width() == new.width() && self.ledger.is_closed(old.differs(&new).bits());
+            require(is_proved, Refusal::UnprovedLemma)?;
+            rewriter.replace(old, new);
+        }
+        for obligation in &mut self.problem.obligations {
+            obligation.guessed = rewriter.rewrite_with(obligation.guessed, |it| self.ledger.facts.reduce(it));
+        }
+        Ok(())
+    }
+
     /// Simplifies obligations that are conjunctions, by the `context` that is part of each.
     pub fn simplify_within(&mut self, context: &[Term], members: &[usize]) -> Result<(), Refusal> {
         let (facts, mut rewriter) = (Facts::new(&conjuncts(context)), Rewriter::default());

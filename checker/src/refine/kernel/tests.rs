@@ -213,6 +213,8 @@ fn a_lemma_is_proved_before_it_is_used() {
         let lemma = proof.call_lemma(0, 0).unwrap();
         solve(proof.ledger(), lemma);
         assert_eq!(proof.identify_calls(0, 0), Err(Refusal::UnprovedLemma));
+        assert_eq!(proof.identify(&[(lemma, Term::zero(1))]), Err(Refusal::UnprovedLemma));
+        assert_eq!(proof.identify(&[(lemma, Term::zero(2))]), Err(Refusal::UnprovedLemma));
     });
 }
 

@@ -20,6 +20,7 @@ mod shrink;
 mod simplify;
 mod skeleton;
 mod solve;
+mod summands;
 mod testing;
 pub mod trips;
 mod uses;

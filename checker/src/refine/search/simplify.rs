@@ -1,6 +1,6 @@
 //! Which lemmas and contexts to simplify the obligations by.
 
-use super::{share_of_time, until};
+use super::{share_of_time, summands, until};
 use crate::refine::kernel::{Proof, Refusal};
 use irlaw_smt::{Args, Op, Term};
 use rustc_hash::FxHashMap;
@@ -13,6 +13,7 @@ pub fn simplify(proof: &mut Proof) -> Result<(), Refusal> {
     let tools = proof.ledger().question.tools;
     until(tools, share_of_time(tools, 8), || identify_calls(proof))?;
     proof.simplify();
+    until(tools, share_of_time(tools, 4), || summands::identify(proof))?;
     let mut contexts = contexts(proof).into_iter().take(MOST_CONTEXTS);
     contexts.try_for_each(|(context, members)| proof.simplify_within(&context, &members))
 }

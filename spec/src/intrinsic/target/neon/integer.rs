@@ -5,7 +5,7 @@ use crate::target::rule::Args;
 use crate::target::rule::bits::{blend, leading_signs, polynomial_product};
 use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
 use crate::target::rule::integer::{
-    Lost, absolute, dot, fixed_point, fold, saturating_absolute, saturating_mixed_add,
+    Lost, absolute, bits_above, dot, fixed_point, fold, saturating_absolute, saturating_mixed_add,
     saturating_negation,
 };
 use crate::target::rule::lanes::{groups, pairwise, permute_or, recut, zip};
@@ -111,10 +111,7 @@ pub fn saturated<B: Bits>(x: &Args<B>, value: &B) -> B {
 
 /// The high half of a sum or a difference.
 fn high_half<B: Bits>(x: &Args<B>, lost: Lost) -> Vec<Lane<B>> {
-    x.binary(|a, b| {
-        let whole = x.choice([B::add, B::sub])(a, b);
-        Unsigned.shift_right(lost, &whole, &whole.like(x.width.into())).zext(x.width)
-    })
+    x.binary(|a, b| bits_above(lost, &x.choice([B::add, B::sub])(a, b), x.width, x.width))
 }
 
 fn doubled_product<B: Bits>(a: &B, b: &B) -> B {

@@ -8,6 +8,7 @@ use crate::target::rule::Args;
 use crate::target::rule::bits::blend;
 use crate::target::rule::integer::Lost::{self, Dropped, Rounded};
 use crate::target::rule::integer::Sign::{Signed, Unsigned};
+use crate::target::rule::integer::bits_above;
 use crate::target::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
@@ -49,8 +50,7 @@ fn narrowing<B: Bits>(x: &Args<B>, lost: Lost) -> Vec<Lane<B>> {
 }
 
 fn wrapping_narrowing<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
-    let by = x.constant(1).unsigned_abs();
-    x.unary(|value| Unsigned.shift_right(Rounded, value, &value.like(by)).zext(x.width))
+    x.unary(|value| bits_above(Rounded, value, x.constant(1).unsigned_abs() as u32, x.width))
 }
 
 /// The second operand is shifted to the left, and the bits that it leaves empty are the first one's.

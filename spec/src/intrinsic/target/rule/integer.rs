@@ -189,3 +189,9 @@ pub fn fixed_point<B: Bits>(lost: Lost, base: &B, product: &B) -> B {
     let high = Signed.shift_right(lost, product, &product.like(u64::from(base.width()) - 1));
     Signed.saturate(Signed, &high.add(&base.sext(high.width())), base.width())
 }
+
+/// `width` bits of `value` from bit `low` up, after what lies below them is rounded or dropped.
+pub fn bits_above<B: Bits>(lost: Lost, value: &B, low: u32, width: u32) -> B {
+    let half = if lost == Lost::Rounded { 1 << (low - 1) } else { 0 };
+    value.add(&value.like(half)).extract(low, width)
+}
