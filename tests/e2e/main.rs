@@ -9,5 +9,6 @@ mod layout;
 mod opt;
 mod proofs;
 mod run;
+mod simd;
 mod support;
 mod workload;

@@ -121,7 +121,8 @@ impl Bounds {
         let wide = BTreeSet::from_iter(ratios.iter().copied().filter(|it| *it > 1));
         let (old, new) = (guards(pair.src, vscale), guards(pair.tgt, vscale));
         let changed = if has_loop(pair.tgt) { &new - &old } else { old };
-        let guard = changed.into_iter().filter(|it| *it <= GREATEST_GUARD).max().unwrap_or(0) as u32;
+        let guard =
+            changed.into_iter().filter(|it| *it <= GREATEST_GUARD).max().unwrap_or(0) as u32;
         let turns = (wide.iter().sum::<u32>() + wide.last().unwrap_or(&0)).max(guard);
         if turns > LEAST_TURNS && !cfg.loops().is_empty() {
             let of_source = |at: usize| {

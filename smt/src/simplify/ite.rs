@@ -83,7 +83,9 @@ pub fn choice_of_operands(_: Op, args: &[Term]) -> Option<Term> {
             || matches!(op, UDiv | SDiv | URem | SRem);
         (computes && a.width() > 1 && a.arity() <= 2).then_some(op)
     };
-    let is_index_bit = matches!(args[0].op()?, Op::Extract { .. });
+    // A bit of one of the results is no index: that is how `abs` is written.
+    let is_index_bit =
+        matches!(args[0].op()?, Op::Extract { .. }) && !args[1..].contains(&args[0].arg(0));
     let op = common(args[1], args[2]).filter(|_| is_index_bit)?;
     let pairs = || args[1].args().into_iter().zip(args[2].args());
     // With two operands to follow, shared terms would be visited again and again.

@@ -82,6 +82,11 @@ fn each_expectation_on_constructs_holds() {
 }
 
 #[test]
+fn each_expectation_on_intrinsics_holds() {
+    expectations_hold("intrinsics", "auto", 8);
+}
+
+#[test]
 fn input_is_accepted_or_refused_as_in_llvm() {
     expectations_hold("input", "sat", 11);
 }

@@ -68,6 +68,6 @@ topics!(
     additions aliasing attributes callees calls choices constants declarations fast_math floats globals
     lifetimes loans memory
     narrow_pointers objects parameters placement promises pure_calls races second_uses
-    predicated spaces control threads library float_functions normal_form
+    predicated spaces control threads library float_functions normal_form simd
 
 );

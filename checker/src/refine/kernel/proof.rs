@@ -150,12 +150,14 @@ impl<'q> Proof<'q> {
     pub fn identify(&mut self, pairs: &[(Term, Term)]) -> Result<(), Refusal> {
         let mut rewriter = Rewriter::default();
         for &(old, new) in pairs {
-            let is_proved = old.width() == new.width() && self.ledger.is_closed(old.differs(&new).bits());
+            let is_proved =
+                old.width() == new.width() && self.ledger.is_closed(old.differs(&new).bits());
             require(is_proved, Refusal::UnprovedLemma)?;
             rewriter.replace(old, new);
         }
         for obligation in &mut self.problem.obligations {
-            obligation.guessed = rewriter.rewrite_with(obligation.guessed, |it| self.ledger.facts.reduce(it));
+            obligation.guessed =
+                rewriter.rewrite_with(obligation.guessed, |it| self.ledger.facts.reduce(it));
         }
         Ok(())
     }

@@ -28,7 +28,10 @@ pub fn identify(proof: &mut Proof) -> Result<(), Refusal> {
     // The solver fails for all alike, or for none.
     let is_proved = |(term, same): &(Term, Term)| {
         let (ledger, lemma) = (proof.ledger(), term.differs(same).bits());
-        let is_known = || ledger.shape(lemma, |_| Vec::new(), usize::MAX).is_ok() && ledger.look_up_shape(lemma).is_some();
+        let is_known = || {
+            ledger.shape(lemma, |_| Vec::new(), usize::MAX).is_ok()
+                && ledger.look_up_shape(lemma).is_some()
+        };
         if !ledger.is_closed(lemma) && !is_known() {
             _ = ledger.solve_shape(lemma, |_, _| false);
         }
@@ -40,7 +43,10 @@ pub fn identify(proof: &mut Proof) -> Result<(), Refusal> {
 
 /// The terms of long sums without the zeros that extend them, the narrowest first.
 fn summands(roots: &[Term]) -> Vec<Term> {
-    let sums = post_order(roots).into_iter().filter(|it| it.arity() >= LONG).filter_map(|it| it.args_of(Op::Add));
+    let sums = post_order(roots)
+        .into_iter()
+        .filter(|it| it.arity() >= LONG)
+        .filter_map(|it| it.args_of(Op::Add));
     let unextended = |term: Term| match term.args_of(Op::Concat).as_deref() {
         Some(&[low, high]) if high == high.like(0) => low,
         _ => term,
@@ -57,8 +63,9 @@ fn values(proof: &Proof, terms: &[Term]) -> Vec<Vec<Option<u64>>> {
     let mut all = vec![Vec::new(); terms.len()];
     for round in ROUNDS {
         let sampler = Sampler::new(proof.ledger().question, round);
-        let mut evaluator =
-            Evaluator::new(|symbol, operands: &[BitVec], width| sampler.value(symbol, operands, width));
+        let mut evaluator = Evaluator::new(|symbol, operands: &[BitVec], width| {
+            sampler.value(symbol, operands, width)
+        });
         all.iter_mut().zip(terms).for_each(|(own, term)| own.push(evaluator.value(*term).to_u64()));
     }
     all
