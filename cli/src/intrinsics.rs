@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
     if listed.is_empty() {
         let parts = printable(&args.parts.join("` or `"));
         output::aside(format!(
-            "{}: no known intrinsic has `{parts}` in its name",
+            "{}: no known intrinsic has `{parts}` in its name; the names are those in LLVM IR, not in C",
             paint(UNSURE, "note")
         ));
         return Ok(Status::Undecided);
@@ -59,13 +59,15 @@ pub fn run(args: &Args) -> Result<Status, Error> {
     Ok(Status::Success)
 }
 
-/// A part may also be a whole name as a call has it, with its types.
+/// Dots do not count, so that `pshufb` finds `pshuf.b`. A part may also be a whole name as a call has it, with its types.
 fn is_wanted(args: &Args, intrinsic: &Intrinsic) -> bool {
     let name = format!("llvm.{}", intrinsic.name);
+    let undotted = |text: &str| text.replace('.', "");
     let mut parts = args.parts.iter().map(|it| it.trim_start_matches('@'));
     args.parts.is_empty()
         || parts.any(|part| {
-            name.contains(part) || named(part).iter().any(|it| it.name == intrinsic.name)
+            undotted(&name).contains(&undotted(part))
+                || named(part).iter().any(|it| it.name == intrinsic.name)
         })
 }
 

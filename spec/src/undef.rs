@@ -1,7 +1,7 @@
 //! Undef. Each use of a value that depends on undef may see another result. A value is *settled* if
 //! it is not poison and all its uses see the same.
 
-use crate::fault::Undefined;
+use crate::fault::{Result, Undefined};
 use crate::run::Run;
 use crate::value::{Cell, Lane};
 use crate::world::{Choice, Instance, Part, World};
@@ -59,10 +59,12 @@ pub(crate) fn repeated<B: Bits>(
 }
 
 /// Makes each lane a use of its own, whichever draws it shares with the others.
-pub(crate) fn use_apart<B: Bits>(world: &dyn World<B>, lanes: &mut [Lane<B>]) {
-    for lane in lanes.iter_mut().skip(1).filter(|lane| varies(world, lane)) {
-        *lane = another_use(world, lane);
+pub(crate) fn use_apart<B: Bits>(run: &Run<B>, lanes: &mut [Lane<B>]) -> Result<()> {
+    for lane in lanes.iter_mut().skip(1).filter(|lane| varies(run.world, lane)) {
+        run.go_on()?;
+        *lane = another_use(run.world, lane);
     }
+    Ok(())
 }
 
 /// The lane with each undef at rest, and whether the lane is not settled.

@@ -3,8 +3,8 @@
 use crate::call::callee_name;
 use crate::intrinsic::greatest_length;
 use crate::shape::contains;
-use crate::target::{Target, named};
-use irlaw_ir::{Attribute, Attributes, Function, Module, Operand, Operation, Type, Value};
+use crate::target::{GREATEST_VSCALE, Target, named};
+use irlaw_ir::{Attribute, Attributes, BlockId, Function, Module, Operand, Operation, Type, Value};
 
 /// The values of vscale that `vscale_range` allows: the least, and the greatest if there is one.
 pub fn vscale_range(function: &Function) -> Option<(u32, Option<u32>)> {
@@ -14,11 +14,20 @@ pub fn vscale_range(function: &Function) -> Option<(u32, Option<u32>)> {
     })
 }
 
-/// The greatest vscale with which the function can run at all. One that has an instruction of SVE can
-/// only be compiled for SVE, whose registers have at most 2,048 bits.
+/// The greatest vscale with which the function can run at all. One that begins with an instruction of
+/// SVE, in its first block, runs only on SVE.
 pub fn architectural_limit(function: &Function) -> Option<u32> {
-    let mut calls = function.instructions().iter().filter_map(|it| it.operation.call());
-    calls.any(|it| named(callee_name(it)).iter().any(|row| row.target == Target::Sve)).then_some(16)
+    let first = function.body.as_ref()?.block(BlockId(0)).iter();
+    let mut rows = first.filter_map(|it| it.operation.call()).flat_map(|it| named(callee_name(it)));
+    rows.any(|it| it.target == Target::Sve).then_some(GREATEST_VSCALE)
+}
+
+/// The attributes by which SME gives the function's body the vector length of its streaming mode.
+pub fn streaming_mode(function: &Function) -> Vec<&str> {
+    let keys = function.attributes.iter().map(Attribute::keyword);
+    let mut keys = Vec::from_iter(keys.filter(|it| it.starts_with("aarch64_pstate_sm")));
+    keys.sort_unstable();
+    keys
 }
 
 /// Whether the function's meaning depends on vscale: whether it calls `llvm.vscale`, an intrinsic

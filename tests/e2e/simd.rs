@@ -85,6 +85,7 @@ fn the_list_has_each_form_and_says_what_is_untested() {
     irlaw(&["intrinsics", "vcvtss2si32"])
         .exits(0)
         .says("i32 @llvm.x86.avx512.vcvtss2si32(<4 x float>, i32 4|8..11)\n");
+    irlaw(&["intrinsics", "pshufb"]).exits(0).says("@llvm.x86.ssse3.pshuf.b.128(");
     irlaw(&["intrinsics", "bextri.u32"]).exits(0).says("untested");
     irlaw(&["intrinsics", "--target=sve", "pshuf"]).exits(3).says("no known intrinsic");
     let lines = irlaw(&["intrinsics", "@llvm.aarch64.neon.tbl1.v8i8", "--json"]).exits(0).json();
@@ -145,6 +146,8 @@ fn what_has_no_row_is_unsupported_by_name() {
         ("<8 x i16>", "x86.sse2.no.such.thing", "<8 x i16> %v"),
         ("<8 x i16>", "x86.sse2.psrli.w.v8i16", "<8 x i16> %v, i32 %n"),
         ("<3 x i7>", "aarch64.neon.sqadd.v3i7", "<3 x i7> undef, <3 x i7> undef"),
+        ("<8 x i16>", "aarch64.sve.scvtf.f32i64", "<8 x i16> %v"),
+        ("<4 x float>", "aarch64.neon.smull.v4f32", "<4 x half> undef, <4 x half> undef"),
         ("i16", "aarch64.neon.uaddv.i16.v8i16", "<8 x i16> %v"),
         ("<4 x float>", "x86.sse41.round.ps", "<4 x float> %f, i32 16"),
         ("<4 x i32>", "arm.neon.vshiftins.v4i32", "<4 x i32> %w, <4 x i32> %w, <4 x i32> %w"),

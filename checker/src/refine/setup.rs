@@ -17,6 +17,8 @@ pub struct Variant {
     /// Equal calls without effects may give different results. Without this, a target that makes
     /// such calls is not modelled.
     pub tells_calls_apart: bool,
+    /// An induction takes the caller's memory to have no poison at each cut, and shows that too.
+    pub has_clean_memory: bool,
     pub detail: Detail,
 }
 

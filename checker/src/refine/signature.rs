@@ -32,7 +32,7 @@ pub fn vscales(pair: Pair, most: u32) -> (Vec<u32>, Option<Bound>) {
     {
         return (vec![least], None);
     }
-    let greatest = greatest.into_iter().chain(architectural_limit(pair.src.function)).min();
+    let greatest = greatest.or(architectural_limit(pair.src.function));
     let last = greatest.unwrap_or(u32::MAX).min(most).max(least);
     let mut vscales: Vec<u32> = (least..=last)
         .filter(|vscale| range.is_none() || vscale.is_power_of_two() || *vscale == least)

@@ -37,6 +37,8 @@ pub fn note<B: Bits>(run: &mut Run<B>, site: &Site<B>, promises: &Promises) {
         && (promises.may_free_unseen() || (hidden.write && !hidden.read))
     {
         Some(format!("how @{name} uses inaccessible memory"))
+    } else if is_intrinsic && super::lacks_row(name) {
+        Some(format!("what @{name} does, which is not modelled"))
     } else {
         (is_intrinsic || is_known_to_llvm(name)).then(|| format!("what @{name} does"))
     };

@@ -131,14 +131,16 @@ pub fn is_called_blindly(call: &Call) -> bool {
     is_opaque(callee_name(call)) || is_volatile_transfer(call)
 }
 
-/// Whether an intrinsic is called like an unknown function, as a target's are that have no row.
+/// Whether an intrinsic is called like an unknown function.
 pub fn is_opaque(name: &str) -> bool {
+    lacks_row(name) || unknown_row(name).is_some()
+}
+
+/// Whether it is an intrinsic of a processor, and has no row.
+pub fn lacks_row(name: &str) -> bool {
     let targets = ["x86.", "aarch64.", "arm.", "s390.", "ppc.", "riscv.", "wasm."];
     let own = name.strip_prefix("llvm.").unwrap_or_default();
-    match targets.iter().any(|target| own.starts_with(target)) {
-        true => !target::is_known(name),
-        false => unknown_row(name).is_some(),
-    }
+    targets.iter().any(|target| own.starts_with(target)) && target::named(name).is_empty()
 }
 
 /// Whether an intrinsic only computes each lane of its result from those of its arguments.

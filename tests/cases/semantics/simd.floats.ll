@@ -88,3 +88,56 @@ define <4 x i32> @tgt_environment_is_set_unsupported(<4 x float> noundef %a, ptr
   call void @llvm.x86.sse.ldmxcsr(ptr %p)
   ret <4 x i32> %r
 }
+
+; REASON: value mismatch
+define double @src_infinite_neutral_value_is_no_operand_refuted() {
+  %p = call <vscale x 2 x i1> @llvm.aarch64.sve.ptrue.nxv2i1(i32 1)
+  %r = call ninf double @llvm.aarch64.sve.fmaxv.nxv2f64(<vscale x 2 x i1> %p, <vscale x 2 x double> splat (double 1.0))
+  ret double %r
+}
+
+define double @tgt_infinite_neutral_value_is_no_operand_refuted() {
+  ret double 42.0
+}
+
+; REASON: value mismatch
+define double @src_nan_neutral_value_is_no_operand_refuted() {
+  %p = call <vscale x 2 x i1> @llvm.aarch64.sve.ptrue.nxv2i1(i32 1)
+  %r = call nnan double @llvm.aarch64.sve.fminnmv.nxv2f64(<vscale x 2 x i1> %p, <vscale x 2 x double> splat (double 1.0))
+  ret double %r
+}
+
+define double @tgt_nan_neutral_value_is_no_operand_refuted() {
+  ret double 42.0
+}
+
+; REASON: value mismatch
+define double @src_nan_by_attribute_neutral_value_is_no_operand_refuted() "no-nans-fp-math"="true" {
+  %p = call <vscale x 2 x i1> @llvm.aarch64.sve.ptrue.nxv2i1(i32 1)
+  %r = call double @llvm.aarch64.sve.fminnmv.nxv2f64(<vscale x 2 x i1> %p, <vscale x 2 x double> splat (double 1.0))
+  ret double %r
+}
+
+define double @tgt_nan_by_attribute_neutral_value_is_no_operand_refuted() "no-nans-fp-math"="true" {
+  ret double 42.0
+}
+
+; REASON: a fast-math flag against an argument of a call
+define i32 @src_mask_is_no_number_unsupported(ptr %p, <4 x i32> %i) {
+  %v = call nnan <4 x float> @llvm.x86.avx2.gather.d.ps(<4 x float> zeroinitializer, ptr %p, <4 x i32> zeroinitializer, <4 x float> splat (float 0xFFFFFFFFE0000000), i8 4)
+  ret i32 1
+}
+
+define i32 @tgt_mask_is_no_number_unsupported(ptr %p, <4 x i32> %i) {
+  ret i32 2
+}
+
+; REASON: a fast-math flag against an argument of a call
+define <4 x float> @src_blend_by_a_nan_unsupported() {
+  %r = call nnan <4 x float> @llvm.x86.sse41.blendvps(<4 x float> zeroinitializer, <4 x float> splat (float 1.0), <4 x float> splat (float 0xFFFFFFFFE0000000))
+  ret <4 x float> %r
+}
+
+define <4 x float> @tgt_blend_by_a_nan_unsupported() {
+  ret <4 x float> zeroinitializer
+}

@@ -113,13 +113,39 @@ define i64 @tgt_gather_proved(ptr %p, <2 x i64> noundef %i) {
   ret i64 %r
 }
 
-; REASON: @llvm.x86.avx2.gather.q.q from a null pointer
-define i64 @src_gather_from_null_unsupported(<2 x i64> noundef %i) {
-  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 8)
+; REASON: value mismatch
+define i64 @src_gather_from_null_refuted(<2 x i64> noundef %i) {
+  %base = getelementptr i8, ptr null, i64 8
+  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr %base, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 8)
   %r = extractelement <2 x i64> %v, i32 0
   ret i64 %r
 }
 
-define i64 @tgt_gather_from_null_unsupported(<2 x i64> noundef %i) {
+define i64 @tgt_gather_from_null_refuted(<2 x i64> noundef %i) {
+  ret i64 42
+}
+
+; REASON: @llvm.x86.avx2.gather.q.q with a base that points to no object
+define i64 @src_gather_from_null_is_added_unsupported(<2 x i64> noundef %i) {
   ret i64 0
+}
+
+define i64 @tgt_gather_from_null_is_added_unsupported(<2 x i64> noundef %i) {
+  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 8)
+  %e = extractelement <2 x i64> %v, i32 0
+  ret i64 0
+}
+
+define i64 @src_gather_by_addresses_proved(<2 x i64> noundef %i) {
+  %k = extractelement <2 x i64> %i, i32 0
+  %n = shl i64 %k, 3
+  %a = inttoptr i64 %n to ptr
+  %r = load i64, ptr %a, align 1
+  ret i64 %r
+}
+
+define i64 @tgt_gather_by_addresses_proved(<2 x i64> noundef %i) {
+  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 8)
+  %r = extractelement <2 x i64> %v, i32 0
+  ret i64 %r
 }

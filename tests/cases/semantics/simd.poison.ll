@@ -162,11 +162,11 @@ define <vscale x 2 x i64> @tgt_undefined_lanes_are_not_poison_refuted(<vscale x 
   ret <vscale x 2 x i64> %r
 }
 
-define i64 @src_inactive_lane_of_a_reduction_proved(<vscale x 2 x i1> noundef %p) {
+define i64 @src_inactive_lane_of_a_reduction_proved(<vscale x 2 x i1> noundef %p) vscale_range(1,16) {
   ret i64 0
 }
 
-define i64 @tgt_inactive_lane_of_a_reduction_proved(<vscale x 2 x i1> noundef %p) {
+define i64 @tgt_inactive_lane_of_a_reduction_proved(<vscale x 2 x i1> noundef %p) vscale_range(1,16) {
   %v = select <vscale x 2 x i1> %p, <vscale x 2 x i64> zeroinitializer, <vscale x 2 x i64> poison
   %r = call i64 @llvm.aarch64.sve.uaddv.nxv2i64(<vscale x 2 x i1> %p, <vscale x 2 x i64> %v)
   ret i64 %r
@@ -224,4 +224,41 @@ define i1 @tgt_sve_in_the_target_alone_bounded() {
   %n = call i64 @llvm.aarch64.sve.cntb(i32 31)
   %r = icmp ule i64 %n, 256
   ret i1 %r
+}
+
+; REASON: @llvm.aarch64.sve.cntd together with a vscale over 16
+define i64 @src_vscale_past_sve_unsupported() vscale_range(32,64) {
+  %r = call i64 @llvm.aarch64.sve.cntd(i32 31)
+  ret i64 %r
+}
+
+define i64 @tgt_vscale_past_sve_unsupported() vscale_range(32,64) {
+  %n = call i64 @llvm.vscale.i64()
+  %r = shl i64 %n, 1
+  ret i64 %r
+}
+
+; REASON: vscale up to 16
+define i1 @src_sve_that_never_runs_bounded() {
+  %n = call i64 @llvm.vscale.i64()
+  %r = icmp ule i64 %n, 16
+  ret i1 %r
+dead:
+  %c = call i64 @llvm.aarch64.sve.cntd(i32 31)
+  ret i1 true
+}
+
+define i1 @tgt_sve_that_never_runs_bounded() {
+  ret i1 true
+}
+
+; REASON: a change of SME's streaming mode
+define i64 @src_streaming_unsupported() "aarch64_pstate_sm_body" {
+  %r = call i64 @llvm.aarch64.sve.cntd(i32 31)
+  ret i64 %r
+}
+
+define i64 @tgt_streaming_unsupported() {
+  %r = call i64 @llvm.aarch64.sve.cntd(i32 31)
+  ret i64 %r
 }

@@ -99,9 +99,10 @@ impl Case {
     pub fn inputs(&self) -> impl Iterator<Item = Values> {
         let (mut rng, given) = (Rng::with_seed(self.seed), self.given());
         // x86 has the indices third, and SVE last.
-        let last = self.form.operands.len() - 1;
+        let last = self.form.operands.len().saturating_sub(1);
         let indices =
             format!("%a{}", if self.intrinsic.name.starts_with("x86") { 2 } else { last });
+        let least = if self.intrinsic.name.contains("uxtw") { 0 } else { -8 };
         std::iter::repeat_with(move || {
             let mut values = Values::new();
             for (name, ty) in &given {
@@ -110,7 +111,7 @@ impl Case {
                     "%before" => lanes.map(|_| BitVec::int(8, rng.u64(..))).collect(),
                     "%offset" => vec![BitVec::int(32, self.offset(&mut rng) as u64)],
                     _ if self.is_scattered() && *name == indices => {
-                        lanes.map(|_| BitVec::from_signed(width(ty), rng.i128(-8..8))).collect()
+                        lanes.map(|_| BitVec::from_signed(width(ty), rng.i128(least..8))).collect()
                     }
                     _ => inputs::operand(&mut rng, ty, lanes.len(), &values),
                 });

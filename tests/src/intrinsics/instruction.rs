@@ -53,7 +53,7 @@ impl Record {
         let given = case.given().iter().map(|it| place(&it.1)).collect();
         let results = case.form.results.iter().map(|it| place(&it.ty));
         let found = case.memory().map(|_| 0).into_iter().chain(results).collect();
-        Record { given, found, size: size.next_multiple_of(64) }
+        Record { given, found, size: size.max(1).next_multiple_of(64) }
     }
 }
 

@@ -15,7 +15,7 @@ const fn machine(name: &'static str, hardware: Hardware, vscale: u32) -> Machine
 }
 
 const MAX: Option<&str> = Some("-cpu max");
-const OF_AARCH64: &str = "+v8.6a,+neon,+aes,+dotprod,+i8mm,+fullfp16";
+const OF_AARCH64: &str = "+v8.6a,+neon,+aes,+crc,+dotprod,+i8mm,+fullfp16";
 const OF_ARM: &str = "+v8.6a,+neon,+fp-armv8,+dotprod,+i8mm";
 const OF_SVE: &str = "+v8.6a,+sve2,+bf16";
 
@@ -38,7 +38,7 @@ const SVE: [Machine; 3] = [
     machine("sve256_be", AARCH64_BE.with(OF_SVE, Some("-cpu max,sve-default-vector-length=32")), 2),
     machine("sve512", AARCH64.with(OF_SVE, Some("-cpu max,sve-default-vector-length=64")), 4),
 ];
-const Z: Machine = machine("s390x", S390X, 1);
+const Z: Machine = machine("s390x", S390X.with("+vector,+vector-enhancements-1", Some("")), 1);
 const POWER: [Machine; 2] = [machine("ppc64", PPC64, 1), machine("ppc64le", PPC64LE, 1)];
 
 pub fn of(intrinsic: &Intrinsic) -> &'static [Machine] {

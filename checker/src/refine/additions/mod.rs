@@ -11,7 +11,7 @@ use irlaw_ir::{
 };
 use irlaw_spec::attribute::{ABI, VECTOR_VARIANT, stack_slot, without_rule};
 use irlaw_spec::call::{is_library_variant, is_math, is_spelling_of};
-use irlaw_spec::vscale::vscale_range;
+use irlaw_spec::vscale::{streaming_mode, vscale_range};
 use rustc_hash::FxHashSet;
 
 type Change = (String, Span);
@@ -113,6 +113,9 @@ fn of_function(pair: Pair) -> Option<Change> {
     let range = |function: &Function| {
         vscale_range(function).map_or((1, u32::MAX), |(min, max)| (min, max.unwrap_or(u32::MAX)))
     };
+    if streaming_mode(src) != streaming_mode(tgt) {
+        return Some(("a change of SME's streaming mode".into(), tgt.span));
+    }
     let narrowed = range(tgt).0 > range(src).0 || range(tgt).1 < range(src).1;
     let old = placed(src);
     let new = placed(tgt).into_iter().filter(|it| !old.contains(it));

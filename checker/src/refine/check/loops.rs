@@ -51,17 +51,25 @@ impl Check<'_> {
         vscale: u32,
         is_likely: bool,
     ) -> Result<(Holds, Extent), Obstacle> {
-        let attempt = |tells_calls_apart| {
-            let variant =
-                Variant { follows_source: true, tells_calls_apart, detail: self.detail.get() };
+        let attempt = |tells_calls_apart, has_clean_memory| {
+            let variant = Variant {
+                follows_source: true,
+                tells_calls_apart,
+                has_clean_memory,
+                detail: self.detail.get(),
+            };
             cases.induct(&Case { vscale, argument: None, variant }, self.tools, |it| {
                 induction::prove(it, &|it| self.count(it))
             })
         };
         let (now, end) = (Instant::now(), self.tools.deadline.get());
         let deadline = if is_likely { end } else { end - end.saturating_duration_since(now) / 3 };
-        let found = until(self.tools, deadline, || match attempt(false) {
-            Err(Obstacle::NotModelled(None)) if self.repeats_calls.take() => attempt(true),
+        let found = until(self.tools, deadline, || match attempt(false, false) {
+            Err(Obstacle::NotModelled(None)) if self.repeats_calls.take() => attempt(true, false),
+            // Without poison inputs, lanes of bytes may be loaded as wider ones.
+            Err(first @ Obstacle::Beyond(_)) if !self.options.poison_input => {
+                attempt(false, true).map_err(|_| first)
+            }
             first => first,
         });
         let is_big = self

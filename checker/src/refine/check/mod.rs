@@ -125,7 +125,12 @@ impl Check<'_> {
     /// repeats a call, the proof must also hold for callees that are not.
     fn with_any_callees(&self, cases: &Cases, vscale: u32, follows_source: bool) -> Attempt {
         let attempt = |tells_calls_apart| {
-            let variant = Variant { follows_source, tells_calls_apart, detail: self.detail.get() };
+            let variant = Variant {
+                follows_source,
+                tells_calls_apart,
+                detail: self.detail.get(),
+                ..Variant::default()
+            };
             self.one_case(cases, &Case { vscale, argument: None, variant })
         };
         match attempt(false) {

@@ -65,6 +65,7 @@ fn exact_callee<'m>(
     let is_setting = |it: &&Attribute| {
         let word = it.keyword();
         word.starts_with("no-builtin")
+            || word.starts_with("aarch64_pstate_sm")
             || matches!(
                 word,
                 "strictfp"

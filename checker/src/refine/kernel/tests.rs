@@ -15,6 +15,7 @@ pub(super) const CASE: Case = Case {
     vscale: 1,
     argument: None,
     variant: Variant {
+        has_clean_memory: false,
         follows_source: false,
         tells_calls_apart: false,
         detail: irlaw_spec::environment::Detail::Coarse,

@@ -27,7 +27,9 @@ use super::{
 use execution::View;
 use irlaw_ir::Span;
 use irlaw_smt::{BitVec, Bits, Mode, Model, scope};
+use irlaw_spec::call::{callee_name, lacks_row};
 use irlaw_spec::environment::Detail;
+use irlaw_spec::event::Events;
 use irlaw_spec::fault::Stop;
 use irlaw_spec::vscale::{uses_vscale, vscale_range};
 use irlaw_spec::world::Input;
@@ -114,6 +116,22 @@ fn entered(program: Program, scenario: &Scenario, side: Side) -> Result<Option<E
     setting(scenario, key).map(enter).transpose()
 }
 
+/// A check may take a target's intrinsic that has no row as any callee, but a run has no value for it.
+fn refuse_unknown_intrinsics<B: Bits>(
+    program: Program,
+    events: &Events<B>,
+) -> Result<(), RunError> {
+    let instructions = program.function.instructions().iter();
+    let calls = instructions.filter_map(|it| Some((it.span, callee_name(it.operation.call()?))));
+    let is_made = |span| events.calls.iter().any(|it| it.span == span && !it.path.is_surely(false));
+    match calls.filter(|it| lacks_row(it.1)).find(|it| is_made(it.0)) {
+        Some((span, name)) => {
+            Err(RunError::Unsupported { what: format!("the intrinsic @{name}"), span })
+        }
+        None => Ok(()),
+    }
+}
+
 /// Runs one function.
 pub fn run(
     program: Program,
@@ -167,6 +185,7 @@ pub fn run(
     let world = Concrete::new(&given, deadline);
     let run = irlaw_symbolic::run(&world, &setup.env, job).map_err(refusal)?;
     if !world.chose.get() {
+        refuse_unknown_intrinsics(program, &run.events)?;
         return Ok(View {
             program,
             run: &run,
@@ -180,6 +199,7 @@ pub fn run(
         let world = Symbolic::new(Some(&given), deadline);
         world.act_as(Side::Src);
         let run = irlaw_symbolic::run(&world, &setup.env, job).map_err(refusal)?;
+        refuse_unknown_intrinsics(program, &run.events)?;
         let (mut choices, variables) =
             (Choices { world: &world, model: Model::default() }, world.choices_of(Side::Src));
         for entry in setting(scenario, "choices")

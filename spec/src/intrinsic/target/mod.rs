@@ -14,6 +14,7 @@
 //! - Float arithmetic gives the NaNs that LLVM's own may give.
 //! - Memory is accessed as by `load` and `store`, with the provenance of the pointer operand.
 
+mod environment;
 mod neon;
 mod powerpc;
 mod rule;
@@ -24,22 +25,23 @@ mod table;
 mod verify;
 mod x86;
 
+pub(crate) use environment::GREATEST_VSCALE;
 pub use signature::{Form, Slot, width};
 pub use table::{Intrinsic, Target, named};
 pub use verify::verified;
 
 use super::Lanes;
-use crate::call::Site;
+use crate::call::{Site, callee_name};
 use crate::event::Reading;
 use crate::fault::Result;
-use crate::instruction::fast_math::{ON_VALUES, forbid, on_result};
+use crate::instruction::fast_math::{ON_VALUES, forbid, on_call, on_result};
 use crate::instruction::float::format_of;
 use crate::layout::Endian;
 use crate::machine::{Operands, Value};
 use crate::run::Run;
 use crate::undef::use_apart;
 use crate::value::Lane;
-use irlaw_ir::Type;
+use irlaw_ir::{Function, Type};
 use irlaw_smt::Bits;
 use rule::{Args, Floats};
 use signature::Fit;
@@ -53,8 +55,12 @@ pub(crate) struct Found<B> {
     constants: Vec<i64>,
 }
 
-pub(crate) fn is_known(name: &str) -> bool {
-    !table::named(name).is_empty()
+/// Whether a function may make a pointer from an integer by x86's gathers and scatters.
+pub(crate) fn makes_pointers(function: &Function) -> bool {
+    let mut callees =
+        function.instructions().iter().filter_map(|it| it.operation.call()).map(callee_name);
+    callees
+        .any(|it| it.starts_with("llvm.x86.") && (it.contains("gather") || it.contains("scatter")))
 }
 
 /// The row of a call, or `None` if its name has none.
@@ -80,16 +86,18 @@ impl<B: Bits> Found<B> {
     }
 
     pub fn apply(&self, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
+        let (target, is_on_floats) = (self.intrinsic.target, matches!(self.rule, Rule::Floats(_)));
+        if let Some(what) = environment::conflict(target, is_on_floats, at.run) {
+            return at.run.unsupported(format!("@{} together with {what}", site.name));
+        }
         at.run.use_reading(Reading::TargetIntrinsic);
-        let mut operands = with_flags(at.run, site)?;
-        let is_mirrored = self.intrinsic.target == Target::PowerPc
+        let mut operands =
+            if is_on_floats { with_flags(at.run, site)? } else { site.arguments.clone() };
+        let is_mirrored = target == Target::PowerPc
             && !matches!(self.rule, Rule::Memory(_))
             && at.run.endian() == Endian::Little;
         if is_mirrored {
             operands.iter_mut().for_each(|lanes| lanes.reverse());
-        }
-        if let Some(name) = self.intrinsic.target.hidden_state(self.rule.is_on_floats(), at.run) {
-            return at.run.unsupported(format!("@{} together with {name}", site.name));
         }
         let args = Args::new(at.run, site, self.intrinsic, &operands, &self.constants);
         let mut result = match self.rule {
@@ -100,7 +108,11 @@ impl<B: Bits> Found<B> {
         if is_mirrored {
             result.reverse();
         }
-        use_apart(at.run.world, &mut result);
+        use_apart(at.run, &mut result)?;
+        if !is_on_floats {
+            // A mask may have a float type, and is then a NaN where it is on.
+            return on_call(at.run, site, result);
+        }
         let (flags, value) = (site.call.flags, Value::of(at.run.world, result));
         let value = on_result(at.run, flags, &site.instruction.ty, value, &[])?;
         Ok(std::rc::Rc::unwrap_or_clone(value.lanes))

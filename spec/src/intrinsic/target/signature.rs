@@ -111,6 +111,13 @@ impl Signature {
         let (before, after) = self.template.split_once('(')?;
         let words = words(before).zip(results).chain(words(after).zip(operands));
         match words.into_iter().find(|it| it.0 == "T") {
+            // What LLVM derives from a float type is another float type.
+            Some((_, t))
+                if !matches!(t.scalar(), Type::Int(_))
+                    && self.template.contains(['W', 'N', 'H', 'Q']) =>
+            {
+                None
+            }
             Some((_, t)) => form(self.template, t),
             None => self.forms().first().cloned(),
         }
@@ -235,7 +242,7 @@ fn derived(word: &str, t: &Type) -> Option<Type> {
     })
 }
 
-fn spelled(word: &str) -> Option<Type> {
+pub fn spelled(word: &str) -> Option<Type> {
     if let Some(rest) = word.trim_start_matches("nx").strip_prefix('v') {
         let (lanes, element) = rest.split_at(rest.find(|it: char| !it.is_ascii_digit())?);
         let (scalable, element) = (word.starts_with("nx"), Arc::new(spelled(element)?));

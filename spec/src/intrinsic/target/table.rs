@@ -9,19 +9,18 @@
 //! | `pavg.*`, with the types `b=v16i8 w=v8i16` | `pavg.b` on `<16 x i8>`, and `pavg.w` on `<8 x i16>` |
 //! | `smax`, with the types `v16i8 v8i16` | One overloaded name, which may end in its types |
 //! | `a < b` | `b` has twice the lanes of `a` |
-//! | `a \| b` | `a` has the target's first prefix, and `b` its second |
+//! | `a \| b` | `a` has the target's first prefix, `b` its second, and so on |
 //!
 //! The rows are code and not data, and a target's names are spelled out when one is first looked up.
 //! So a larger table does not slow the start of the program.
 
 use super::rule::{Args, Floats};
-use super::signature::{Form, Signature};
+use super::signature::{Form, Signature, spelled};
 use super::{neon, powerpc, s390x, sve, x86};
 use crate::intrinsic::Lanes;
 use crate::machine::Operands;
-use crate::run::Run;
 use crate::value::Lane;
-use irlaw_smt::{BitVec, Bits, Format};
+use irlaw_smt::{BitVec, Bits};
 use smallvec::SmallVec;
 use std::sync::OnceLock;
 
@@ -56,12 +55,6 @@ pub enum Rule<B> {
     /// It depends on the float environment.
     Floats(OnFloats<B>),
     Memory(OnMemory<B>),
-}
-
-impl<B> Rule<B> {
-    pub fn is_on_floats(&self) -> bool {
-        matches!(self, Rule::Floats(_))
-    }
 }
 
 type Text = &'static str;
@@ -100,7 +93,7 @@ impl Target {
     fn prefixes(self) -> &'static [&'static str] {
         match self {
             Target::X86 => &["x86."],
-            Target::Neon => &["aarch64.neon.", "arm.neon."],
+            Target::Neon => &["aarch64.neon.", "arm.neon.", "aarch64.crc32"],
             Target::Sve => &["aarch64.sve."],
             Target::S390x => &["s390."],
             Target::PowerPc => &["ppc.altivec.", "ppc.vsx."],
@@ -157,27 +150,6 @@ impl Target {
                 }
             }
         }
-    }
-
-    /// What would show the state that no row models: the float environment, if it is not the default
-    /// one, and the flag that PowerPC sets when a result saturates.
-    pub(super) fn hidden_state<B>(self, is_on_floats: bool, run: &Run<B>) -> Option<String> {
-        let formats = [Format::Single, Format::Double];
-        if is_on_floats && run.function.attributes.has("strictfp") {
-            return Some("`strictfp`".into());
-        } else if is_on_floats && !formats.iter().all(|it| run.modes.keeps_denormals(*it)) {
-            return Some("a mode that flushes subnormal numbers".into());
-        }
-        let shows = |name: &&str| match name.strip_prefix("llvm.").unwrap_or_default() {
-            "ppc.altivec.mfvscr" => self == Target::PowerPc,
-            "x86.sse.ldmxcsr" | "aarch64.set.fpcr" | "arm.set.fpscr" => is_on_floats,
-            name => is_on_floats && name.starts_with("set."),
-        };
-        if !is_on_floats && self != Target::PowerPc {
-            return None;
-        }
-        let calls = run.function.instructions().iter().filter_map(|it| it.operation.call());
-        calls.map(crate::call::callee_name).find(shows).map(|name| format!("@{name}"))
     }
 }
 
@@ -238,8 +210,9 @@ pub fn named(callee: &str) -> &'static [Intrinsic] {
     }
 }
 
+/// Such as `v4i32`, `p0`, or the `p0i8` of a typed pointer. Not `f32i64`, which is part of a name.
 fn is_mangled_type(word: &str) -> bool {
-    let mut rests =
-        ["nxv", "v", "i", "f", "bf", "p"].into_iter().flat_map(|it| word.strip_prefix(it));
-    rests.any(|rest| rest.starts_with(|it: char| it.is_ascii_digit()))
+    let is_pointer =
+        word.strip_prefix('p').is_some_and(|it| it.starts_with(|it: char| it.is_ascii_digit()));
+    is_pointer || word.ends_with("p0") || spelled(word).is_some()
 }

@@ -33,6 +33,8 @@ impl Breadth {
 /// Those for a byte that may be undef also take a draw, and so stand for any set of values.
 pub struct Contents {
     pub breadth: Breadth,
+    /// Whether the bytes that cannot be undef have no poison either.
+    is_clean: bool,
     firm: [Symbol; 3],
     loose: [Symbol; 3],
 }
@@ -40,7 +42,7 @@ pub struct Contents {
 impl Induction<'_> {
     pub fn contents(&self, breadth: Breadth) -> Rc<Contents> {
         let [firm, loose] = [(); 2].map(|()| [(); 3].map(|()| self.world.helper()));
-        Rc::new(Contents { breadth, firm, loose })
+        Rc::new(Contents { breadth, is_clean: self.setup.variant.has_clean_memory, firm, loose })
     }
 }
 
@@ -57,6 +59,12 @@ impl Contents {
         let at = other.firm.iter().position(|it| Some(*it) == part.symbol())?;
         let fits = at < 2 || self.breadth.own_pointers == other.breadth.own_pointers;
         fits.then(|| Term::function(self.firm[at], &part.args(), part.width()))
+    }
+
+    /// The poison of the caller's byte at `at`, if that is taken to be none.
+    pub(super) fn assumed_clean(&self, at: &Pointer<Term>) -> Option<Term> {
+        let poison = Term::function(self.firm[1], &[at.object, at.address], 8);
+        (self.is_clean && !self.breadth.undef).then_some(poison)
     }
 
     /// What stands in `cell` for the firm part `term`.
@@ -127,7 +135,10 @@ impl irlaw_symbolic::Contents<Term> for Found {
         if is_loose.is_surely(true) {
             return loose();
         }
-        let firm = self.cell(contents.firm, &[at.object, at.address], with_provenance);
+        let mut firm = self.cell(contents.firm, &[at.object, at.address], with_provenance);
+        if contents.is_clean {
+            firm.poison = Term::zero(8);
+        }
         if is_loose.is_surely(false) { firm } else { Cell::select(&is_loose, &loose(), &firm) }
     }
 

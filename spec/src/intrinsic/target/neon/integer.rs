@@ -2,7 +2,9 @@
 
 use super::{INTEGERS, NARROW, SMALL, WITH_SCALARS};
 use crate::target::rule::Args;
-use crate::target::rule::bits::{blend, leading_signs, polynomial_product};
+use crate::target::rule::bits::{
+    CRC32, CRC32C, blend, checksum, leading_signs, polynomial_product,
+};
 use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
 use crate::target::rule::integer::{
     Lost, absolute, bits_above, dot, fixed_point, fold, saturating_absolute, saturating_mixed_add,
@@ -59,6 +61,8 @@ pub fn products<B: Bits>(t: &mut Table<B>) {
     // Polynomials
     t.row("pmul | vmulp", "v8i8 v16i8", "T(T,T)", |x| x.binary(|a, b| polynomial_product(a, b).zext(8)));
     t.row("pmull | vmullp", "v8i16", "T(N,N)", |x| x.binary(polynomial_product));
+    t.row("| | {,c}{b,h,w}", "", "i32(i32,i32)", |x| x.binary(|state, data| checksum(x.choice([CRC32, CRC32C]), state, &data.zext(x.nth_choice(1, [8, 16, 32])))));
+    t.row("| | {,c}x", "", "i32(i32,i64)", |x| x.binary(|state, data| checksum(x.choice([CRC32, CRC32C]), state, data)));
     t.row("pmull64", "", "v16i8(i64,i64)", |x| recut(&x.binary(polynomial_product), 8));
 }
 

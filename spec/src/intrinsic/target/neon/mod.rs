@@ -1,4 +1,5 @@
-//! NEON. A row has the names of AArch64, and after `|` those of 32-bit Arm.
+//! NEON. A row has the names of AArch64, and after `|` those of 32-bit Arm. After a second `|`
+//! come the ends of the names of AArch64's CRC instructions.
 //!
 //! Lane `i` of a vector is element `i` of its register in both byte orders. It is `bitcast` that
 //! differs between them, and the bytes of each element in memory.

@@ -8,15 +8,19 @@ use super::rule::Args;
 use super::rule::bits::blend;
 use super::rule::integer::Sign::{self, Signed, Unsigned};
 use super::rule::integer::{Lost, SHIFTS, SIGNS, dot};
-use super::rule::lanes::{every, groups, half, interleave, map, permute, recut_from_left};
+use super::rule::lanes::{
+    across, every, groups, half, interleave, map, permute, picked_bits, recut_from_left,
+    shifted_by_bytes, zip,
+};
 use super::rule::memory::{aligned, load, store};
 use super::table::Table;
 use crate::intrinsic::Lanes;
+use crate::intrinsic::integer::funnel;
 use crate::layout::Endian;
 use crate::machine::Operands;
 use crate::memory::Pointer;
 use crate::value::Lane;
-use irlaw_smt::Bits;
+use irlaw_smt::{Bits, Bool};
 
 const SMALL: &str = "b=v16i8 h=v8i16 w=v4i32";
 /// Wide enough for a sum before it is saturated.
@@ -27,6 +31,15 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     // Permutes
     t.row("vperm", "v4i32", "T(T,T,v16i8)", |x| recut_from_left(&permute(&recut_from_left(&x.both(), 8), x.lanes(2)), 32));
     t.row("vsel", "v4i32", "T(T,T,T)", |x| x.ternary(|otherwise, then, mask| blend(mask, then, otherwise)));
+    t.row("vbpermq", "v16i8", "{i64}(T,T)", |x| vec![picked_bits(x.lanes(0), x.lanes(1)), x.zero()]);
+    t.row("{vslo,vsro}", "v4i32", "T(T,T)", |x| shifted_by_bytes(x.choice(SHIFTS), x.lanes(0), &x.lanes(1)[3]));
+    // Comparisons. With `.p`, the first operand asks whether none is true, some, all, or not all.
+    t.row("vcmp{equ,gts,gtu}*", "b=v16i8 h=v8i16 w=v4i32 d=v2i64", "T(T,T)", |x| map(&compare(x, 0), |it| it.sext(x.width)));
+    t.row("vcmpne*", SMALL, "T(T,T)", |x| x.binary(|a, b| a.differs(b).bits().sext(x.width)));
+    t.row("vcmp{equ,gts,gtu}*.p", "b=v16i8 h=v8i16 w=v4i32 d=v2i64", "i32(i32=0..3,T,T)", |x| {
+        let truths = map(&compare(x, 1), |it| if x.flag(0, 1) { it.not() } else { it.clone() });
+        vec![across(&truths, |all| B::concat(all).is_zero().xor(&Bool::constant(x.flag(0, 0))).bits().zext(32))]
+    });
     // Packs, and unpacks of the high or the low half
     t.row("vpks*{ss,us}", "h=v8i16 w=v4i32 d=v2i64", "H(T,T)", |x| map(&x.both(), |it| Signed.saturate(x.sign(), it, x.width)));
     t.row("vpku*us", "h=v8i16 w=v4i32 d=v2i64", "H(T,T)", |x| map(&x.both(), |it| Unsigned.saturate(Unsigned, it, x.width)));
@@ -46,6 +59,7 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     t.row("vmax{s,u}*", "b=v16i8 h=v8i16 w=v4i32 d=v2i64", "T(T,T)", |x| x.binary(|a, b| x.sign().max(a, b)));
     t.row("vabsdu*", SMALL, "T(T,T)", |x| x.binary(|a, b| Unsigned.distance(a, b)));
     t.row("{vsl,vsr,vsra}*", SMALL, "T(T,T)", |x| x.binary(|value, by| x.choice(SHIFTS).apply(value, &by.zext(x.width.ilog2()))));
+    t.row("vrl*", "b=v16i8 h=v8i16 w=v4i32 d=v2i64", "T(T,T)", |x| x.binary(|value, by| funnel(true, value, value, by)));
     t.row("vmul{e,o}{s,u}*", SMALL, "D(T,T)", |x| every(&x.binary(|a, b| x.nth_choice(1, SIGNS).product(a, b)), x.choice([0, 1]), 2));
     // Memory. AltiVec ignores the low four bits of an address.
     t.memory("lvx lvxl", "v4i32", "T(ptr)", |at, x| {
@@ -58,6 +72,13 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     });
     t.memory("| lxv*{,.be}", "w4x=v4i32 d2x=v2f64", "T(ptr)", load_vector);
     t.memory("| stxv*{,.be}", "w4x=v4i32 d2x=v2f64", "(T,ptr)", store_vector);
+}
+
+/// Of the operand `first` and the next.
+fn compare<B: Bits>(x: &Args<B>, first: usize) -> Vec<Lane<B>> {
+    zip(x.lanes(first), x.lanes(first + 1), |a, b| {
+        x.choice([B::equals, B::slt, B::ult])(b, a).bits()
+    })
 }
 
 fn saturated_total<B: Bits>(sign: Sign, terms: [&[B]; 2]) -> B {

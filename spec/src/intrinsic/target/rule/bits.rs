@@ -91,11 +91,14 @@ pub fn parity<B: Bits>(value: &B) -> B {
     B::apply(Op::Xor, &Vec::from_iter((0..value.width()).map(|at| value.extract(at, 1))))
 }
 
-/// One step of CRC-32C: the 32 bits of `state`, after all bits of `data`, the lowest first.
-pub fn crc32c<B: Bits>(state: &B, data: &B) -> B {
-    const REVERSED_POLYNOMIAL: u64 = 0x82f6_3b78;
+/// The polynomials of CRC-32 and CRC-32C, with their bits reversed.
+pub const CRC32: u64 = 0xedb8_8320;
+pub const CRC32C: u64 = 0x82f6_3b78;
+
+/// The 32 bits of `state`, after all bits of `data`, the lowest first.
+pub fn checksum<B: Bits>(polynomial: u64, state: &B, data: &B) -> B {
     (0..data.width()).fold(state.zext(32), |state, at| {
         let carry = state.bit(0).xor(&data.bit(at)).bits().sext(32);
-        state.lshr(&state.like(1)).xor(&carry.and(&state.like(REVERSED_POLYNOMIAL)))
+        state.lshr(&state.like(1)).xor(&carry.and(&state.like(polynomial)))
     })
 }

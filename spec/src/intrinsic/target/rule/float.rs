@@ -2,6 +2,7 @@
 //! numbers and does not trap.
 
 use super::integer::Sign;
+use super::lanes::tree;
 use crate::call::Site;
 use crate::fault::Result;
 use crate::float::{algebra, literal};
@@ -39,6 +40,26 @@ impl<'f, 'r, B: Bits> Floats<'f, 'r, B> {
         let mut types = std::iter::once(&site.instruction.ty).chain(site.types());
         let ty = types.find(|it| matches!(it.scalar(), Type::Float(_))).unwrap_or(&Type::Void);
         Ok(Floats { format: llvm::format_of(run, ty)?, run, flags: site.call.flags })
+    }
+
+    /// Runs a rule of several steps. `nnan` and `ninf` speak of a call's operands and its result, and
+    /// not of a partial sum, or of the neutral value of an inactive lane.
+    pub fn in_steps<R>(&mut self, rule: impl FnOnce(&mut Self) -> R) -> R {
+        let before = (self.flags, self.run.modes.flags);
+        let without = |flags: Flags| Flags(flags.0 & !(Flags::NNAN | Flags::NINF).0);
+        (self.flags, self.run.modes.flags) = (without(before.0), without(before.1));
+        let result = rule(self);
+        (self.flags, self.run.modes.flags) = before;
+        result
+    }
+
+    /// [`tree`], in steps.
+    pub fn reduce(
+        &mut self,
+        lanes: Vec<Lane<B>>,
+        rule: impl Fn(&mut Self, &Lane<B>, &Lane<B>) -> Lane<B>,
+    ) -> Vec<Lane<B>> {
+        self.in_steps(|f| tree(lanes, |a, b| rule(f, a, b)))
     }
 
     pub fn number(&self, value: f64) -> Lane<B> {

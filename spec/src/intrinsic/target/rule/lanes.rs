@@ -1,5 +1,6 @@
 //! Rules on whole vectors: which lanes each lane of a result comes from, and so when it is poison.
 
+use super::integer::Shift;
 use crate::value::{Lane, pick};
 use irlaw_smt::{Bits, Bool};
 
@@ -175,6 +176,32 @@ pub fn permute_or<B: Bits>(
 ) -> Vec<Lane<B>> {
     let is_inside = map(indices, |it| it.is_below(table.len() as u64).bits());
     merge(&is_inside, &permute(table, indices), otherwise)
+}
+
+/// The `vbperm` of s390x and PowerPC: for each index a bit of `bytes`, or zero if there is no such
+/// bit. All are counted from the left, and the result has 64 bits.
+pub fn picked_bits<B: Bits>(bytes: &[Lane<B>], indices: &[Lane<B>]) -> Lane<B> {
+    let zeros = vec![Lane::new(B::zero(1)); indices.len()];
+    let mut bits = permute_or(&recut_from_left(bytes, 1), indices, &zeros);
+    bits.reverse();
+    across(&bits, |all| B::concat(all).zext(64))
+}
+
+/// Their shifts of a whole vector of 16 bytes, by as many as bits 3 to 6 of `amount` say. Left is
+/// toward the first lane.
+pub fn shifted_by_bytes<B: Bits>(
+    shift: Shift,
+    lanes: &[Lane<B>],
+    amount: &Lane<B>,
+) -> Vec<Lane<B>> {
+    let (bytes, by) = (recut_from_left(lanes, 8), amount.bits.extract(3, 4).zext(5));
+    let (fill, by) = match shift {
+        Shift::Left => (Lane::new(B::zero(8)), by),
+        Shift::Logical => (Lane::new(B::zero(8)), by.neg()),
+        Shift::Arithmetic => (bytes[0].with(bytes[0].bits.is_negative().bits().sext(8)), by.neg()),
+    };
+    let indices = Vec::from_iter((0..16).map(|at| amount.with(by.add(&by.like(at)))));
+    recut_from_left(&permute_or(&bytes, &indices, &vec![fill; 16]), lanes[0].bits.width())
 }
 
 /// The lanes that are on, side by side from the first place. The other places keep `otherwise`.

@@ -2,7 +2,7 @@
 
 use super::Args;
 use crate::attribute::is_aligned;
-use crate::fault::{Result, Undefined};
+use crate::fault::Undefined;
 use crate::intrinsic::Lanes;
 use crate::intrinsic::masked::{Place, read_lanes, write_lanes};
 use crate::machine::Operands;
@@ -10,7 +10,7 @@ use crate::memory::{Pointer, encode, read_value, write_bytes};
 use crate::promise::Label;
 use crate::undef::require_defined;
 use crate::value::Lane;
-use irlaw_ir::{Type, Value};
+use irlaw_ir::Type;
 use irlaw_smt::{Bits, Bool};
 
 /// Where the lanes of an access lie.
@@ -23,22 +23,8 @@ impl<B: Bits> Places<B> {
         Self::indexed(at, pointer, mask, &Vec::from_iter(offsets), (width / 8).into())
     }
 
-    /// At the call's pointer plus `scale` times each signed index. An index may lead anywhere, so
-    /// programs pass null and whole addresses, for which no provenance can be told.
-    pub fn scattered(
-        at: &mut Operands<B>,
-        x: &Args<B>,
-        [pointer, indices]: [usize; 2],
-        mask: &[Lane<B>],
-        scale: i64,
-    ) -> Result<Self> {
-        if matches!(x.site.call.arguments[pointer].0.value, Value::Zero) {
-            return at.run.unsupported(format!("@{} from a null pointer", x.site.name));
-        }
-        Ok(Self::indexed(at, x.low(pointer), mask, x.lanes(indices), scale as u64))
-    }
-
-    fn indexed(
+    /// At `base` plus `scale` times each signed index.
+    pub fn indexed(
         at: &mut Operands<B>,
         base: &Lane<B>,
         mask: &[Lane<B>],

@@ -2,12 +2,15 @@
 //! byte order. An `l` in a name is "logical": unsigned. Merges are plain `shufflevector`s.
 
 use super::rule::Args;
-use super::rule::integer::Lost;
 use super::rule::integer::Sign::{self, Signed, Unsigned};
-use super::rule::lanes::{across, every, groups, half, map, permute, zip};
+use super::rule::integer::{Lost, SHIFTS};
+use super::rule::lanes::{
+    across, every, groups, half, map, permute, picked_bits, shifted_by_bytes, zip,
+};
+use super::rule::memory::Places;
 use super::table::Table;
 use crate::value::Lane;
-use irlaw_smt::{Bits, Bool};
+use irlaw_smt::Bits;
 
 #[rustfmt::skip]
 pub fn rows<B: Bits>(t: &mut Table<B>) {
@@ -15,6 +18,13 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     t.row("vperm", "v16i8", "T(T,T,T)", |x| permute(&x.both(), x.lanes(2)));
     t.row("vpdi", "v2i64", "T(T,T,i32#0..15)", |x| [(0, 2), (1, 0)].map(|(at, bit)| x.lanes(at)[usize::from(x.flag(2, bit))].clone()).into());
     t.row("vsldb", "v16i8", "T(T,T,i32#0..15)", |x| x.both()[x.constant(2) as usize..][..16].into());
+    t.row("vbperm", "v16i8", "{i64}(T,T)", |x| vec![picked_bits(x.lanes(0), x.lanes(1)), x.zero()]);
+    t.row("{vslb,vsrlb,vsrab}", "v16i8", "T(T,T)", |x| shifted_by_bytes(x.choice(SHIFTS), x.lanes(0), &x.lanes(1)[7]));
+    // Comparisons with a condition code
+    t.row("{vceq,vch,vchl}*s", "b=v16i8 h=v8i16 f=v4i32 g=v2i64", "T,i32(T,T)", |x| {
+        let truths = x.binary(|a, b| x.choice([B::equals, B::slt, B::ult])(b, a).bits());
+        [map(&truths, |it| it.sext(x.width)), vec![condition_code(&map(&truths, B::not))]].concat()
+    });
     // Packs, with a condition code if the name ends in `s`, and unpacks of the high or the low half
     t.row("vpk{s,ls}*", "h=v8i16 f=v4i32 g=v2i64", "H(T,T)", pack);
     t.row("vpk{s,ls}*s", "h=v8i16 f=v4i32 g=v2i64", "H,i32(T,T)", |x| [pack(x), vec![saturation_code(x)]].concat());
@@ -32,6 +42,9 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     t.row("vm{,l}h*", "b=v16i8 h=v8i16 f=v4i32", "T(T,T)", |x| x.binary(|a, b| x.sign().high_product(a, b)));
     t.row("vm{,l}{e,o}*", "b=v16i8 h=v8i16 f=v4i32", "D(T,T)", products);
     t.row("vma{,l}{e,o}*", "b=v16i8 h=v8i16 f=v4i32", "D(T,T,D)", |x| zip(&products(x), x.lanes(2), B::add));
+    // The bytes up to the one that the integer names
+    t.memory("vll", "v16i8", "T(i32,ptr)", |at, x| Places::in_a_row(at, x.low(1), &up_to(x.low(0)), 8).load(at, x, &x.zeros()));
+    t.memory("vstl", "v16i8", "(T,i32,ptr)", |at, x| Places::in_a_row(at, x.low(2), &up_to(x.low(1)), 8).store(at, x, 0, x.lanes(0)));
 }
 
 fn saturated<B: Bits>(x: &Args<B>, value: &B) -> B {
@@ -42,13 +55,18 @@ fn pack<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
     map(&x.both(), |it| saturated(x, it))
 }
 
-/// 0 if no lane saturates, 3 if all do, and else 1.
-fn saturation_code<B: Bits>(x: &Args<B>) -> Lane<B> {
-    across(&x.both(), |all| {
-        let changed =
-            all.iter().map(|it| x.sign().extend(&saturated(x, it), it.width()).differs(it));
-        B::concat(&[Bool::any(changed.clone()).bits(), Bool::all(changed).bits()]).zext(32)
+/// 0 if no bit of `truths` is set, 3 if all are, and else 1.
+fn condition_code<B: Bits>(truths: &[Lane<B>]) -> Lane<B> {
+    across(truths, |all| {
+        let all = B::concat(all);
+        B::concat(&[all.is_nonzero().bits(), all.not().is_zero().bits()]).zext(32)
     })
+}
+
+fn saturation_code<B: Bits>(x: &Args<B>) -> Lane<B> {
+    condition_code(&map(&x.both(), |it| {
+        x.sign().extend(&saturated(x, it), it.width()).differs(it).bits()
+    }))
 }
 
 fn unpack<B: Bits>(x: &Args<B>, sign: Sign, is_low: bool) -> Vec<Lane<B>> {
@@ -64,4 +82,8 @@ fn sum<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
 
 fn products<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
     every(&x.binary(|a, b| x.sign().product(a, b)), x.nth_choice(1, [0, 1]), 2)
+}
+
+fn up_to<B: Bits>(last: &Lane<B>) -> Vec<Lane<B>> {
+    (0..16).map(|at| last.with(last.bits.is_below(at).not().bits())).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::{FLOATS, active_or, governed, merging};
 use crate::intrinsic::float::Nans::{MaySignal, Spread};
-use crate::target::rule::lanes::{select, tree, zip_lanes};
+use crate::target::rule::lanes::{select, zip_lanes};
 use crate::target::rule::{Args, Floats, OutOfRange};
 use crate::target::table::Table;
 use crate::value::Lane;
@@ -32,12 +32,12 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     t.floats("fac{ge,gt}", FLOATS, "P(P,T,T)", |f, x| compare(x, |a, b| f.compare(x.choice([">=", ">"]), &Floats::magnitude(a), &Floats::magnitude(b))));
     // Reductions: in order, or as a tree in which an inactive lane has a neutral value
     t.floats("fadda", FLOATS, "E(P,E,T)", |f, x| {
-        vec![x.lanes(0).iter().zip(x.lanes(2)).fold(x.low(1).clone(), |sum, (on, it)| select(on, &f.add(&sum, it), &sum))]
+        vec![f.in_steps(|f| x.lanes(0).iter().zip(x.lanes(2)).fold(x.low(1).clone(), |sum, (on, it)| select(on, &f.add(&sum, it), &sum)))]
     });
-    t.floats("faddv", FLOATS, "E(P,T)", |f, x| tree(leaves(x, x.zero()), |a, b| f.add(a, b)));
+    t.floats("faddv", FLOATS, "E(P,T)", |f, x| f.reduce(leaves(x, x.zero()), Floats::add));
     t.floats("f{min,max}{,nm}v", FLOATS, "E(P,T)", |f, x| {
         let neutral = f.number(x.nth_choice(1, [x.choice([f64::INFINITY, f64::NEG_INFINITY]), f64::NAN]));
-        tree(leaves(x, neutral), |a, b| extreme(f, x, a, b))
+        f.reduce(leaves(x, neutral), |f, a, b| extreme(f, x, a, b))
     });
 }
 

@@ -9,7 +9,7 @@ use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
 use crate::target::rule::integer::{
     SHIFTS, absolute, dot, fold, saturating_absolute, saturating_negation,
 };
-use crate::target::rule::lanes::{across, groups, map, zip};
+use crate::target::rule::lanes::{across, every, groups, in_blocks, map, zip};
 use crate::target::table::Table;
 use crate::value::Lane;
 use irlaw_smt::{Bits, Bool};
@@ -36,6 +36,9 @@ pub fn predicated<B: Bits>(t: &mut Table<B>) {
     t.row("{s,u}hsubr", INTEGERS, "T(P,T,T)", |x| signed(x, |sign, a, b| sign.half_difference(b, a)));
     t.row("{mla,mls}{,.u}", INTEGERS, "T(P,T,T,T)", |x| multiply_add(x, [1, 2, 3]));
     t.row("{mad,msb}", INTEGERS, "T(P,T,T,T)", |x| multiply_add(x, [3, 1, 2]));
+    t.row("{s,u}adalp", "nxv8i16 nxv4i32 nxv2i64", "T(P,T,H)", |x| {
+        governed(x, groups([x.lanes(1), x.lanes(2)], x.count, |[sum, pair]| sum[0].add(&x.sign().total(pair, x.width))))
+    });
     // Shifts
     t.row("{lsl,lsr,asr}{,.u}", INTEGERS, "T(P,T,T)", |x| binary(x, |value, by| x.choice(SHIFTS).apply(value, by)));
     t.row("{lsl,lsr,asr}.wide", NARROW, "T(P,T,nxv2i64)", |x| governed(x, zip(x.lanes(1), &wide(x), |value, by| x.choice(SHIFTS).apply(value, by))));
@@ -61,6 +64,7 @@ pub fn unpredicated<B: Bits>(t: &mut Table<B>) {
     t.row("{s,u}qadd.x", INTEGERS, "T(T,T)", |x| x.binary(|a, b| x.sign().saturating_add(a, b)));
     t.row("{s,u}qsub.x", INTEGERS, "T(T,T)", |x| x.binary(|a, b| x.sign().saturating_sub(a, b)));
     t.row("{s,u}dot", WIDE, "T(T,Q,Q)", |x| x.groups(|[sum, a, b]| sum[0].add(&dot([x.sign(); 2], a, b, x.width))));
+    t.row("{s,u}mull{b,t}", "nxv8i16 nxv4i32 nxv2i64", "T(H,H)", |x| every(&x.binary(|a, b| x.sign().product(a, b)), x.nth_choice(1, [0, 1]), 2));
     t.row("eor3", INTEGERS, "T(T,T,T)", |x| x.ternary(|a, b, c| a.xor(b).xor(c)));
     t.row("bsl", INTEGERS, "T(T,T,T)", |x| x.ternary(|then, otherwise, mask| blend(mask, then, otherwise)));
 }
@@ -68,6 +72,7 @@ pub fn unpredicated<B: Bits>(t: &mut Table<B>) {
 #[rustfmt::skip]
 pub fn comparisons<B: Bits>(t: &mut Table<B>) {
     t.row("cmp{eq,ne,ge,gt,hs,hi}", INTEGERS, "P(P,T,T)", |x| compare(x, x.lanes(2)));
+    t.row("{match,nmatch}", "nxv16i8 nxv8i16", "P(P,T,T)", |x| active_or(x, &in_blocks(x.lanes(1), x.lanes(2), |lanes, set| are_among(x, lanes, set)), x.zero()));
     t.row("cmp{eq,ne,ge,gt,hs,hi,lt,le,lo,ls}.wide", NARROW, "P(P,T,nxv2i64)", |x| compare(x, &wide(x)));
 }
 
@@ -142,6 +147,16 @@ fn compare<B: Bits>(x: &Args<B>, others: &[Lane<B>]) -> Vec<Lane<B>> {
         &zip(x.lanes(1), others, |a, b| holds(&sign.extend(a, b.width()), b).bits()),
         x.zero(),
     )
+}
+
+/// Whether each lane is one of `set`, or for the second name is none.
+fn are_among<B: Bits>(x: &Args<B>, lanes: &[Lane<B>], set: &[Lane<B>]) -> Vec<Lane<B>> {
+    let rule = |[own, set]: [&[B]; 2]| {
+        Bool::any(set.iter().map(|it| it.equals(&own[0])))
+            .xor(&Bool::constant(x.choice([false, true])))
+            .bits()
+    };
+    lanes.chunks(1).flat_map(|lane| groups([lane, set], 1, rule)).collect()
 }
 
 fn reduce<B: Bits>(x: &Args<B>, neutral: B, rule: impl Fn(&B, &B) -> B) -> Vec<Lane<B>> {

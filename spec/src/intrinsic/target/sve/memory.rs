@@ -1,10 +1,11 @@
 //! Loads and stores. An inactive lane touches no memory, and is loaded as zero.
 
 use super::ALL;
+
 use crate::intrinsic::Lanes;
 use crate::machine::Operands;
 use crate::target::rule::Args;
-use crate::target::rule::lanes::{deinterleave, interleave};
+use crate::target::rule::lanes::{deinterleave, interleave, map};
 use crate::target::rule::memory::Places;
 use crate::target::table::Table;
 use irlaw_smt::Bits;
@@ -12,6 +13,7 @@ use irlaw_smt::Bits;
 /// With the vectors whose lanes are narrower in memory than in their register.
 const UNPACKED: &str = "nxv16i8 nxv8i16 nxv4i32 nxv2i64 nxv8f16 nxv8bf16 nxv4f32 nxv2f64 \
                         nxv8i8 nxv4i8 nxv2i8 nxv4i16 nxv2i16 nxv2i32";
+const SCATTERED_BY_WORDS: &str = "nxv4i16 nxv4i32 nxv4f32";
 const SCATTERED: &str = "nxv2i16 nxv2i32 nxv2i64 nxv2f64";
 
 #[rustfmt::skip]
@@ -30,17 +32,31 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     t.memory("st2", ALL, "(T,T,P,ptr)", |at, x| store(at, x, 2));
     t.memory("st3", ALL, "(T,T,T,P,ptr)", |at, x| store(at, x, 3));
     t.memory("st4", ALL, "(T,T,T,T,P,ptr)", |at, x| store(at, x, 4));
-    // By offsets in bytes, or by indices
-    t.memory("ld1.gather{,.index}", SCATTERED, "T(P,ptr,[i64])", |at, x| {
-        Places::scattered(at, x, [1, 2], x.lanes(0), scale(x, x.width))?.load(at, x, &x.zeros())
-    });
-    t.memory("st1.scatter{,.index}", SCATTERED, "(T,P,ptr,[i64])", |at, x| {
-        Places::scattered(at, x, [2, 3], x.lanes(1), scale(x, x.low(0).bits.width()))?.store(at, x, 0, x.lanes(0))
-    });
+    // By offsets in bytes, or by indices. Those of 32 bits are signed or unsigned.
+    t.memory("ld1.gather{}{,.index}", SCATTERED, "T(P,ptr,[i64])", gather);
+    t.memory("ld1.gather{.sxtw,.uxtw}{,.index}", SCATTERED_BY_WORDS, "T(P,ptr,[i32])", gather);
+    t.memory("st1.scatter{}{,.index}", SCATTERED, "(T,P,ptr,[i64])", scatter);
+    t.memory("st1.scatter{.sxtw,.uxtw}{,.index}", SCATTERED_BY_WORDS, "(T,P,ptr,[i32])", scatter);
 }
 
-fn scale<B: Bits>(x: &Args<B>, width: u32) -> i64 {
-    x.choice([1, (width / 8).into()])
+/// The predicate stands before the pointer, and the indices after it.
+fn scattered<B: Bits>(at: &mut Operands<B>, x: &Args<B>, pointer: usize, width: u32) -> Places<B> {
+    let indices = map(x.lanes(pointer + 1), |it| x.sign().extend(it, 64));
+    Places::indexed(
+        at,
+        x.low(pointer),
+        x.lanes(pointer - 1),
+        &indices,
+        x.nth_choice(1, [1, (width / 8).into()]),
+    )
+}
+
+fn gather<B: Bits>(at: &mut Operands<B>, x: &Args<B>) -> Lanes<B> {
+    scattered(at, x, 1, x.width).load(at, x, &x.zeros())
+}
+
+fn scatter<B: Bits>(at: &mut Operands<B>, x: &Args<B>) -> Lanes<B> {
+    scattered(at, x, 2, x.low(0).bits.width()).store(at, x, 0, x.lanes(0))
 }
 
 /// The elements of so many vectors are interleaved in memory, and one lane of the predicate governs

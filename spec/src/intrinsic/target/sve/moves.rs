@@ -1,10 +1,10 @@
 //! Instructions that make vectors, and move their lanes.
 
-use super::predicate::last_active;
+use super::predicate::{last_active, none_before, none_from};
 use super::{ALL, INTEGERS, merging};
 use crate::target::rule::Args;
 use crate::target::rule::lanes::{
-    blocks, compress, every, half, interleave, map, merge, permute_or,
+    blocks, compress, every, half, interleave, map, merge, permute_or, zip,
 };
 use crate::target::table::Table;
 use crate::value::Lane;
@@ -27,6 +27,11 @@ pub fn rows<B: Bits>(t: &mut Table<B>) {
     t.row("tbl", ALL, "T(T,I)", |x| permute_or(x.lanes(0), x.lanes(1), &x.zeros()));
     t.row("tbx", ALL, "T(T,T,I)", |x| permute_or(x.lanes(1), x.lanes(2), x.lanes(0)));
     t.row("compact", "nxv4i32 nxv2i64 nxv4f32 nxv2f64", "T(P,T)", |x| compress(x.lanes(0), x.lanes(1), &x.zeros()));
+    t.row("splice", ALL, "T(P,T,T)", splice);
+    t.row("ext", "nxv16i8", "T(T,T,i32#0..255)", window);
+    t.row("ext", "nxv8i16 nxv8f16", "T(T,T,i32#0..127)", window);
+    t.row("ext", "nxv4i32 nxv4f32", "T(T,T,i32#0..63)", window);
+    t.row("ext", "nxv2i64 nxv2f64", "T(T,T,i32#0..31)", window);
     t.row("zip{1,2}", WITH_PREDICATES, "T(T,T)", |x| interleave(&[0, 1].map(|at| half(x.lanes(at), x.choice([false, true])))));
     t.row("uzp{1,2}", WITH_PREDICATES, "T(T,T)", |x| every(&x.both(), x.choice([0, 1]), 2));
     t.row("trn{1,2}", WITH_PREDICATES, "T(T,T)", |x| interleave(&[0, 1].map(|at| every(x.lanes(at), x.choice([0, 1]), 2))));
@@ -55,4 +60,17 @@ fn repeated_block<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
     let lanes =
         (0..size).flat_map(|at| permute_or(&every(x.lanes(0), at, size), &index, &[x.zero()]));
     x.repeated(lanes.collect())
+}
+
+/// The lanes of both operands from the constant on, or if that is past the first one, from the start.
+fn window<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
+    let start = Some(x.constant(2) as usize).filter(|it| *it < x.count).unwrap_or(0);
+    x.both()[start..][..x.count].into()
+}
+
+/// The lanes of the first vector from the first active one to the last, and then those of the second.
+fn splice<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
+    let is_outside = zip(&none_before(x.lanes(0))[1..], &none_from(x.lanes(0)), B::or);
+    let taken = [map(&is_outside, B::not), vec![Lane::new(B::ones(1)); x.count]].concat();
+    compress(&taken, &x.operands[1..].concat(), &x.zeros())
 }

@@ -84,11 +84,18 @@ pub fn last_active<B: Bits>(predicate: &[Lane<B>], lanes: &[Lane<B>], if_none: L
 }
 
 /// For each place and for the end, whether no lane before it is true.
-fn none_before<B: Bits>(lanes: &[Lane<B>]) -> Vec<Lane<B>> {
+pub fn none_before<B: Bits>(lanes: &[Lane<B>]) -> Vec<Lane<B>> {
     let mut all = vec![truth(true)];
     for (at, lane) in lanes.iter().enumerate() {
         all.push(select(&all[at], &lane.with(lane.bits.not()), &truth(false)));
     }
+    all
+}
+
+/// For each place and for the end, whether no lane from there on is true.
+pub fn none_from<B: Bits>(lanes: &[Lane<B>]) -> Vec<Lane<B>> {
+    let mut all = none_before(&Vec::from_iter(lanes.iter().rev().cloned()));
+    all.reverse();
     all
 }
 
@@ -107,7 +114,5 @@ fn first_only<B: Bits>(lanes: &[Lane<B>]) -> Vec<Lane<B>> {
 
 /// The first active lane after the last true one of the second operand.
 fn next_active<B: Bits>(x: &Args<B>) -> Vec<Lane<B>> {
-    let mut is_after = none_before(&Vec::from_iter(x.lanes(1).iter().rev().cloned()));
-    is_after.reverse();
-    first_only(&merge(&is_after, x.lanes(0), &x.zeros()))
+    first_only(&merge(&none_from(x.lanes(1)), x.lanes(0), &x.zeros()))
 }

@@ -3,7 +3,7 @@
 use crate::intrinsic::integer::funnel;
 use crate::target::rule::Args;
 use crate::target::rule::bits::{
-    blend, crc32c, deposit, extract, field_inverse, field_product, low_mask, parity,
+    CRC32C, blend, checksum, deposit, extract, field_inverse, field_product, low_mask, parity,
     polynomial_product, truth_table,
 };
 use crate::target::rule::lanes::{across, groups, in_blocks, map, recut, signs, zip};
@@ -53,8 +53,8 @@ pub fn polynomials<B: Bits>(t: &mut Table<B>) {
         let [of_a, of_b] = [0, 4].map(|bit| usize::from(x.flag(2, bit)));
         in_blocks(x.lanes(0), x.lanes(1), |a, b| recut(&zip(&a[of_a..=of_a], &b[of_b..], polynomial_product), 64))
     });
-    t.row("sse42.crc32.32.*", "8=i8 16=i16 32=i32", "i32(i32,T)", |x| x.binary(crc32c));
-    t.row("sse42.crc32.64.64", "i64", "T(T,T)", |x| x.binary(|state, data| crc32c(state, data).zext(64)));
+    t.row("sse42.crc32.32.*", "8=i8 16=i16 32=i32", "i32(i32,T)", |x| x.binary(|state, data| checksum(CRC32C, state, data)));
+    t.row("sse42.crc32.64.64", "i64", "T(T,T)", |x| x.binary(|state, data| checksum(CRC32C, state, data).zext(64)));
     // GFNI
     t.row("vgf2p8mulb.128 < vgf2p8mulb.256 < vgf2p8mulb.512", "v16i8", "T(T,T)", |x| x.binary(field_product));
     t.row("vgf2p8affineqb.128 < vgf2p8affineqb.256 < vgf2p8affineqb.512", "v16i8", "T(T,T,i8#0..255)", |x| affine(x, x.lanes(0)));

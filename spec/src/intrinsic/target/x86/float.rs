@@ -4,7 +4,7 @@
 //! nearest. Both are the default mode.
 
 use super::{masked, with_low, with_masked_low};
-use crate::target::rule::lanes::{across, in_blocks, map, recut, select, tree, unzip, zip_lanes};
+use crate::target::rule::lanes::{across, in_blocks, map, recut, select, unzip, zip_lanes};
 use crate::target::rule::{Args, Floats};
 use crate::target::table::Table;
 use crate::value::Lane;
@@ -97,11 +97,16 @@ fn fused<B: Bits>(f: &mut Floats<B>, x: &Args<B>, alternates: bool) -> Vec<Lane<
 /// their sum.
 fn dot<B: Bits>(f: &mut Floats<B>, x: &Args<B>) -> Vec<Lane<B>> {
     in_blocks(x.lanes(0), x.lanes(1), |a, b| {
-        let product =
-            |at| if x.flag(2, 4 + at) { f.binary(FMul, &a[at], &b[at]) } else { x.zero() };
+        let product = |at| {
+            if x.flag(2, 4 + at) {
+                f.in_steps(|f| f.binary(FMul, &a[at], &b[at]))
+            } else {
+                x.zero()
+            }
+        };
         let products = Vec::from_iter((0..a.len()).map(product));
         // Each lane adds them up for itself, and may find another NaN.
-        let mut sum = || tree(products.clone(), |a, b| f.add(a, b)).swap_remove(0);
+        let mut sum = || f.reduce(products.clone(), Floats::add).swap_remove(0);
         (0..a.len()).map(|at| if x.flag(2, at) { sum() } else { x.zero() }).collect()
     })
 }

@@ -117,7 +117,12 @@ fn rounded_high_product<B: Bits>(a: &B, b: &B) -> B {
 /// `pmaddubsw`: two products of an unsigned and a signed byte, added with saturation.
 fn saturated_byte_products<B: Bits>(a: &[B], b: &[B]) -> B {
     let [first, second] = [0, 1].map(|at| a[at].zext(16).mul(&b[at].sext(16)));
-    Signed.saturating_add(&first, &second)
+    // With small constant weights, as most are, the sum always fits.
+    let weight = |it: &B| Some(it.known()?.to_i128()?.abs());
+    match b.iter().map(weight).sum() {
+        Some(..=128) => first.add(&second),
+        _ => Signed.saturating_add(&first, &second),
+    }
 }
 
 /// Adds a dot product of parts of this width to each lane. The second name saturates.

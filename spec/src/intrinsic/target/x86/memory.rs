@@ -2,10 +2,12 @@
 
 use crate::intrinsic::Lanes;
 use crate::machine::Operands;
+use crate::memory::Pointer;
 use crate::target::rule::Args;
 use crate::target::rule::lanes::signs;
 use crate::target::rule::memory::{Places, aligned, load};
 use crate::target::table::Table;
+use crate::value::Lane;
 use irlaw_smt::Bits;
 
 #[rustfmt::skip]
@@ -60,12 +62,32 @@ fn masked_store<B: Bits>(
     places.store(at, x, value, x.lanes(value))
 }
 
+/// Programs pass a null base and whole addresses as indices. So a base that points to no object may
+/// reach any, as a pointer from `inttoptr` does. An environment has such pointers if the function that
+/// it was made for has a gather. In any other function the access is undefined, which allows more.
+fn scattered<B: Bits>(
+    at: &mut Operands<B>,
+    x: &Args<B>,
+    base: &Lane<B>,
+    mask: &[Lane<B>],
+) -> Places<B> {
+    let (is_bare, mut base) = (Pointer::of(base).object.is_zero(), base.clone());
+    match at.run.env.wild_pointers {
+        true => base.provenance = Some(is_bare.select(&Pointer::wildcard(), &base.provenance())),
+        false => at.run.approximate_if(
+            &is_bare,
+            format!("@{} with a base that points to no object", x.site.name),
+        ),
+    }
+    Places::indexed(at, &base, mask, x.lanes(2), x.constant(4) as u64)
+}
+
 /// A lane that is off keeps its value in the first operand. One that has no index is zero.
 fn gather<B: Bits>(at: &mut Operands<B>, x: &Args<B>) -> Lanes<B> {
-    let places = Places::scattered(at, x, [1, 2], &signs(x.lanes(3)), x.constant(4))?;
+    let places = scattered(at, x, x.low(1), &signs(x.lanes(3)));
     Ok(x.zero_padded(places.load(at, x, x.lanes(0))?))
 }
 
 fn scatter<B: Bits>(at: &mut Operands<B>, x: &Args<B>) -> Lanes<B> {
-    Places::scattered(at, x, [0, 2], x.lanes(1), x.constant(4))?.store(at, x, 3, x.lanes(3))
+    scattered(at, x, x.low(0), x.lanes(1)).store(at, x, 3, x.lanes(3))
 }

@@ -26,6 +26,8 @@ pub fn permutes<B: Bits>(t: &mut Table<B>) {
     t.row("avx512.vpermi2var.*.128 < avx512.vpermi2var.*.256 < avx512.vpermi2var.*.512", "qi=v16i8 hi=v8i16 d=v4i32 q=v2i64 ps=v4f32 pd=v2f64", "T(T,I,T)", |x| {
         permute(&[x.lanes(0), x.lanes(2)].concat(), x.lanes(1))
     });
+    // It clears only parts of registers that hold no value of the program.
+    t.row("avx.vzeroupper", "", "()", |_| Vec::new());
     // By a mask
     t.row("sse41.pblendvb < avx2.pblendvb", "v16i8", "T(T,T,T)", blend);
     t.row("sse41.blendv* < avx.blendv.*.256", "ps=v4f32 pd=v2f64", "T(T,T,T)", blend);
