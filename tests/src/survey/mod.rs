@@ -1,5 +1,6 @@
 //! Runs `irlaw check` on LLVM's own tests, counts the verdicts, and compares two such runs.
 
+mod intrinsics;
 pub(crate) mod pairs;
 mod saved;
 
@@ -87,16 +88,23 @@ fn survey(args: &Args, folder: &Path) -> io::Result<Run> {
 fn check(args: &Args, pairs: &Pairs, name: &str) -> io::Result<String> {
     let Some(files) = pairs.files(name)? else { return Ok(String::new()) };
     let flags = ["--jobs=1".into(), format!("--timeout={}", args.timeout.as_secs_f64()).into()];
-    let objects = match args.irlaw.check(files.iter().chain(&flags), TEST_TIME) {
-        Ok(lines) => lines.into_iter().map(|line| line.json).collect(),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(error),
-        Err(error) => {
-            let verdict =
-                if error.kind() == io::ErrorKind::InvalidInput { "error" } else { CRASHED };
-            let (file, reason) = (files[0].to_string_lossy(), error.to_string());
-            vec![serde_json::json!({ "file": file, "verdict": verdict, "reason": reason })]
+    let mut objects: Vec<serde_json::Value> =
+        match args.irlaw.check(files.iter().chain(&flags), TEST_TIME) {
+            Ok(lines) => lines.into_iter().map(|line| line.json).collect(),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(error),
+            Err(error) => {
+                let verdict =
+                    if error.kind() == io::ErrorKind::InvalidInput { "error" } else { CRASHED };
+                let (file, reason) = (files[0].to_string_lossy(), error.to_string());
+                vec![serde_json::json!({ "file": file, "verdict": verdict, "reason": reason })]
+            }
+        };
+    let families = intrinsics::of_functions(&files);
+    for object in &mut objects {
+        if let Some(family) = object["function"].as_str().and_then(|it| families.get(it)) {
+            object["intrinsics"] = (*family).into();
         }
-    };
+    }
     let start = format!("\"{}", pairs.folder.join("").display());
     Ok(objects.iter().map(|object| object.to_string().replace(&start, "\"") + "\n").collect())
 }

@@ -15,7 +15,8 @@ pub const CRASHED: &str = "crashed";
 /// A test and a function in it. A verdict on a whole test has no function.
 type Name = (String, String);
 
-pub struct Run(BTreeMap<Name, Line>);
+/// Each function's line, and for some the target whose intrinsics it calls.
+pub struct Run(BTreeMap<Name, Line>, BTreeMap<Name, String>);
 
 fn weight(line: &Line) -> Option<usize> {
     VERDICTS.iter().position(|verdict| *verdict == line.verdict)
@@ -45,16 +46,21 @@ impl Run {
     }
 
     pub fn parse(text: &str) -> io::Result<Run> {
-        let mut run = BTreeMap::new();
+        let (mut run, mut families) = (BTreeMap::new(), BTreeMap::new());
         for mut line in corpus::lines(text)? {
             let json = line.json.take();
             let file = json["file"].as_str().unwrap_or_default();
             let name = (file.trim_end_matches(BEFORE).to_owned(), line.function.clone());
+            families.extend(
+                json["intrinsics"]
+                    .as_str()
+                    .map(|it| (name.clone(), format!("with intrinsics of {it}"))),
+            );
             if run.get(&name).is_none_or(|earlier| weight(earlier) < weight(&line)) {
                 run.insert(name, line);
             }
         }
-        Ok(Run(run))
+        Ok(Run(run, families))
     }
 
     fn changed(&self) -> impl Iterator<Item = (&Name, &Line)> {
@@ -65,11 +71,13 @@ impl Run {
         self.0.keys().map(|name| name.0.as_str()).collect()
     }
 
-    /// The verdicts on changed functions, by pass and by cause.
+    /// The verdicts on changed functions, by pass, by target and by cause.
     pub fn counts(&self) -> String {
         let mut passes = BTreeMap::<&str, [usize; VERDICTS.len()]>::new();
-        for ((test, _), line) in self.changed() {
-            for pass in [pass_of(test), "all"] {
+        for (name, line) in self.changed() {
+            for pass in
+                [pass_of(&name.0), "all"].into_iter().chain(self.1.get(name).map(String::as_str))
+            {
                 passes.entry(pass).or_default()[weight(line).unwrap_or(4)] += 1;
             }
         }
