@@ -141,6 +141,13 @@ fn a_wrong_signature_is_bad_input() {
 }
 
 #[test]
+fn an_intrinsic_cannot_be_invoked() {
+    let text = "define void @f() personality ptr null {\n  invoke void @llvm.x86.avx.vzeroupper() to label %a unwind label %b\n\
+                a:\n  ret void\nb:\n  %e = landingpad i8 cleanup\n  ret void\n}";
+    irlaw_on(text, &["run", "-"]).exits(2).says("can only be called with `call`");
+}
+
+#[test]
 fn what_has_no_row_is_unsupported_by_name() {
     for (result, name, arguments) in [
         ("<8 x i16>", "x86.sse2.no.such.thing", "<8 x i16> %v"),

@@ -34,6 +34,7 @@ pub use crate::intrinsic::{IDLE_LANES, greatest_length, is_lanewise, is_opaque, 
 pub(crate) use allocator::family;
 pub(crate) use callee::fingerprint;
 pub use conduct::{Conduct, Footprint};
+pub(crate) use duties::check_tail_call;
 pub(crate) use effect::Effect;
 pub(crate) use familiar::is_known_to_llvm;
 pub(crate) use libc::compared_length;

@@ -6,6 +6,7 @@ use crate::fault::{Result, Undefined};
 use crate::memory::{Memory, Pointer};
 use crate::promise::{AtCall, Captures, Promises};
 use crate::run::Run;
+use crate::target::reaches_any_object;
 use crate::undef::settle;
 use irlaw_ir::{Attribute, Attributes, Type};
 use irlaw_smt::{Bits, Bool};
@@ -28,13 +29,18 @@ pub struct Profile {
     pub has_effects: bool,
     /// It reads memory that no argument points to, such as the locale.
     pub reads_other: bool,
+    pub writes_other: bool,
 }
 
 impl Profile {
     pub fn of_intrinsic<B>(site: &Site<B>, accesses: &[(usize, bool)]) -> Profile {
+        let reaches_other =
+            |write| reaches_any_object(site.name) && accesses.iter().any(|it| it.1 == write);
         Profile {
             accesses: accesses.into(),
             keeps_apart: site.name.contains("memcpy"),
+            reads_other: reaches_other(false),
+            writes_other: reaches_other(true),
             ..Profile::default()
         }
     }
@@ -53,6 +59,7 @@ pub fn check<B: Bits>(
     if (has_effects && !promises.memory.inaccessible.write)
         || (profile.frees && promises.never_frees)
         || (profile.reads_other && !promises.memory.other.read)
+        || (profile.writes_other && !promises.memory.other.write)
         || (profile.has_effects && (promises.never_synchronizes || !may_buffer))
         || (!profile.allocates && site.return_attributes().any(|it| it.keyword() == "noalias"))
         || (0..site.arguments.len()).any(|at| is_misdescribed(site, at, &promises, profile))

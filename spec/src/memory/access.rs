@@ -3,6 +3,7 @@
 use super::bytes::{decode, encode};
 use super::{Change, Memory, Pointer, Request, WILDCARD, is_local, parts};
 use crate::attribute::{self, is_aligned};
+use crate::call::{Site, callee_name, check_tail_call};
 use crate::concurrency::{self, Shared};
 use crate::event;
 use crate::fault::{Result, Undefined};
@@ -34,10 +35,20 @@ pub fn access<B: Bits>(
     if write {
         run.undefined_if(objects.is_read_only(&pointer.object), Undefined::ReadOnlyObject);
     }
+    // Only here is it known which object a pointer from an integer reaches.
+    if let Some(site) = run.env.wild_pointers.then(|| running_intrinsic(run)).flatten() {
+        check_tail_call(run, objects, &site, &pointer, &Bool::yes());
+    }
     permission::check(run, objects, &pointer, write);
     invariant::pledge_for_access(run, &pointer, length);
     log_access(run, memory, &pointer, length, write, label);
     pointer
+}
+
+fn running_intrinsic<'a, B>(run: &Run<'a, B>) -> Option<Site<'a, B>> {
+    let instruction = run.function.definition(run.here)?;
+    let call = instruction.operation.call().filter(|it| callee_name(it).starts_with("llvm."))?;
+    Some(Site::new(run.module, instruction, call))
 }
 
 /// A pointer made from an integer no longer says which parameter it is based on.

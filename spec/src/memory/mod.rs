@@ -29,7 +29,7 @@ pub(crate) use access::{
 pub(crate) use bytes::encode;
 pub(crate) use copy::{copy_memory, set_memory};
 pub use escape::{Escapes, Reach};
-pub use initial::{constant_axioms, initial};
+pub use initial::{constant_axioms, initial, or_odd_constant};
 pub(crate) use life::{alloca, allocate, allocate_at, free, mark_lifetime, restore_stack};
 pub use object::{Local, Objects, Storage};
 pub use outside::{Outside, align_down};

@@ -1,5 +1,6 @@
 //! Objects: where they lie, how long they live, and who may write them.
 
+use super::initial::odd_stretches;
 use super::outside::{Outside, are_apart, is_placed};
 use super::{OBJECT_BITS, Pointer, is_local, known_number};
 use crate::call::Conduct;
@@ -53,6 +54,8 @@ pub struct Objects<'a, B> {
     pub parameters: Parameters<B>,
     local_index: FxHashMap<u32, usize>,
     pub(super) constants: BTreeMap<u32, Vec<Cell<B>>>,
+    /// The number, the start and the length of each of their [`odd_stretches`].
+    pub(super) odd_bytes: Vec<(u32, usize, usize)>,
     frame_ended: bool,
     frees: Vec<Free<B>>,
     bounds: RefCell<FxHashMap<B, (B, B)>>,
@@ -68,6 +71,7 @@ impl<'a, B: Bits> Objects<'a, B> {
             parameters: Parameters::default(),
             local_index: FxHashMap::default(),
             constants: BTreeMap::new(),
+            odd_bytes: Vec::new(),
             frame_ended: false,
             frees: Vec::new(),
             bounds: RefCell::default(),
@@ -91,6 +95,8 @@ impl<'a, B: Bits> Objects<'a, B> {
     }
 
     pub(crate) fn set_constant(&mut self, object: u32, bytes: Vec<Cell<B>>) {
+        let odd = odd_stretches(self, &bytes);
+        self.odd_bytes.extend(odd.into_iter().map(|(start, count)| (object, start, count)));
         self.constants.insert(object, bytes);
     }
 

@@ -141,3 +141,24 @@ define <4 x float> @src_blend_by_a_nan_unsupported() {
 define <4 x float> @tgt_blend_by_a_nan_unsupported() {
   ret <4 x float> zeroinitializer
 }
+
+; REASON: a fast-math flag against an argument of a call
+define <4 x float> @src_mask_is_not_poison_unsupported() {
+  %r = call nnan <4 x float> @llvm.x86.sse.cmp.ps(<4 x float> zeroinitializer, <4 x float> zeroinitializer, i8 0)
+  ret <4 x float> %r
+}
+
+define <4 x float> @tgt_mask_is_not_poison_unsupported() {
+  ret <4 x float> zeroinitializer
+}
+
+; REASON: value mismatch
+define float @src_zero_times_infinity_refuted() {
+  %r = call float @llvm.aarch64.neon.fmulx.f32(float 0.0, float 0x7FF0000000000000)
+  ret float %r
+}
+
+define float @tgt_zero_times_infinity_refuted() {
+  %r = call nsz float @llvm.aarch64.neon.fmulx.f32(float 0.0, float 0x7FF0000000000000)
+  ret float %r
+}

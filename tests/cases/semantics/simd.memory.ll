@@ -136,6 +136,57 @@ define i64 @tgt_gather_from_null_is_added_unsupported(<2 x i64> noundef %i) {
   ret i64 0
 }
 
+; REASON: target has undefined behaviour
+define i64 @src_tail_gather_of_a_local_refuted() {
+  %a = alloca i64
+  store i64 5, ptr %a
+  %n = ptrtoint ptr %a to i64
+  %i = insertelement <2 x i64> poison, i64 %n, i32 0
+  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 1)
+  %r = extractelement <2 x i64> %v, i32 0
+  ret i64 %r
+}
+
+define i64 @tgt_tail_gather_of_a_local_refuted() {
+  %a = alloca i64
+  store i64 5, ptr %a
+  %n = ptrtoint ptr %a to i64
+  %i = insertelement <2 x i64> poison, i64 %n, i32 0
+  %v = tail call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 1)
+  %r = extractelement <2 x i64> %v, i32 0
+  ret i64 %r
+}
+
+; REASON: target has undefined behaviour
+define void @src_tail_memset_of_a_local_refuted() {
+  %a = alloca i8
+  %n = ptrtoint ptr %a to i64
+  %w = inttoptr i64 %n to ptr
+  call void @llvm.memset.p0.i64(ptr %w, i8 0, i64 1, i1 false)
+  ret void
+}
+
+define void @tgt_tail_memset_of_a_local_refuted() {
+  %a = alloca i8
+  %n = ptrtoint ptr %a to i64
+  %w = inttoptr i64 %n to ptr
+  tail call void @llvm.memset.p0.i64(ptr %w, i8 0, i64 1, i1 false)
+  ret void
+}
+
+; REASON: attributes that forbid what @llvm.x86.avx2.gather.q.q does
+define i64 @src_gather_reads_other_memory_unsupported(<2 x i64> noundef %i) {
+  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 8)
+  %r = extractelement <2 x i64> %v, i32 0
+  ret i64 %r
+}
+
+define i64 @tgt_gather_reads_other_memory_unsupported(<2 x i64> noundef %i) {
+  %v = call <2 x i64> @llvm.x86.avx2.gather.q.q(<2 x i64> poison, ptr null, <2 x i64> %i, <2 x i64> <i64 -1, i64 0>, i8 8) memory(argmem: read)
+  %r = extractelement <2 x i64> %v, i32 0
+  ret i64 %r
+}
+
 define i64 @src_gather_by_addresses_proved(<2 x i64> noundef %i) {
   %k = extractelement <2 x i64> %i, i32 0
   %n = shl i64 %k, 3

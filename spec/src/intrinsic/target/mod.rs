@@ -38,11 +38,12 @@ use crate::instruction::fast_math::{ON_VALUES, forbid, on_call, on_result};
 use crate::instruction::float::format_of;
 use crate::layout::Endian;
 use crate::machine::{Operands, Value};
+use crate::promise::AtCall;
 use crate::run::Run;
 use crate::undef::use_apart;
 use crate::value::Lane;
 use irlaw_ir::{Function, Type};
-use irlaw_smt::Bits;
+use irlaw_smt::{Bits, Bool};
 use rule::{Args, Floats};
 use signature::Fit;
 use table::Rule;
@@ -55,12 +56,15 @@ pub(crate) struct Found<B> {
     constants: Vec<i64>,
 }
 
-/// Whether a function may make a pointer from an integer by x86's gathers and scatters.
+/// Whether an intrinsic may make a pointer from an integer, as x86's gathers and scatters do.
+pub(crate) fn reaches_any_object(name: &str) -> bool {
+    name.starts_with("llvm.x86.") && (name.contains("gather") || name.contains("scatter"))
+}
+
+/// Whether a function calls one of those.
 pub(crate) fn makes_pointers(function: &Function) -> bool {
-    let mut callees =
-        function.instructions().iter().filter_map(|it| it.operation.call()).map(callee_name);
-    callees
-        .any(|it| it.starts_with("llvm.x86.") && (it.contains("gather") || it.contains("scatter")))
+    let mut calls = function.instructions().iter().filter_map(|it| it.operation.call());
+    calls.any(|it| reaches_any_object(callee_name(it)))
 }
 
 /// The row of a call, or `None` if its name has none.
@@ -86,7 +90,8 @@ impl<B: Bits> Found<B> {
     }
 
     pub fn apply(&self, at: &mut Operands<B>, site: &Site<B>) -> Lanes<B> {
-        let (target, is_on_floats) = (self.intrinsic.target, matches!(self.rule, Rule::Floats(_)));
+        let (target, is_on_floats) =
+            (self.intrinsic.target, matches!(self.rule, Rule::Floats(_) | Rule::Masks(_)));
         if let Some(what) = environment::conflict(target, is_on_floats, at.run) {
             return at.run.unsupported(format!("@{} together with {what}", site.name));
         }
@@ -102,20 +107,35 @@ impl<B: Bits> Found<B> {
         let args = Args::new(at.run, site, self.intrinsic, &operands, &self.constants);
         let mut result = match self.rule {
             Rule::Lanes(rule) => rule(&args),
-            Rule::Floats(rule) => rule(&mut Floats::new(at.run, site)?, &args),
+            Rule::Floats(rule) | Rule::Masks(rule) => rule(&mut Floats::new(at.run, site)?, &args),
             Rule::Memory(rule) => rule(at, &args)?,
         };
         if is_mirrored {
             result.reverse();
         }
         use_apart(at.run, &mut result)?;
-        if !is_on_floats {
-            // A mask may have a float type, and is then a NaN where it is on.
-            return on_call(at.run, site, result);
+        self.flag_result(at.run, site, result)
+    }
+
+    /// A mask may have a float type, and is then a NaN where it is on. By the Reference's letter `nnan`
+    /// forbids that, yet clang puts the flag there, so it is relied on.
+    fn flag_result(&self, run: &mut Run<B>, site: &Site<B>, result: Vec<Lane<B>>) -> Lanes<B> {
+        let flags = site.call.flags;
+        match self.rule {
+            Rule::Floats(_) => {
+                let value =
+                    on_result(run, flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
+                Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
+            }
+            Rule::Masks(_) => {
+                run.rely_on(
+                    site.promise(AtCall::Flags(flags)),
+                    &Bool::constant(flags.has(ON_VALUES)),
+                );
+                Ok(result)
+            }
+            _ => on_call(run, site, result),
         }
-        let (flags, value) = (site.call.flags, Value::of(at.run.world, result));
-        let value = on_result(at.run, flags, &site.instruction.ty, value, &[])?;
-        Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
     }
 }
 

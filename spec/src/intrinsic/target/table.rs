@@ -54,6 +54,8 @@ pub enum Rule<B> {
     Lanes(OnLanes<B>),
     /// It depends on the float environment.
     Floats(OnFloats<B>),
+    /// The same, and its result has a float type but is a mask.
+    Masks(OnFloats<B>),
     Memory(OnMemory<B>),
 }
 
@@ -72,6 +74,10 @@ impl<B> Table<'_, B> {
 
     pub fn floats(&mut self, names: Text, types: Text, signature: Text, rule: OnFloats<B>) {
         (self.visit)([names, types, signature], self.is_tested, Rule::Floats(rule));
+    }
+
+    pub fn masks(&mut self, names: Text, types: Text, signature: Text, rule: OnFloats<B>) {
+        (self.visit)([names, types, signature], self.is_tested, Rule::Masks(rule));
     }
 
     pub fn memory(&mut self, names: Text, types: Text, signature: Text, rule: OnMemory<B>) {

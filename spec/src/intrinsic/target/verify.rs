@@ -3,7 +3,7 @@
 use super::signature::Fit;
 use super::table::named;
 use crate::call::callee_name;
-use irlaw_ir::{Error, Instruction, Module};
+use irlaw_ir::{Error, Instruction, Module, Operation};
 
 /// The module, or else the first call whose types or constants its intrinsic cannot have.
 pub fn verified(module: Module) -> Result<Module, Error> {
@@ -18,7 +18,11 @@ pub fn verified(module: Module) -> Result<Module, Error> {
 fn fault(instruction: &Instruction) -> Option<String> {
     let call = instruction.operation.call()?;
     let causes = named(callee_name(call)).iter().map(|it| {
-        let Fit::Wrong(cause) = it.signature.fit(call, &instruction.ty) else { return None };
+        let cause = match it.signature.fit(call, &instruction.ty) {
+            Fit::Wrong(cause) => cause,
+            _ if matches!(instruction.operation, Operation::Call(_)) => return None,
+            _ => "can only be called with `call`".into(),
+        };
         Some(format!("`llvm.{}` {cause}", it.name))
     });
     causes.collect::<Option<Vec<_>>>()?.into_iter().next()

@@ -3,7 +3,7 @@
 use super::Induction;
 use crate::refine::world::Symbolic;
 use irlaw_smt::{Bits, Bool, Symbol, Term};
-use irlaw_spec::memory::{OBJECT_BITS, Objects, Pointer, initial, is_local};
+use irlaw_spec::memory::{OBJECT_BITS, Objects, Pointer, initial, is_local, or_odd_constant};
 use irlaw_spec::value::{Cell, PROVENANCE_BITS};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -139,6 +139,7 @@ impl irlaw_symbolic::Contents<Term> for Found {
         if contents.is_clean {
             firm.poison = Term::zero(8);
         }
+        let firm = or_odd_constant(objects, at, firm);
         if is_loose.is_surely(false) { firm } else { Cell::select(&is_loose, &loose(), &firm) }
     }
 

@@ -6,6 +6,7 @@ use super::lanes::tree;
 use crate::call::Site;
 use crate::fault::Result;
 use crate::float::{algebra, literal};
+use crate::instruction::fast_math::relax;
 use crate::instruction::float::{self as llvm, arithmetic, ieee, is_in_class, negate, with_sign};
 use crate::intrinsic::float::{Extreme, Nans};
 use crate::run::Run;
@@ -94,6 +95,8 @@ impl<'f, 'r, B: Bits> Floats<'f, 'r, B> {
 
     /// Arm's `fmulx`: a product, but zero times infinity is two, with the sign of the product.
     pub fn extended_product(&mut self, a: &Lane<B>, b: &Lane<B>) -> Lane<B> {
+        let [a, b] =
+            &[a, b].map(|it| relax(self.run, self.flags | self.run.modes.flags, self.format, it));
         let is = |lane: &Lane<B>, class| is_in_class(self.format, &lane.bits, class);
         let is_special = is(a, ZERO).and(&is(b, INFINITE)).or(&is(a, INFINITE).and(&is(b, ZERO)));
         let two = with_sign(&self.number(2.0).bits, &a.bits.xor(&b.bits).is_negative());

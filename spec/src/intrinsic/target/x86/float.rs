@@ -53,10 +53,10 @@ pub fn comparisons<B: Bits>(t: &mut Table<B>) {
     t.floats("sse2.{min,max}.sd", "v2f64", "T(T,T)", |f, x| with_low(x, extreme(f, x, x.low(0), x.low(1))));
     t.floats("avx512.mask.{min,max}.*.round", "ss=v4f32 sd=v2f64", "T(T,T,T,i8,i32#4|8)", |f, x| with_masked_low(x, extreme(f, x, x.low(0), x.low(1))));
     // A lane of all ones or all zeros
-    t.floats("sse.cmp.ps < avx.cmp.ps.256", "v4f32", "T(T,T,i8#0..31)", |f, x| widened(x, &compare(f, x)));
-    t.floats("sse2.cmp.pd < avx.cmp.pd.256", "v2f64", "T(T,T,i8#0..31)", |f, x| widened(x, &compare(f, x)));
-    t.floats("sse.cmp.ss", "v4f32", "T(T,T,i8#0..31)", |f, x| with_low(x, widened(x, &compare(f, x)).swap_remove(0)));
-    t.floats("sse2.cmp.sd", "v2f64", "T(T,T,i8#0..31)", |f, x| with_low(x, widened(x, &compare(f, x)).swap_remove(0)));
+    t.masks("sse.cmp.ps < avx.cmp.ps.256", "v4f32", "T(T,T,i8#0..31)", |f, x| widened(x, &compare(f, x)));
+    t.masks("sse2.cmp.pd < avx.cmp.pd.256", "v2f64", "T(T,T,i8#0..31)", |f, x| widened(x, &compare(f, x)));
+    t.masks("sse.cmp.ss", "v4f32", "T(T,T,i8#0..31)", |f, x| with_low(x, widened(x, &compare(f, x)).swap_remove(0)));
+    t.masks("sse2.cmp.sd", "v2f64", "T(T,T,i8#0..31)", |f, x| with_low(x, widened(x, &compare(f, x)).swap_remove(0)));
     // A mask
     t.floats("avx512.mask.cmp.*.128 < avx512.mask.cmp.*.256", "ps=v4f32 pd=v2f64", "P(T,T,i32#0..31,P) or M(T,T,i32#0..31,M)", |f, x| into_mask(x, &compare(f, x)));
     t.floats("avx512.mask.cmp.*.512", "ps=v16f32 pd=v8f64", "P(T,T,i32#0..31,P,i32#4|8) or M(T,T,i32#0..31,M,i32#4|8)", |f, x| into_mask(x, &compare(f, x)));
