@@ -3,7 +3,7 @@
 use crate::status::Status;
 use crate::{llvm, output};
 use irlaw_ir::{Error, Module, Source, is_bitcode};
-use irlaw_spec::target::verified;
+use irlaw_spec::targets::verified;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;

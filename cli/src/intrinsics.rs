@@ -4,7 +4,7 @@ use crate::output::{self, UNSURE, paint};
 use crate::policy::Named;
 use crate::status::Status;
 use irlaw_ir::{Error, printable};
-use irlaw_spec::target::{Form, Intrinsic, Slot, Target, named};
+use irlaw_spec::targets::{Form, Intrinsic, Slot, Target, named};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]

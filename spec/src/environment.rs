@@ -91,7 +91,7 @@ impl<'a> Environment<'a> {
             globals: Vec::new(),
             spellings: Vec::new(),
             objects: Names::default(),
-            wild_pointers: null_is_valid || intrinsic::target::makes_pointers(function),
+            wild_pointers: null_is_valid || intrinsic::targets::makes_pointers(function),
             null_is_valid,
             unknown_calls: false,
             scoped_calls: false,

@@ -21,7 +21,7 @@ pub mod global;
 pub mod hints;
 mod instruction;
 mod intrinsic;
-pub use intrinsic::target;
+pub use intrinsic::targets;
 pub mod layout;
 pub mod machine;
 pub mod memory;

@@ -3,7 +3,7 @@
 use crate::call::callee_name;
 use crate::intrinsic::greatest_length;
 use crate::shape::contains;
-use crate::target::{GREATEST_VSCALE, Target, named};
+use crate::targets::{GREATEST_VSCALE, Target, named};
 use irlaw_ir::{Attribute, Attributes, BlockId, Function, Module, Operand, Operation, Type, Value};
 
 /// The values of vscale that `vscale_range` allows: the least, and the greatest if there is one.

@@ -8,7 +8,7 @@ use crate::files::{self, Input};
 use crate::opt::PassRun;
 use irlaw_checker::refine::Side;
 use irlaw_ir::{DataLayout, Error, Module};
-use irlaw_spec::target::verified;
+use irlaw_spec::targets::verified;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

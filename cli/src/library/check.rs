@@ -128,7 +128,7 @@ pub fn check(module: &str, options: &Options) -> Result<Report, Error> {
 
 fn decide(module: &str, options: &Options) -> Result<refine::Verdict, Error> {
     let module = &Module::parse(source(module)?)
-        .and_then(irlaw_spec::target::verified)
+        .and_then(irlaw_spec::targets::verified)
         .map_err(Error::of)?;
     let program = |name: &str| match module.function(name).filter(|it| it.body.is_some()) {
         Some(function) => Ok(Program { module, function }),

@@ -109,7 +109,7 @@ fn dispatch<B: Bits>(
     if variadic::call(at, site)? {
         return Ok(Vec::new());
     } else if site.name.starts_with("llvm.") && !intrinsic::is_called_blindly(site.call) {
-        if let Some(row) = intrinsic::target::find(at.run, site)? {
+        if let Some(row) = intrinsic::targets::find(at.run, site)? {
             prepare(at, site, row.access(site).as_slice())?;
             return row.apply(at, site);
         }

@@ -6,7 +6,7 @@ use crate::fault::{Result, Undefined};
 use crate::memory::{Memory, Pointer};
 use crate::promise::{AtCall, Captures, Promises};
 use crate::run::Run;
-use crate::target::reaches_any_object;
+use crate::targets::reaches_any_object;
 use crate::undef::settle;
 use irlaw_ir::{Attribute, Attributes, Type};
 use irlaw_smt::{Bits, Bool};

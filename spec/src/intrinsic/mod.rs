@@ -1,5 +1,5 @@
 //! Intrinsics. Each is a row of [`table`]: a name, a signature, its effects and a rule. Those
-//! of a target have their own table, in [`target`].
+//! of a target have their own table, in [`targets`].
 
 mod constrained;
 mod fixed;
@@ -14,7 +14,7 @@ mod runtime;
 mod selection;
 mod signature;
 mod table;
-pub mod target;
+pub mod targets;
 mod vector;
 
 pub use predicated::{IDLE_LANES, greatest_length};
@@ -140,7 +140,7 @@ pub fn is_opaque(name: &str) -> bool {
 pub fn lacks_row(name: &str) -> bool {
     let targets = ["x86.", "aarch64.", "arm.", "s390.", "ppc.", "riscv.", "wasm."];
     let own = name.strip_prefix("llvm.").unwrap_or_default();
-    targets.iter().any(|target| own.starts_with(target)) && target::named(name).is_empty()
+    targets.iter().any(|target| own.starts_with(target)) && targets::named(name).is_empty()
 }
 
 /// Whether an intrinsic only computes each lane of its result from those of its arguments.

@@ -5,7 +5,7 @@ use super::machines::Machine;
 use fastrand::Rng;
 use irlaw_ir::Type;
 use irlaw_smt::{BitVec, Bits};
-use irlaw_spec::target::{Form, Intrinsic, Slot, width};
+use irlaw_spec::targets::{Form, Intrinsic, Slot, width};
 use sha2::{Digest, Sha256};
 
 /// So many choices of a form's constants are compiled, at most.

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use irlaw_ir::Type;
 use irlaw_smt::{BitVec, Bits, Format};
 use irlaw_spec::float::{format_of, literal};
-use irlaw_spec::target::width;
+use irlaw_spec::targets::width;
 
 /// `count` lanes of `ty`. They may follow those of `earlier` operands.
 pub fn operand(rng: &mut Rng, ty: &Type, count: usize, earlier: &[Vec<BitVec>]) -> Vec<BitVec> {

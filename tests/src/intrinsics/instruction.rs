@@ -6,7 +6,7 @@
 use super::case::{Case, Values};
 use irlaw_ir::Type;
 use irlaw_smt::BitVec;
-use irlaw_spec::target::{Slot, width};
+use irlaw_spec::targets::{Slot, width};
 use std::io;
 
 const HEAD: &str = r#"module asm ".data"

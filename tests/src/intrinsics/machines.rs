@@ -1,7 +1,7 @@
 //! Where each intrinsic's instruction can be run.
 
 use crate::hardware::{AARCH64, AARCH64_BE, ARM, ARMEB, Hardware, PPC64, PPC64LE, S390X, X86_64};
-use irlaw_spec::target::{Intrinsic, Target};
+use irlaw_spec::targets::{Intrinsic, Target};
 
 #[derive(Clone, Copy)]
 pub struct Machine {

@@ -11,7 +11,7 @@ mod record;
 mod tests;
 
 use case::{Case, Values};
-use irlaw_spec::target::{Intrinsic, Target};
+use irlaw_spec::targets::{Intrinsic, Target};
 use model::{Model, hex};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};

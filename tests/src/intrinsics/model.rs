@@ -79,7 +79,7 @@ impl<'c> Model<'c> {
             "target datalayout = \"{layout}\"\ndefine void @f({parameters}) {{\n{body}ret void\n}}"
         );
         let module = Module::parse(Source::new("case.ll", text));
-        let module = module.and_then(irlaw_spec::target::verified);
+        let module = module.and_then(irlaw_spec::targets::verified);
         Ok(Model { case, module: module.map_err(|error| error.render(false))? })
     }
 

@@ -3,10 +3,10 @@
 use crate::intrinsic::Lanes;
 use crate::machine::Operands;
 use crate::memory::Pointer;
-use crate::target::rule::Args;
-use crate::target::rule::lanes::signs;
-use crate::target::rule::memory::{Places, aligned, load};
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::lanes::signs;
+use crate::targets::rule::memory::{Places, aligned, load};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 

@@ -2,11 +2,11 @@
 
 use super::predicate::{last_active, none_before, none_from};
 use super::{ALL, INTEGERS, merging};
-use crate::target::rule::Args;
-use crate::target::rule::lanes::{
+use crate::targets::rule::Args;
+use crate::targets::rule::lanes::{
     blocks, compress, every, half, interleave, map, merge, permute_or, zip,
 };
-use crate::target::table::Table;
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 

@@ -4,9 +4,9 @@
 //! nearest. Both are the default mode.
 
 use super::{masked, with_low, with_masked_low};
-use crate::target::rule::lanes::{across, in_blocks, map, recut, select, unzip, zip_lanes};
-use crate::target::rule::{Args, Floats};
-use crate::target::table::Table;
+use crate::targets::rule::lanes::{across, in_blocks, map, recut, select, unzip, zip_lanes};
+use crate::targets::rule::{Args, Floats};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_ir::BinaryOp::{self, FAdd, FDiv, FMul, FSub};
 use irlaw_smt::Bits;

@@ -1,10 +1,10 @@
 //! Shifts and integer arithmetic.
 
-use crate::target::rule::Args;
-use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
-use crate::target::rule::integer::{Lost, SHIFTS, Shift, dot, fold, total_distance};
-use crate::target::rule::lanes::{across, blocks, groups, in_blocks, pairwise, recut, zip};
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
+use crate::targets::rule::integer::{Lost, SHIFTS, Shift, dot, fold, total_distance};
+use crate::targets::rule::lanes::{across, blocks, groups, in_blocks, pairwise, recut, zip};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 

@@ -4,12 +4,12 @@
 
 use super::integer::saturated;
 use super::{INTEGERS, NARROW, WITH_SCALARS};
-use crate::target::rule::Args;
-use crate::target::rule::bits::blend;
-use crate::target::rule::integer::Lost::{self, Dropped, Rounded};
-use crate::target::rule::integer::Sign::{Signed, Unsigned};
-use crate::target::rule::integer::bits_above;
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::bits::blend;
+use crate::targets::rule::integer::Lost::{self, Dropped, Rounded};
+use crate::targets::rule::integer::Sign::{Signed, Unsigned};
+use crate::targets::rule::integer::bits_above;
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 

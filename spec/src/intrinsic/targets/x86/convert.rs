@@ -2,9 +2,9 @@
 
 use super::float::rounding;
 use super::{masked, with_low, with_masked_low};
-use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
-use crate::target::rule::{Args, Floats, OutOfRange};
-use crate::target::table::Table;
+use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
+use crate::targets::rule::{Args, Floats, OutOfRange};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Format::{self, Double, Single};
 use irlaw_smt::{Bits, Rounding};

@@ -4,10 +4,10 @@ use super::ALL;
 
 use crate::intrinsic::Lanes;
 use crate::machine::Operands;
-use crate::target::rule::Args;
-use crate::target::rule::lanes::{deinterleave, interleave, map};
-use crate::target::rule::memory::Places;
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::lanes::{deinterleave, interleave, map};
+use crate::targets::rule::memory::Places;
+use crate::targets::table::Table;
 use irlaw_smt::Bits;
 
 /// With the vectors whose lanes are narrower in memory than in their register.

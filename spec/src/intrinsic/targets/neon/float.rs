@@ -1,10 +1,10 @@
 //! Float arithmetic. 32-bit Arm's vector unit takes subnormal numbers as zero, in any mode.
 
 use crate::intrinsic::float::Nans::{self, MaySignal, Spread};
-use crate::target::rule::integer::SIGNS;
-use crate::target::rule::lanes::{map, unzip, zip_lanes};
-use crate::target::rule::{Args, Floats, OutOfRange};
-use crate::target::table::Table;
+use crate::targets::rule::integer::SIGNS;
+use crate::targets::rule::lanes::{map, unzip, zip_lanes};
+use crate::targets::rule::{Args, Floats, OutOfRange};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 use irlaw_smt::Rounding::{Down, NearestAway, NearestEven, TowardZero, Up};

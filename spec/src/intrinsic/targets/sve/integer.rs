@@ -2,15 +2,15 @@
 
 use super::{INTEGERS, active_or, governed, merging};
 use crate::intrinsic::integer::{population, reverse};
-use crate::target::rule::Args;
-use crate::target::rule::bits::{blend, leading_signs, leading_zeros};
-use crate::target::rule::integer::Lost::{Dropped, Rounded};
-use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
-use crate::target::rule::integer::{
+use crate::targets::rule::Args;
+use crate::targets::rule::bits::{blend, leading_signs, leading_zeros};
+use crate::targets::rule::integer::Lost::{Dropped, Rounded};
+use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
+use crate::targets::rule::integer::{
     SHIFTS, absolute, dot, fold, saturating_absolute, saturating_negation,
 };
-use crate::target::rule::lanes::{across, every, groups, in_blocks, map, zip};
-use crate::target::table::Table;
+use crate::targets::rule::lanes::{across, every, groups, in_blocks, map, zip};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::{Bits, Bool};
 

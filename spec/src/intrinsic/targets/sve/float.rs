@@ -2,9 +2,9 @@
 
 use super::{FLOATS, active_or, governed, merging};
 use crate::intrinsic::float::Nans::{MaySignal, Spread};
-use crate::target::rule::lanes::{select, zip_lanes};
-use crate::target::rule::{Args, Floats, OutOfRange};
-use crate::target::table::Table;
+use crate::targets::rule::lanes::{select, zip_lanes};
+use crate::targets::rule::{Args, Floats, OutOfRange};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_ir::BinaryOp::{FAdd, FDiv, FMul, FSub};
 use irlaw_smt::Bits;

@@ -1,17 +1,17 @@
 //! Integer arithmetic and table lookups.
 
 use super::{INTEGERS, NARROW, SMALL, WITH_SCALARS};
-use crate::target::rule::Args;
-use crate::target::rule::bits::{
+use crate::targets::rule::Args;
+use crate::targets::rule::bits::{
     CRC32, CRC32C, blend, checksum, leading_signs, polynomial_product,
 };
-use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
-use crate::target::rule::integer::{
+use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
+use crate::targets::rule::integer::{
     Lost, absolute, bits_above, dot, fixed_point, fold, saturating_absolute, saturating_mixed_add,
     saturating_negation,
 };
-use crate::target::rule::lanes::{groups, pairwise, permute_or, recut, zip};
-use crate::target::table::Table;
+use crate::targets::rule::lanes::{groups, pairwise, permute_or, recut, zip};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 

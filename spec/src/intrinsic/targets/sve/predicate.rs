@@ -1,10 +1,10 @@
 //! Instructions that make, combine and test predicates.
 
 use super::{PREDICATES, active_or};
-use crate::target::rule::Args;
-use crate::target::rule::integer::Sign::{self, Unsigned};
-use crate::target::rule::lanes::{across, every, half, merge, select, zip};
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::integer::Sign::{self, Unsigned};
+use crate::targets::rule::lanes::{across, every, half, merge, select, zip};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::{Bits, Bool};
 

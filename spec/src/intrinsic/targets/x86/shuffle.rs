@@ -1,10 +1,10 @@
 //! Instructions that move lanes, or narrow them.
 
 use super::masked;
-use crate::target::rule::Args;
-use crate::target::rule::integer::Sign::{self, Signed, Unsigned};
-use crate::target::rule::lanes::{compress, expand, in_blocks, map, merge, permute, signs};
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
+use crate::targets::rule::lanes::{compress, expand, in_blocks, map, merge, permute, signs};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::Bits;
 

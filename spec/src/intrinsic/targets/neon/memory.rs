@@ -5,10 +5,10 @@
 use crate::intrinsic::Lanes;
 use crate::machine::Operands;
 use crate::memory::Pointer;
-use crate::target::rule::Args;
-use crate::target::rule::lanes::{deinterleave, interleave};
-use crate::target::rule::memory::{aligned, load, store};
-use crate::target::table::Table;
+use crate::targets::rule::Args;
+use crate::targets::rule::lanes::{deinterleave, interleave};
+use crate::targets::rule::memory::{aligned, load, store};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_ir::Type;
 use irlaw_smt::Bits;

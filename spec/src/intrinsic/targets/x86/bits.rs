@@ -1,13 +1,13 @@
 //! Instructions on single bits, on fields of bits, and on polynomials.
 
 use crate::intrinsic::integer::funnel;
-use crate::target::rule::Args;
-use crate::target::rule::bits::{
+use crate::targets::rule::Args;
+use crate::targets::rule::bits::{
     CRC32C, blend, checksum, deposit, extract, field_inverse, field_product, low_mask, parity,
     polynomial_product, truth_table,
 };
-use crate::target::rule::lanes::{across, groups, in_blocks, map, recut, signs, zip};
-use crate::target::table::Table;
+use crate::targets::rule::lanes::{across, groups, in_blocks, map, recut, signs, zip};
+use crate::targets::table::Table;
 use crate::value::Lane;
 use irlaw_smt::{Bits, Bool};
 
