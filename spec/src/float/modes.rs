@@ -1,7 +1,7 @@
 //! The attributes of a function that change all its float operations.
 
 use crate::attribute::string;
-use crate::instruction::float::{is_in_class, with_sign};
+use crate::instruction::float::{SUBNORMAL, is_in_class, with_sign};
 use crate::run::Run;
 use crate::undef::choose_for;
 use crate::value::Lane;
@@ -23,9 +23,6 @@ const FLAG_KEYS: [(&str, Flags); 5] = [
         Flags(Flags::NSZ.0 | Flags::REASSOC.0 | Flags::ARCP.0 | Flags::CONTRACT.0 | Flags::AFN.0),
     ),
 ];
-
-/// The subnormal numbers, as a mask of `llvm.is.fpclass`.
-const SUBNORMAL: u32 = 0b00_1001_0000;
 
 /// What becomes of a subnormal number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -97,11 +97,22 @@ pub fn on_call<B: Bits>(
     if !flags.has(ON_VALUES) {
         return Ok(result);
     }
-    let value = on_result(run, flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
+    let result = on_result_of_call(run, site, result)?;
     for (index, lanes) in site.arguments.iter().enumerate() {
         let forbidden = is_forbidden(run, flags, site.ty(index), lanes)?;
         run.rely_on(site.promise(AtCall::Flags(flags)), &forbidden);
     }
+    Ok(result)
+}
+
+/// [`on_result`] for the lanes that a call gives.
+pub fn on_result_of_call<B: Bits>(
+    run: &Run<B>,
+    site: &Site<B>,
+    result: Vec<Lane<B>>,
+) -> Result<Vec<Lane<B>>> {
+    let value =
+        on_result(run, site.call.flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
     Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
 }
 

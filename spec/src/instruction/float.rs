@@ -46,6 +46,11 @@ pub fn with_sign<B: Bits>(bits: &B, negative: &Bool<B>) -> B {
     B::concat(&[bits.extract(0, bits.width() - 1), negative.bits()])
 }
 
+/// Masks for [`is_in_class`], of either sign.
+pub const ZERO: u32 = 0b00_0110_0000;
+pub const SUBNORMAL: u32 = 0b00_1001_0000;
+pub const INFINITE: u32 = 0b10_0000_0100;
+
 /// `llvm.is.fpclass`. From bit 0 up, the mask has: signalling and quiet NaN; negative infinity,
 /// normal, subnormal and zero; positive zero, subnormal, normal and infinity.
 pub fn is_in_class<B: Bits>(format: Format, bits: &B, mask: u32) -> Bool<B> {

@@ -12,7 +12,7 @@ use crate::event::Argument;
 use crate::fault::Result;
 use crate::float::literal;
 use crate::instruction::fast_math::forbid;
-use crate::instruction::float::{format_of, is_in_class, is_nan, negate, with_sign};
+use crate::instruction::float::{ZERO, format_of, is_in_class, is_nan, negate, with_sign};
 use crate::machine::Operands;
 use crate::run::Run;
 use crate::undef::another_use;
@@ -29,8 +29,7 @@ const MODES: [&str; 5] = [
     "round.towardzero",
     "round.tonearestaway",
 ];
-/// Masks of `llvm.is.fpclass`.
-const ZERO: u32 = 0b00_0110_0000;
+/// A mask of `llvm.is.fpclass`.
 const NOT_FINITE: u32 = 0b10_0000_0111;
 
 pub fn is_constrained(name: &str) -> bool {

@@ -28,6 +28,15 @@ pub fn trailing_zeros<B: Bits>(value: &B) -> B {
         .zext(value.width())
 }
 
+pub fn leading_zeros<B: Bits>(value: &B) -> B {
+    trailing_zeros(&reverse(value, 1))
+}
+
+/// The least number stays as it is.
+pub fn absolute<B: Bits>(value: &B) -> B {
+    value.is_negative().select(&value.neg(), value)
+}
+
 pub fn reverse<B: Bits>(value: &B, unit: u32) -> B {
     B::concat(
         &(0..value.width() / unit)
@@ -84,7 +93,7 @@ pub fn saturating_shift<B: Bits>(signed: bool, lanes: &[&Lane<B>]) -> Lane<B> {
 /// `cttz` and `ctlz`. The flag says whether zero gives poison.
 pub fn count_zeros<B: Bits>(leading: bool, lanes: &[&Lane<B>]) -> Lane<B> {
     let value = &lanes[0].bits;
-    let count = if leading { trailing_zeros(&reverse(value, 1)) } else { trailing_zeros(value) };
+    let count = if leading { leading_zeros(value) } else { trailing_zeros(value) };
     lanes[0].with(count).or_poison(&lanes[1].is_true().and(&value.is_zero()))
 }
 
@@ -92,9 +101,7 @@ pub fn count_zeros<B: Bits>(leading: bool, lanes: &[&Lane<B>]) -> Lane<B> {
 pub fn abs<B: Bits>(lanes: &[&Lane<B>]) -> Lane<B> {
     let value = &lanes[0].bits;
     let is_least = value.equals(&B::signed_min(value.width()));
-    lanes[0]
-        .with(value.is_negative().select(&value.neg(), value))
-        .or_poison(&lanes[1].is_true().and(&is_least))
+    lanes[0].with(absolute(value)).or_poison(&lanes[1].is_true().and(&is_least))
 }
 
 /// `scmp` and `ucmp`: -1, 0 or 1, as the first operand is less, equal or greater.

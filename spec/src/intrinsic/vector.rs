@@ -79,13 +79,13 @@ pub fn signed_offset(offset: i64, count: i64) -> Option<i64> {
     (-count..count).contains(&offset).then_some(offset.rem_euclid(count))
 }
 
-pub fn interleave<B: Bits>(run: &Run<B>, site: &Site<B>) -> Vec<Lane<B>> {
-    let parts = &site.arguments;
-    (0..count(run, site)).map(|at| parts[at % parts.len()][at / parts.len()].clone()).collect()
+/// The first lane of each vector, then the second of each, and so on.
+pub fn interleave<B: Clone>(vectors: &[impl AsRef<[Lane<B>]>]) -> Vec<Lane<B>> {
+    let places = 0..vectors.first().map_or(0, |it| it.as_ref().len());
+    places.flat_map(|at| vectors.iter().map(move |it| it.as_ref()[at].clone())).collect()
 }
 
-pub fn deinterleave<B: Bits>(parts: usize, site: &Site<B>) -> Vec<Lane<B>> {
-    (0..parts)
-        .flat_map(|part| site.arguments[0].iter().skip(part).step_by(parts).cloned())
-        .collect()
+/// The reverse of [`interleave`]: `count` vectors, one after the other.
+pub fn deinterleave<B: Clone>(lanes: &[Lane<B>], count: usize) -> Vec<Lane<B>> {
+    (0..count).flat_map(|first| lanes.iter().skip(first).step_by(count).cloned()).collect()
 }

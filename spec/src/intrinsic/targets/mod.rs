@@ -34,10 +34,10 @@ use super::Lanes;
 use crate::call::{Site, callee_name};
 use crate::event::Reading;
 use crate::fault::Result;
-use crate::instruction::fast_math::{ON_VALUES, forbid, on_call, on_result};
+use crate::instruction::fast_math::{ON_VALUES, forbid, on_call, on_result_of_call};
 use crate::instruction::float::format_of;
 use crate::layout::Endian;
-use crate::machine::{Operands, Value};
+use crate::machine::Operands;
 use crate::promise::AtCall;
 use crate::run::Run;
 use crate::undef::use_apart;
@@ -122,11 +122,7 @@ impl<B: Bits> Found<B> {
     fn flag_result(&self, run: &mut Run<B>, site: &Site<B>, result: Vec<Lane<B>>) -> Lanes<B> {
         let flags = site.call.flags;
         match self.rule {
-            Rule::Floats(_) => {
-                let value =
-                    on_result(run, flags, &site.instruction.ty, Value::of(run.world, result), &[])?;
-                Ok(std::rc::Rc::unwrap_or_clone(value.lanes))
-            }
+            Rule::Floats(_) => on_result_of_call(run, site, result),
             Rule::Masks(_) => {
                 run.rely_on(
                     site.promise(AtCall::Flags(flags)),

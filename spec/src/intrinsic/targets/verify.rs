@@ -7,8 +7,11 @@ use irlaw_ir::{Error, Instruction, Module, Operation};
 
 /// The module, or else the first call whose types or constants its intrinsic cannot have.
 pub fn verified(module: Module) -> Result<Module, Error> {
-    let instructions = module.functions.iter().flat_map(|it| it.instructions());
-    let first = instructions.into_iter().find_map(|it| Some((it.span, fault(it)?)));
+    let first = module
+        .functions
+        .iter()
+        .flat_map(|it| it.instructions())
+        .find_map(|it| Some((it.span, fault(it)?)));
     match first {
         Some((span, cause)) => Err(Error::new(&module.source, span, cause)),
         None => Ok(module),

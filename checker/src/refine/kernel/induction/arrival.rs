@@ -11,7 +11,7 @@ use crate::refine::kernel::require;
 use crate::refine::{Fault, Side};
 use irlaw_ir::LocalId;
 use irlaw_smt::{Bits, Bool, Rewriter, Term, post_order};
-use irlaw_spec::memory::{OBJECT_BITS, Pointer};
+use irlaw_spec::memory::Pointer;
 use irlaw_spec::undef::instance_of_lanes;
 use irlaw_spec::value::{Cell, Lane, PROVENANCE_BITS};
 use irlaw_spec::world::{Instance, World};
@@ -137,14 +137,11 @@ impl<'i> Induction<'i> {
             .iter()
             .zip(0..)
             .for_each(|(it, at)| must(fill(*it).bit(0), Subject::Fact(at)));
-        if let Some(contents) =
-            relation.contents.as_ref().filter(|_| self.setup.variant.has_clean_memory)
-        {
-            let object = self.variable(OBJECT_BITS - 1).zext(OBJECT_BITS);
-            let outside = Pointer::to(object, self.variable(self.setup.env.shapes.pointer_bits()));
-            if let Some(poison) = contents.assumed_clean(&outside) {
-                must(fill(poison).is_zero(), Subject::CleanMemory);
-            }
+        if let Some(contents) = relation.contents.as_ref().filter(|it| it.assumes_no_poison()) {
+            must(
+                fill(contents.firm_poison(&self.anywhere_outside())).is_zero(),
+                Subject::CleanMemory,
+            );
         }
         let anywhere = Pointer::new(
             self.variable(self.setup.env.shapes.pointer_bits()),

@@ -61,10 +61,13 @@ impl Contents {
         fits.then(|| Term::function(self.firm[at], &part.args(), part.width()))
     }
 
-    /// The poison of the caller's byte at `at`, if that is taken to be none.
-    pub(super) fn assumed_clean(&self, at: &Pointer<Term>) -> Option<Term> {
-        let poison = Term::function(self.firm[1], &[at.object, at.address], 8);
-        (self.is_clean && !self.breadth.undef).then_some(poison)
+    /// Whether the caller's bytes are taken to have no poison. Where they may be undef, none is firm.
+    pub(super) fn assumes_no_poison(&self) -> bool {
+        self.is_clean && !self.breadth.undef
+    }
+
+    pub(super) fn firm_poison(&self, at: &Pointer<Term>) -> Term {
+        Term::function(self.firm[1], &[at.object, at.address], 8)
     }
 
     /// What stands in `cell` for the firm part `term`.

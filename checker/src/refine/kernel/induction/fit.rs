@@ -14,17 +14,19 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 impl<'i> Induction<'i> {
+    /// Any byte of an object that the function does not allocate.
+    pub(super) fn anywhere_outside(&self) -> Pointer<Term> {
+        let object = self.variable(OBJECT_BITS - 1).zext(OBJECT_BITS);
+        Pointer::to(object, self.variable(self.setup.env.shapes.pointer_bits()))
+    }
+
     /// What the target's memory may hold where it has stopped, and the source's at `stale`.
     pub fn breadth(&self, leg: &Leg<'i>, stale: &[Place]) -> Result<Breadth, Obstacle> {
         let (stops, runs) = (leg.stops()?, [&leg.src.run, &leg.departure.tgt.run]);
-        let anywhere = || {
-            let object = self.variable(OBJECT_BITS - 1).zext(OBJECT_BITS);
-            Pointer::to(object, self.variable(self.setup.env.shapes.pointer_bits()))
-        };
         let is_loose = |side: usize, written: Written<Term>| {
             let (start, count) = match written {
                 Written::Range(start, count) => (start, count),
-                Written::Unlisted(Some(_)) => (anywhere(), 1),
+                Written::Unlisted(Some(_)) => (self.anywhere_outside(), 1),
                 Written::Unlisted(None) | Written::Call(_) => return false,
             };
             let varies = |it: &Term| it.is_volatile() && leg.known().reduce(*it).is_volatile();

@@ -1,13 +1,14 @@
 //! Integer arithmetic and table lookups.
 
 use super::{INTEGERS, NARROW, SMALL, WITH_SCALARS};
+use crate::intrinsic::integer::absolute;
 use crate::targets::rule::Args;
 use crate::targets::rule::bits::{
     CRC32, CRC32C, blend, checksum, leading_signs, polynomial_product,
 };
 use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
 use crate::targets::rule::integer::{
-    Lost, absolute, bits_above, dot, fixed_point, fold, saturating_absolute, saturating_mixed_add,
+    Lost, bits_above, dot, fixed_point, fold, saturating_absolute, saturating_mixed_add,
     saturating_negation,
 };
 use crate::targets::rule::lanes::{groups, pairwise, permute_or, recut, zip};

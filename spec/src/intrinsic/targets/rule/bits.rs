@@ -1,8 +1,9 @@
 //! Rules that take a lane as a string of bits, or as a polynomial over GF(2).
 
-use crate::intrinsic::integer::{carryless_product, reverse, trailing_zeros};
+use crate::intrinsic::integer::{carryless_product, leading_zeros};
 use crate::value::pick;
 use irlaw_smt::{Bits, Bool, Op};
+use std::sync::LazyLock;
 
 /// The polynomial of AES, x^8 + x^4 + x^3 + x + 1, which makes bytes a field.
 const AES_POLYNOMIAL: u64 = 0x11b;
@@ -15,10 +16,6 @@ pub fn blend<B: Bits>(mask: &B, then: &B, otherwise: &B) -> B {
 /// As many low bits set as `count` says, which may be more than there are.
 pub fn low_mask<B: Bits>(count: &B) -> B {
     B::ones(count.width()).shl(count).not()
-}
-
-pub fn leading_zeros<B: Bits>(value: &B) -> B {
-    trailing_zeros(&reverse(value, 1))
 }
 
 /// How many bits after the sign equal it.
@@ -58,11 +55,7 @@ pub fn truth_table<B: Bits>(table: u64, operands: &[B], width: u32) -> B {
 
 /// The whole product of two polynomials, which is twice as wide.
 pub fn polynomial_product<B: Bits>(a: &B, b: &B) -> B {
-    let rows = (0..b.width()).map(|at| {
-        let row = a.zext(2 * a.width());
-        b.bit(at).select(&row.shl(&row.like(at.into())), &row.like(0))
-    });
-    B::apply(Op::Xor, &Vec::from_iter(rows))
+    carryless_product(&a.zext(2 * a.width()), &b.zext(2 * a.width()))
 }
 
 /// The product of two bytes in the field of AES.
@@ -74,16 +67,20 @@ pub fn field_product<B: Bits>(a: &B, b: &B) -> B {
     rest.zext(8)
 }
 
-/// The inverse of a byte in that field, where zero stands for its own.
-pub fn field_inverse<B: Bits>(byte: &B) -> B {
-    // The powers of x + 1 are all the bytes but zero, and the 255th is one.
+/// The inverse of each byte in that field, where zero stands for its own. The powers of x + 1 are all
+/// the bytes but zero, and the 255th is one.
+static INVERSES: LazyLock<[u64; 256]> = LazyLock::new(|| {
     let times = |it: &u64| Some(it ^ it << 1 ^ if it & 0x80 == 0 { 0 } else { AES_POLYNOMIAL });
     let powers = Vec::from_iter(std::iter::successors(Some(1), times).take(256));
     let mut table = [0; 256];
     powers.iter().zip(powers.iter().rev()).for_each(|(a, b)| table[*a as usize] = *b);
+    table
+});
+
+pub fn field_inverse<B: Bits>(byte: &B) -> B {
     match byte.known().and_then(|it| it.to_u64()) {
-        Some(known) => byte.like(table[known as usize]),
-        None => pick(byte, table.map(|it| byte.like(it)).into(), Bool::select),
+        Some(known) => byte.like(INVERSES[known as usize]),
+        None => pick(byte, INVERSES.map(|it| byte.like(it)).into(), Bool::select),
     }
 }
 

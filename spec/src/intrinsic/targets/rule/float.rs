@@ -7,17 +7,14 @@ use crate::call::Site;
 use crate::fault::Result;
 use crate::float::{algebra, literal};
 use crate::instruction::fast_math::relax;
-use crate::instruction::float::{self as llvm, arithmetic, ieee, is_in_class, negate, with_sign};
+use crate::instruction::float::{
+    self as llvm, INFINITE, SUBNORMAL, ZERO, arithmetic, ieee, is_in_class, negate, with_sign,
+};
 use crate::intrinsic::float::{Extreme, Nans};
 use crate::run::Run;
 use crate::value::Lane;
 use irlaw_ir::{BinaryOp, Flags, FloatPredicate, Type};
 use irlaw_smt::{Bits, Bool, FloatOp, Format, Rounding};
-
-/// Masks of `llvm.is.fpclass`.
-const ZERO: u32 = 0b00_0110_0000;
-const SUBNORMAL: u32 = 0b00_1001_0000;
-const INFINITE: u32 = 0b10_0000_0100;
 
 /// The float unit, for one call.
 pub struct Floats<'f, 'r, B> {

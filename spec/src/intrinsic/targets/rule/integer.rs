@@ -164,11 +164,6 @@ pub fn fold<B: Bits>(all: &[B], rule: impl Fn(&B, &B) -> B) -> B {
     all[1..].iter().fold(all[0].clone(), |so_far, next| rule(&so_far, next))
 }
 
-/// The least number stays as it is.
-pub fn absolute<B: Bits>(value: &B) -> B {
-    value.is_negative().select(&value.neg(), value)
-}
-
 pub fn saturating_negation<B: Bits>(value: &B) -> B {
     Signed.saturating_sub(&value.like(0), value)
 }

@@ -4,6 +4,8 @@ use super::integer::Shift;
 use crate::value::{Lane, pick};
 use irlaw_smt::{Bits, Bool};
 
+pub use crate::intrinsic::vector::{deinterleave, interleave};
+
 pub fn map<B: Bits>(lanes: &[Lane<B>], rule: impl Fn(&B) -> B) -> Vec<Lane<B>> {
     let mut result = Vec::with_capacity(lanes.len());
     for lane in lanes {
@@ -85,17 +87,6 @@ pub fn tree<B: Bits>(
 
 pub fn every<B: Clone>(lanes: &[Lane<B>], first: usize, step: usize) -> Vec<Lane<B>> {
     lanes.iter().skip(first).step_by(step).cloned().collect()
-}
-
-/// The first lane of each vector, then the second of each, and so on.
-pub fn interleave<B: Clone>(vectors: &[impl AsRef<[Lane<B>]>]) -> Vec<Lane<B>> {
-    let places = 0..vectors.first().map_or(0, |it| it.as_ref().len());
-    places.flat_map(|at| vectors.iter().map(move |it| it.as_ref()[at].clone())).collect()
-}
-
-/// The reverse of [`interleave`]: `count` vectors, one after the other.
-pub fn deinterleave<B: Clone>(lanes: &[Lane<B>], count: usize) -> Vec<Lane<B>> {
-    (0..count).flat_map(|first| every(lanes, first, count)).collect()
 }
 
 /// The first half of the lanes, or the second.

@@ -1,14 +1,12 @@
 //! Integer arithmetic. A name with an `r` at its end takes its two operands the other way round.
 
 use super::{INTEGERS, active_or, governed, merging};
-use crate::intrinsic::integer::{population, reverse};
+use crate::intrinsic::integer::{absolute, leading_zeros, population, reverse};
 use crate::targets::rule::Args;
-use crate::targets::rule::bits::{blend, leading_signs, leading_zeros};
+use crate::targets::rule::bits::{blend, leading_signs};
 use crate::targets::rule::integer::Lost::{Dropped, Rounded};
 use crate::targets::rule::integer::Sign::{self, Signed, Unsigned};
-use crate::targets::rule::integer::{
-    SHIFTS, absolute, dot, fold, saturating_absolute, saturating_negation,
-};
+use crate::targets::rule::integer::{SHIFTS, dot, fold, saturating_absolute, saturating_negation};
 use crate::targets::rule::lanes::{across, every, groups, in_blocks, map, zip};
 use crate::targets::table::Table;
 use crate::value::Lane;
