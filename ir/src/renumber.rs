@@ -9,55 +9,59 @@ pub fn renumber(
     real: impl Fn(u32) -> u32 + Copy,
     real_block: impl Fn(u32) -> u32 + Copy,
 ) {
-    use Operation::*;
-    let value = |operand: &mut Operand| renumber_operand(operand, real);
+    operation.each_operand_mut(|operand| renumber_operand(operand, real));
     let block = |block: &mut BlockId| block.0 = real_block(block.0);
-    let edge = |(operand, to): &mut (Operand, BlockId)| {
-        value(operand);
-        block(to);
-    };
     match operation {
-        Binary { left: a, right: b, .. }
-        | ICmp { left: a, right: b, .. }
-        | FCmp { left: a, right: b, .. }
-        | ShuffleVector { left: a, right: b, .. }
-        | ExtractElement { vector: a, index: b }
-        | InsertValue { aggregate: a, element: b, .. }
-        | Store { value: a, pointer: b, .. } => [a, b].into_iter().for_each(value),
-        FNeg { operand, .. }
-        | Cast { operand, .. }
-        | Freeze(operand)
-        | ExtractValue { aggregate: operand, .. }
-        | Load { pointer: operand, .. } => value(operand),
-        Select { operands, .. } | InsertElement(operands) => operands.iter_mut().for_each(value),
-        Alloca { count: operand, .. } | Ret(operand) => operand.iter_mut().for_each(value),
-        GetElementPtr { base, indices, .. } => std::iter::once(base).chain(indices).for_each(value),
-        Phi { incoming, .. } => incoming.iter_mut().for_each(edge),
-        Call(call) => renumber_call(call, real),
-        Jump(to) => block(to),
-        Branch { condition, then, otherwise } => {
-            value(condition);
-            [then, otherwise].into_iter().for_each(block);
+        Operation::Phi { incoming, .. } => incoming.iter_mut().for_each(|it| block(&mut it.1)),
+        Operation::Jump(to) => block(to),
+        Operation::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(block),
+        Operation::Switch { default, cases, .. } => {
+            cases.iter_mut().map(|it| &mut it.1).chain([default]).for_each(block);
         }
-        Switch { value: operand, default, cases } => {
-            value(operand);
-            block(default);
-            cases.iter_mut().for_each(edge);
-        }
-        Other { successors, parts, .. } => {
-            successors.iter_mut().for_each(block);
-            parts.call.iter_mut().for_each(|call| renumber_call(call, real));
-            parts.operands.iter_mut().for_each(value);
-        }
-        Unreachable => {}
+        Operation::Other { successors, .. } => successors.iter_mut().for_each(block),
+        _ => {}
     }
 }
 
-fn renumber_call(call: &mut Call, real: impl Fn(u32) -> u32 + Copy) {
-    let value = |operand: &mut Operand| renumber_operand(operand, real);
-    value(&mut call.callee);
-    call.arguments.iter_mut().for_each(|argument| value(&mut argument.0));
-    call.bundles.iter_mut().flat_map(|bundle| &mut bundle.1).for_each(value);
+impl Operation {
+    /// Visits each operand, in the order of [`Operation::each_operand`].
+    pub fn each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
+        use Operation::*;
+        match self {
+            Binary { left: a, right: b, .. }
+            | ICmp { left: a, right: b, .. }
+            | FCmp { left: a, right: b, .. }
+            | ShuffleVector { left: a, right: b, .. }
+            | ExtractElement { vector: a, index: b }
+            | InsertValue { aggregate: a, element: b, .. }
+            | Store { value: a, pointer: b, .. } => [a, b].into_iter().for_each(visit),
+            FNeg { operand, .. }
+            | Cast { operand, .. }
+            | Freeze(operand)
+            | ExtractValue { aggregate: operand, .. }
+            | Load { pointer: operand, .. }
+            | Branch { condition: operand, .. } => visit(operand),
+            Select { operands, .. } | InsertElement(operands) => operands.iter_mut().for_each(visit),
+            Alloca { count: operand, .. } | Ret(operand) => operand.iter_mut().for_each(visit),
+            GetElementPtr { base, indices, .. } => std::iter::once(base).chain(indices).for_each(visit),
+            Phi { incoming, .. } => incoming.iter_mut().for_each(|edge| visit(&mut edge.0)),
+            Switch { value, cases, .. } => {
+                std::iter::once(value).chain(cases.iter_mut().map(|it| &mut it.0)).for_each(visit);
+            }
+            Call(call) => operands_of(call).for_each(visit),
+            Other { parts, .. } => {
+                let called = parts.call.iter_mut().flat_map(|call| operands_of(call));
+                called.chain(&mut parts.operands).for_each(visit);
+            }
+            Jump(_) | Unreachable => {}
+        }
+    }
+}
+
+fn operands_of(call: &mut Call) -> impl Iterator<Item = &mut Operand> {
+    let arguments = call.arguments.iter_mut().map(|argument| &mut argument.0);
+    let bundled = call.bundles.iter_mut().flat_map(|bundle| &mut bundle.1);
+    std::iter::once(&mut call.callee).chain(arguments).chain(bundled)
 }
 
 fn renumber_operand(operand: &mut Operand, real: impl Fn(u32) -> u32) {

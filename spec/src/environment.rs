@@ -290,7 +290,7 @@ impl<'a> Environment<'a> {
     }
 }
 
-fn null_is_valid(function: &Function) -> bool {
+pub fn null_is_valid(function: &Function) -> bool {
     let old = |a: &Attribute| matches!(a, Attribute::String(key, value) if key == "null-pointer-is-valid" && value == "true");
     function.attributes.has("null_pointer_is_valid") || function.attributes.iter().any(old)
 }

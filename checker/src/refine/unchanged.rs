@@ -32,7 +32,7 @@ pub fn symbols_used(program: Program<'_>) -> FxHashSet<&str> {
     comparison.symbols
 }
 
-struct Comparison<'a> {
+pub(super) struct Comparison<'a> {
     modules: [&'a Module; 2],
     compares_defined_callees: bool,
     /// The numbered nodes that have been met, paired one to one.
@@ -59,22 +59,25 @@ fn pairwise<T>(
 }
 
 impl<'a> Comparison<'a> {
-    fn of(pair: Pair<'a>, compares_defined_callees: bool) -> Self {
+    pub fn of(pair: Pair<'a>, compares_defined_callees: bool) -> Self {
         let (modules, (nodes, symbols, open)) =
             ([pair.src.module, pair.tgt.module], Default::default());
         Comparison { modules, compares_defined_callees, nodes, symbols, open }
     }
 
     fn functions(&mut self, pair: Pair<'a>) -> bool {
-        let (a, b, [first, second]) = (pair.src.function, pair.tgt.function, self.modules);
-        first.layout == second.layout
-            && !first.is_for_another_target(second)
-            && self.header(a, b)
-            && a.body.as_ref().zip(b.body.as_ref()).is_some_and(|(a, b)| self.body(a, b))
-            && self.references()
+        let bodies = pair.src.function.body.as_ref().zip(pair.tgt.function.body.as_ref());
+        self.headers(pair) && bodies.is_some_and(|(a, b)| self.body(a, b)) && self.references()
     }
 
-    fn references(&mut self) -> bool {
+    pub fn headers(&mut self, pair: Pair<'a>) -> bool {
+        let [first, second] = self.modules;
+        first.layout == second.layout
+            && !first.is_for_another_target(second)
+            && self.header(pair.src.function, pair.tgt.function)
+    }
+
+    pub fn references(&mut self) -> bool {
         let [first, second] = self.modules;
         while let Some(reference) = self.open.pop() {
             let same = match reference {
@@ -186,7 +189,7 @@ impl<'a> Comparison<'a> {
         pairwise(a, b, |a, b| self.operand(a, b))
     }
 
-    fn operand(&mut self, a: &'a Operand, b: &'a Operand) -> bool {
+    pub fn operand(&mut self, a: &'a Operand, b: &'a Operand) -> bool {
         a.ty == b.ty
             && match (&a.value, &b.value) {
                 (Value::Global(a), Value::Global(b)) => {
@@ -224,7 +227,7 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn metadata(&mut self, a: &'a Metadata, b: &'a Metadata) -> bool {
+    pub fn metadata(&mut self, a: &'a Metadata, b: &'a Metadata) -> bool {
         use MetadataKind::{Tuple, Value};
         match (&a.kind, &b.kind) {
             (&MetadataKind::Reference(a), &MetadataKind::Reference(b)) => {

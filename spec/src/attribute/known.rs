@@ -143,6 +143,11 @@ pub fn is_hint(attribute: &Attribute) -> bool {
         || matches!(attribute, Attribute::String(..)) && without_rule(attribute).is_none()
 }
 
+/// Whether metadata of this kind says nothing of what an instruction does.
+pub fn is_remark(kind: &str) -> bool {
+    REMARKS.contains(&kind)
+}
+
 pub const VECTOR_VARIANT: &str = "vector-function-abi-variant";
 
 /// The name of a promise that LLVM acts on, and that no run can be held against.

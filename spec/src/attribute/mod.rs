@@ -2,8 +2,8 @@
 
 mod known;
 
-pub use known::{ABI, VECTOR_VARIANT, is_hint, without_rule};
-pub(crate) use known::{Position, check_attachments, check_attributes, check_function_attachments};
+pub use known::{ABI, VECTOR_VARIANT, is_hint, is_remark, without_rule};
+pub use known::{Position, check_attachments, check_attributes, check_function_attachments};
 
 use crate::fault::{Result, Undefined};
 use crate::instruction::float;

@@ -35,7 +35,7 @@ enum Denormal {
     Dynamic,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Modes {
     /// For results and for operands: of other formats, and of `float`.
     denormals: [[Denormal; 2]; 2],

@@ -136,6 +136,11 @@ pub fn is_opaque(name: &str) -> bool {
     lacks_row(name) || unknown_row(name).is_some()
 }
 
+/// Whether an intrinsic has a row of its own in the table that all targets share.
+pub fn has_general_row(name: &str) -> bool {
+    name.starts_with("llvm.") && named::<BitVec>(base_name(name)).next().is_some()
+}
+
 /// Whether it is an intrinsic of a processor, and has no row.
 pub fn lacks_row(name: &str) -> bool {
     let targets = ["x86.", "aarch64.", "arm.", "s390.", "ppc.", "riscv.", "wasm."];

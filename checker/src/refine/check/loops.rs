@@ -40,6 +40,7 @@ impl Check<'_> {
                     attempt => attempt,
                 }
             }
+            Err(_) if self.is_second_look.get() => unrolled(),
             Err(_) => self.by_trials(vscale).map_or_else(unrolled, Err),
         }
     }

@@ -1,6 +1,7 @@
 //! One pair, case by case: the search proves each to the kernel, or finds an input to replay.
 
 mod detail;
+mod lockstep;
 mod loops;
 
 use super::bounds::{Bounds, has_loop};
@@ -24,10 +25,10 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let tools = Tools::new(&solve, cache, Instant::now() + options.timeout);
     let (used_endian, used_padding) = (Cell::new(false), Cell::new(false));
     let decide = |pair: Pair| {
-        let (repeats_calls, coverage, detail) = Default::default();
+        let (repeats_calls, coverage, detail, is_second_look) = Default::default();
         let (tools, used_endian, used_padding) = (&tools, &used_endian, &used_padding);
-        Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail }
-            .in_more_and_more_detail()
+        let check = Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail, is_second_look };
+        check.in_lockstep().unwrap_or_else(|| check.in_more_and_more_detail())
     };
     Outcome {
         verdict: options.room.enter(|| {
@@ -48,6 +49,8 @@ struct Check<'a> {
     repeats_calls: Cell<bool>,
     coverage: RefCell<Coverage>,
     detail: Cell<Detail>,
+    /// Whether the pair has been proved in lockstep already.
+    is_second_look: Cell<bool>,
 }
 
 /// The proof of one case, or the verdict that stands in its way.

@@ -1,7 +1,7 @@
 //! From the proofs of single encodings to that of a pair.
 
 use super::induction::{Induction, Obstacle};
-use super::{Question, Refusal, Step, Tools, require};
+use super::{Question, Refusal, Step, Tools, lockstep, require};
 use crate::refine::bounds::Bounds;
 use crate::refine::encode::encode;
 use crate::refine::setup::Variant;
@@ -140,6 +140,17 @@ impl<'a> Cases<'a> {
         })
     }
 
+    /// Closes all cases by a walk in lockstep, which ends once it `is_late`.
+    pub fn in_lockstep(
+        &mut self,
+        prover: lockstep::Prover,
+        is_late: &dyn Fn() -> bool,
+    ) -> Result<(), lockstep::Obstacle> {
+        self.steps.extend(lockstep::prove(self.pair, self.options, prover, is_late)?);
+        self.open.clear();
+        Ok(())
+    }
+
     pub fn close(&mut self, holds: Holds) -> Result<(), Refusal> {
         let own =
             holds.origin.filter(|(ledger, case)| *ledger == self.id && case.argument.is_none());
@@ -193,6 +204,10 @@ impl Proved {
     /// The proof of a pair whose target is its source.
     pub fn unchanged(pair: Pair) -> Option<Proved> {
         is_unchanged(pair).then(|| Proved { steps: [Step::Unchanged].into(), vacuous: false })
+    }
+
+    pub(super) fn into_steps(self) -> BTreeSet<Step> {
+        self.steps
     }
 
     /// Whether the source is undefined or poison on every input.

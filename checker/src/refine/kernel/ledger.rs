@@ -20,6 +20,8 @@ pub enum Step {
     Unchanged,
     /// Each leg between the cuts of a loop keeps a relation.
     Induction,
+    /// The two functions run side by side, and each difference is closed as a lemma.
+    Lockstep,
     /// The runs rest on this reading of the Language Reference.
     Reading(irlaw_spec::event::Reading),
     /// A run may be cut where a string has so many characters.

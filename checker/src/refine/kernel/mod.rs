@@ -19,6 +19,7 @@ mod cases;
 mod claim;
 pub mod induction;
 mod ledger;
+pub mod lockstep;
 mod objects;
 mod placement;
 mod problem;

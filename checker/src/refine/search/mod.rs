@@ -65,7 +65,12 @@ pub fn decide(question: &Question, done: &[Holds]) -> Finding {
     decide_and_cover(question, done, None)
 }
 
-/// The same, which also adds to `coverage` if the proof is bounded.
+/// A first attempt at a proof, for a lemma. No counterexample is needed.
+pub fn prove(question: &Question) -> Finding {
+    attempt(question, &plan::narrowest(question), &[], None).0
+}
+
+/// The same as [`decide`], which also adds to `coverage` if the proof is bounded.
 pub fn decide_and_cover(
     question: &Question,
     done: &[Holds],

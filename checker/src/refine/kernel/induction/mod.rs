@@ -22,6 +22,7 @@ mod relation;
 #[cfg(test)]
 mod tests;
 
+pub(super) use progress::promises_progress;
 use super::{Case, Holds, Refusal, Tools, require};
 use crate::refine::encode::prepare;
 use crate::refine::setup::Setup;

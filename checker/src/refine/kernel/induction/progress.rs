@@ -5,23 +5,26 @@
 use super::{Closed, Cut, Induction, Obstacle, Route, beyond};
 use crate::refine::Side;
 use crate::refine::kernel::{Refusal, require};
-use irlaw_ir::{BlockId, CastOp, Instruction, MetadataKind, Operation, Type};
+use irlaw_ir::{BlockId, CastOp, Instruction, MetadataKind, Module, Operation, Type};
 use irlaw_spec::call::{callee_name, is_opaque};
 use irlaw_spec::promise::Promises;
 use irlaw_spec::shape::contains;
 use irlaw_symbolic::Until;
 
+/// Whether a latch's branch has `llvm.loop.mustprogress`.
+pub fn promises_progress(module: &Module, branch: &Instruction) -> bool {
+    let ids = branch.attachments.iter().filter(|it| it.kind == "llvm.loop");
+    let hints = ids.filter_map(|it| module.tuple(&it.node)).flatten();
+    let mut names = hints.filter_map(|it| module.tuple(it)?.first());
+    names.any(|it| matches!(&it.kind, MetadataKind::String(name) if name == "llvm.loop.mustprogress"))
+}
+
 impl Induction<'_> {
     /// For each latch of a loop, whether it has `llvm.loop.mustprogress`.
     fn latches_promise(&self, side: Side, index: usize) -> impl Iterator<Item = bool> {
         let (module, outline) = (self.pair.side(side).module, self.outline(side));
-        outline.cfg().loops()[index].latches.iter().map(move |latch| {
-            let ids = outline.body.terminator(*latch).attachments.iter().filter(|it| it.kind == "llvm.loop");
-            let hints = ids.filter_map(|it| module.tuple(&it.node)).flatten();
-            hints.filter_map(|it| module.tuple(it)?.first()).any(
-                |it| matches!(&it.kind, MetadataKind::String(name) if name == "llvm.loop.mustprogress"),
-            )
-        })
+        let latches = outline.cfg().loops()[index].latches.iter();
+        latches.map(move |latch| promises_progress(module, outline.body.terminator(*latch)))
     }
 
     /// Whether a loop of the source must end and leaves no trace but its values. It is in no other

@@ -1,0 +1,179 @@
+//! One step from a state in which neither side can go on alone.
+
+use super::super::code::{Role, is_plain, plain_load};
+use super::super::graph::{Id, Ids, Leaf, Origin};
+use super::super::likeness::of_result;
+use super::super::recall::{Bytes, Entry};
+use super::{Next, SRC, State, TGT, Walk};
+use irlaw_ir::{Instruction, Operation, Type};
+use irlaw_spec::attribute::attached;
+use irlaw_spec::promise::Typed;
+
+fn may_move(role: &Role) -> bool {
+    matches!(role, Role::Choice | Role::Risky | Role::Exposing)
+}
+
+impl<'a> Walk<'_, 'a> {
+    pub(super) fn step(&mut self, state: &mut State) -> Option<Next> {
+        let [old, new] = [SRC, TGT].map(|side| self.role(state, side));
+        let has_stepped = self.take_known_branch(state, SRC)?
+            || self.take_known_branch(state, TGT)?
+            || *new == Role::Assume && self.justify(state)?
+            || may_move(new) && (old == new && self.move_together(state)? || self.catch_up(state)?)
+            || may_move(old) && self.run_ahead(state)?
+            || *new == Role::Choice && self.choose_ahead(state)?;
+        match (old, new) {
+            _ if has_stepped => Some(Next::Same),
+            (Role::Effect, Role::Effect) => self.act_together(state),
+            _ => self.branch(state),
+        }
+    }
+
+    fn instruction(&self, side: usize, at: usize) -> &'a Instruction {
+        &self.sides[side].body.instructions[at]
+    }
+
+    /// Whether the target's instruction stands for the source's at `line`, which has these operands.
+    fn stands_for(&mut self, state: &State, line: usize, operands: &Ids) -> Option<bool> {
+        let Some(demands) = self.likeness.demands(self.sides, [line, state.at[TGT]]) else {
+            return Some(false);
+        };
+        let mut pairs = operands.iter().zip(self.operands(state, TGT)?).zip(&demands);
+        let refines = pairs.all(|((old, new), demands)| self.lemmas.meets([*old, new], demands, state.facts));
+        if refines {
+            self.likeness.pair_metadata(self.instruction(SRC, line), self.instruction(TGT, state.at[TGT]));
+        }
+        Some(refines)
+    }
+
+    /// A new leaf for the result of a side's instruction. The target's metadata may be less than the
+    /// source's, so of that only what cannot make poison is known.
+    fn result(&mut self, state: &State, side: usize) -> Id {
+        let (code, instruction) = (&self.sides[side], self.instruction(side, state.at[side]));
+        let (mut attributes, may_poison) = of_result(code.program.module, instruction);
+        attributes.retain(|_| side == TGT || !may_poison);
+        let is_local = matches!(instruction.operation, Operation::Alloca { .. }) && may_move(self.role(state, side));
+        let origin = if is_local { Origin::Stack } else { Origin::Other };
+        self.lemmas.graph.leaf(&instruction.ty, Leaf { attributes, origin })
+    }
+
+    /// The bytes that the source's instruction loads or stores as `ty`.
+    fn bytes(&self, state: &State, pointer: Id, ty: &Type) -> Option<Bytes> {
+        let module = self.sides[SRC].program.module;
+        let tag = attached(self.instruction(SRC, state.at[SRC]), "tbaa").and_then(|it| Typed::read(module, it));
+        Some(Bytes { pointer, size: module.layout.store_size(ty, 1)?, tag })
+    }
+
+    /// That a side's instruction, which may move, gives `value`.
+    fn entry_for(&self, state: &State, side: usize, value: Id) -> Option<Entry> {
+        let (code, operands) = (&self.sides[side], self.operands(state, side)?);
+        let instruction = self.instruction(side, state.at[side]);
+        let bytes = match instruction.operation {
+            Operation::Load { .. } => Some(self.bytes(state, operands[0], &instruction.ty)?),
+            _ => None,
+        };
+        let repeats = !matches!(instruction.operation, Operation::Alloca { .. }) && !of_result(code.program.module, instruction).1;
+        let form = code.lines[state.at[side]].form?;
+        Some(Entry { form, operands, value, bytes, rests_on_tag: false, owed: None, repeats })
+    }
+
+    /// An `assume` of the target must follow from what is known.
+    fn justify(&mut self, state: &mut State) -> Option<bool> {
+        let condition = *self.operands(state, TGT)?.get(1)?;
+        let follows = self.lemmas.follows(condition, state.facts);
+        state.at[TGT] += usize::from(follows);
+        Some(follows)
+    }
+
+    fn move_together(&mut self, state: &mut State) -> Option<bool> {
+        if !self.stands_for(state, state.at[SRC], &self.operands(state, SRC)?)? {
+            return Some(false);
+        }
+        let value = match self.instruction(TGT, state.at[TGT]).operation {
+            Operation::Cast { .. } if *self.role(state, TGT) == Role::Exposing => {
+                let form = self.sides[TGT].lines[state.at[TGT]].form?;
+                self.lemmas.graph.apply(form, self.operands(state, TGT)?)
+            }
+            _ => self.result(state, TGT),
+        };
+        state.recall.add(self.entry_for(state, SRC, value)?);
+        [SRC, TGT].into_iter().for_each(|side| self.finish(state, side, Some(value)));
+        Some(true)
+    }
+
+    /// The target runs what the source has run before it.
+    fn catch_up(&mut self, state: &mut State) -> Option<bool> {
+        let form = self.sides[TGT].lines[state.at[TGT]].form?;
+        for at in 0..state.recall.0.len() {
+            let entry = &state.recall.0[at];
+            if let Some(line) = entry.owed.filter(|_| entry.form == form)
+                && self.stands_for(state, line, &entry.operands)?
+            {
+                state.recall.0[at].owed = None;
+                self.finish(state, TGT, Some(state.recall.0[at].value));
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    /// The source takes a value that it has had before, or else the one that the target may get later.
+    fn run_ahead(&mut self, state: &mut State) -> Option<bool> {
+        let new = self.result(state, SRC);
+        let entry = self.entry_for(state, SRC, new)?;
+        let earlier = state.recall.repeated(entry.form, &entry.operands, &entry.bytes);
+        if earlier.is_none() {
+            if *self.role(state, SRC) == Role::Exposing {
+                return Some(false);
+            }
+            state.recall.add(Entry { owed: Some(state.at[SRC]), ..entry });
+        }
+        self.finish(state, SRC, earlier.or(Some(new)));
+        Some(true)
+    }
+
+    /// The target makes a choice early, which the source may follow.
+    fn choose_ahead(&mut self, state: &mut State) -> Option<bool> {
+        let value = self.result(state, TGT);
+        state.recall.add(self.entry_for(state, TGT, value)?);
+        self.finish(state, TGT, Some(value));
+        Some(true)
+    }
+
+    fn act_together(&mut self, state: &mut State) -> Option<Next> {
+        let operands = self.operands(state, SRC)?;
+        self.stands_for(state, state.at[SRC], &operands)?.then_some(())?;
+        let [old, new] = [SRC, TGT].map(|side| self.instruction(side, state.at[side]));
+        match &old.operation {
+            Operation::Store { value, pointer, access } if is_plain(access) => {
+                let (bytes, stored) = (self.bytes(state, operands[1], &value.ty)?, self.operands(state, TGT)?[0]);
+                state.recall.note_store(&bytes, &self.lemmas.graph, &self.sides[SRC].program.module.layout);
+                let (form, operands) = (self.lemmas.graph.form(&value.ty, plain_load(pointer.clone())), Ids::from_slice(&operands[1..]));
+                state.recall.add(Entry { form, operands, value: stored, bytes: Some(bytes), rests_on_tag: false, owed: None, repeats: true });
+            }
+            _ => state.recall.forget_memory(),
+        }
+        let value = (new.ty != Type::Void).then(|| self.result(state, TGT));
+        let ends_block = |side: usize| self.sides[side].body.blocks[self.block(state, side).index()].instructions.end == state.at[side] + 1;
+        if !ends_block(SRC) {
+            [SRC, TGT].into_iter().for_each(|side| self.finish(state, side, value));
+            return Some(Next::Same);
+        }
+        // An `invoke` that cannot unwind may have become a call.
+        let (is_call, mut states) = (!ends_block(TGT), Vec::new());
+        let [ways, own_ways] = [old, new].map(|it| it.operation.successors());
+        for (way, to) in ways.iter().enumerate().take(if is_call { 1 } else { 2 }) {
+            let mut next = state.clone();
+            for side in [SRC, TGT] {
+                next.values[side].extend(value.map(|it| (self.sides[side].result(state.at[side]), it)));
+            }
+            self.go_to(&mut next, SRC, *to)?;
+            match own_ways.get(way) {
+                Some(to) => self.go_to(&mut next, TGT, *to)?,
+                None => next.at[TGT] += 1,
+            }
+            states.push(next);
+        }
+        Some(Next::Fork(states))
+    }
+}
