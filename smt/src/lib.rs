@@ -10,6 +10,7 @@ mod concrete;
 mod facts;
 mod float;
 mod known;
+pub mod lemmas;
 pub mod lrat;
 mod model;
 mod op;

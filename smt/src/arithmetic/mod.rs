@@ -7,6 +7,7 @@ mod integers;
 mod linear;
 mod polynomial;
 mod regroup;
+mod ring;
 mod simplex;
 mod split;
 #[cfg(test)]
@@ -18,6 +19,8 @@ use integers::Topics;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::time::Instant;
 use translate::Translator;
+
+pub(crate) use ring::ring_identities;
 
 /// A disjunction with more terms is a hypothesis only as a whole.
 const LARGEST_CLAUSE: usize = 48;

@@ -21,6 +21,8 @@ pub struct Translator {
     polynomials: FxHashMap<(Term, u32), Rc<Polynomial>>,
     values: FxHashMap<Factor, Linear>,
     formulas: FxHashMap<(Term, bool), Formula>,
+    /// Whether a shift to the left is a product with a power of two.
+    multiplies_shifts: bool,
 }
 
 fn window(width: u32, signed: bool) -> [IBig; 2] {
@@ -43,6 +45,11 @@ fn as_field(term: Term) -> Option<(Term, u32, IBig)> {
 }
 
 impl Translator {
+    /// One that is only asked for polynomials.
+    pub fn of_rings() -> Translator {
+        Translator { multiplies_shifts: true, ..Translator::default() }
+    }
+
     /// Forgets what more assumptions might make simpler.
     pub fn refresh(&mut self) {
         (self.polynomials, self.values, self.formulas) = Default::default();
@@ -75,6 +82,10 @@ impl Translator {
             Op::Mul => operands.try_fold(Polynomial::number(IBig::ONE), |product, it| {
                 product.times(&self.polynomial(it, bits))
             }),
+            Op::Shl if self.multiplies_shifts => {
+                let power = Polynomial::of(term.like(1).shl(&term.arg(1)), false);
+                self.polynomial(term.arg(0), bits).times(&power)
+            }
             Op::Not => {
                 let inner = self.polynomial(term.arg(0), bits);
                 Some(Polynomial::number(IBig::NEG_ONE).plus_times(&IBig::NEG_ONE, &inner))

@@ -2,9 +2,9 @@
 
 use super::Circuit;
 use super::gates::{Lit, Values};
-use super::words::Word;
+use super::words::{Word, sign};
 use crate::solver::Stop;
-use crate::{BitVec, Bits, FloatOp, Format, Model, Op, Symbol};
+use crate::{BitVec, Bits, FloatOp, Format, Model, Op, Symbol, softfloat};
 use rustc_hash::FxHashMap;
 
 /// A fact about applications, which are numbered as the bit-blaster meets them. Each is true of
@@ -13,6 +13,8 @@ use rustc_hash::FxHashMap;
 pub(crate) enum Refinement {
     /// Two applications of one function agree if their arguments do.
     Congruent(usize, usize),
+    /// This floating-point operation has the right sign, and the right result for special operands.
+    Plausible(usize),
     /// This floating-point operation gives what its circuit gives.
     Exact(usize),
 }
@@ -21,6 +23,7 @@ impl Refinement {
     pub fn parse(line: &str) -> Option<Refinement> {
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["congruent", a, b] => Some(Refinement::Congruent(a.parse().ok()?, b.parse().ok()?)),
+            ["plausible", number] => Some(Refinement::Plausible(number.parse().ok()?)),
             ["exact", number] => Some(Refinement::Exact(number.parse().ok()?)),
             _ => None,
         }
@@ -31,6 +34,7 @@ impl std::fmt::Display for Refinement {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Refinement::Congruent(a, b) => write!(f, "congruent {a} {b}"),
+            Refinement::Plausible(number) => write!(f, "plausible {number}"),
             Refinement::Exact(number) => write!(f, "exact {number}"),
         }
     }
@@ -94,8 +98,26 @@ impl Circuit {
         list[number].result.clone()
     }
 
+    /// Where the signs of the operands give that of the result, only the magnitudes are its arguments.
+    pub(super) fn signed_float(&mut self, op: FloatOp, format: Format, args: &[&[Lit]], width: u32) -> Result<Word, Stop> {
+        let sign = match op {
+            FloatOp::Mul | FloatOp::Div => self.gates.xor(sign(args[0]), sign(args[1])),
+            FloatOp::Rem => sign(args[0]),
+            _ => return self.abstract_float(op, format, args, width),
+        };
+        let with_sign = |word: &[Lit], sign: Lit| [&word[..word.len() - 1], &[sign]].concat();
+        let [a, b] = [self.one_nan(format, args[0])?, self.one_nan(format, args[1])?].map(|it| with_sign(&it, Lit::FALSE));
+        self.canonical.extend([(format, a.clone()), (format, b.clone())]);
+        let size = self.abstract_float(op, format, &[&a, &b], width)?;
+        let is_nan = self.exact_float(FloatOp::IsNan, format, &[&size])?[0];
+        let result = with_sign(&size, self.gates.and(sign, !is_nan));
+        self.canonical.insert((format, result.clone()));
+        self.required.push(!super::words::sign(&size));
+        Ok(result)
+    }
+
     /// Knows only that the operation is a function which treats all NaNs alike and gives one NaN.
-    pub(super) fn abstract_float(
+    fn abstract_float(
         &mut self,
         op: FloatOp,
         format: Format,
@@ -147,22 +169,24 @@ impl Circuit {
 
     /// Facts that `values` break. Circuits come last, since they cost the most.
     pub fn broken(&self, values: &Values) -> Vec<Refinement> {
-        let (mut last, mut unequal, mut inexact) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let (mut last, mut cheap, mut inexact) = (FxHashMap::default(), Vec::new(), Vec::new());
         for (number, application) in self.applications.list.iter().enumerate() {
             let (args, result) = (application.arguments(values), values.word(&application.result));
             if let Function::Float(op, format) = application.function
                 && BitVec::apply(Op::Float(op, format), &args) != result
             {
                 inexact.push(Refinement::Exact(number));
+                let is_plausible = softfloat::is_plausible(op, format, &args, &result).is_surely(true);
+                cheap.extend((!is_plausible).then_some(Refinement::Plausible(number)));
             }
             match last.insert((application.function, args), (number, result.clone())) {
                 Some((other, value)) if value != result => {
-                    unequal.push(Refinement::Congruent(other, number));
+                    cheap.push(Refinement::Congruent(other, number));
                 }
                 _ => {}
             }
         }
-        if unequal.is_empty() { inexact } else { unequal }
+                if cheap.is_empty() { inexact } else { cheap }
     }
 
     pub fn refine(&mut self, refinement: Refinement) -> Result<(), Stop> {
@@ -174,15 +198,21 @@ impl Circuit {
                 (a, b) if a.shape() == b.shape() => self.congruence(a, b)?,
                 _ => return Err(misfit()),
             },
-            Refinement::Exact(number) => {
+            Refinement::Plausible(number) | Refinement::Exact(number) => {
                 let Application { function: Function::Float(op, format), args, result } =
                     get(number)?
                 else {
                     return Err(misfit());
                 };
                 let args: Vec<&[Lit]> = args.iter().map(Vec::as_slice).collect();
-                let exact = self.exact_float(op, format, &args)?;
-                self.gates.equal(&exact, &result)
+                if refinement == Refinement::Exact(number) {
+                    let exact = self.exact_float(op, format, &args)?;
+                    self.gates.equal(&exact, &result)
+                } else {
+                    self.by_rule(&[&args[..], &[&result]].concat(), |all| {
+                        softfloat::is_plausible(op, format, &all[..args.len()], &all[args.len()]).bits()
+                    })?[0]
+                }
             }
         };
         self.required.push(fact);

@@ -87,7 +87,7 @@ impl Circuit {
                 self.add(&operands.iter().map(|arg| summand(*arg, words)).collect::<Vec<_>>())
             }
             Head::Op(Op::Float(op, format)) if softfloat::is_arithmetic(op) => {
-                self.abstract_float(op, format, &args, term.width())
+                self.signed_float(op, format, &args, term.width())
             }
             Head::Op(op) => self.operation(op, &args),
         }
@@ -128,12 +128,16 @@ impl Circuit {
         })
     }
 
-    /// Runs the soft-float rule on variables in a scope of its own, and blasts what it gives.
     fn exact_float(&mut self, op: FloatOp, format: Format, args: &[&[Lit]]) -> Result<Word, Stop> {
+        self.by_rule(args, |variables| softfloat::apply(op, format, variables))
+    }
+
+    /// Runs a rule on variables in a scope of its own, and blasts what it gives.
+    fn by_rule(&mut self, args: &[&[Lit]], rule: impl FnOnce(&[Term]) -> Term) -> Result<Word, Stop> {
         scope(Mode::Fold, || {
             let variable = |(arg, id): (&&[Lit], u32)| Term::variable(Symbol(id), arg.len() as u32);
             let variables: Vec<Term> = args.iter().zip(0..).map(variable).collect();
-            let result = softfloat::apply(op, format, &variables);
+            let result = rule(&variables);
             let bound = variables.into_iter().zip(args.iter().map(|arg| arg.to_vec()));
             Ok(self.blast(&[result], bound.collect())?[&result].clone())
         })

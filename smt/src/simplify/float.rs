@@ -4,7 +4,7 @@ use super::slice::parts;
 use super::{as_slice, is_zero, negated};
 use crate::{Args, BitVec, Bits, FloatOp, Format, Op, Term};
 
-fn float(op: FloatOp, format: Format, args: &[Term]) -> Term {
+pub(super) fn float(op: FloatOp, format: Format, args: &[Term]) -> Term {
     Term::apply(Op::Float(op, format), args)
 }
 
@@ -26,7 +26,7 @@ fn is_canonical(term: Term, format: Format) -> bool {
 }
 
 /// A term that is the same number as `term`, or a NaN when it is one, with less said of NaN's bits.
-fn number(term: Term, format: Format) -> Option<Term> {
+pub(super) fn number(term: Term, format: Format) -> Option<Term> {
     let (sign, args) = (format.width() - 1, term.args());
     match (term.op()?, &args[..]) {
         (Op::Float(FloatOp::WithNan | FloatOp::Identity, own), _) if own == format => Some(args[0]),
@@ -66,6 +66,10 @@ pub fn sign_operations(op: Op, args: &[Term]) -> Option<Term> {
         Neg => negated.map(|inner| float(Identity, format, &[inner])),
         IsNan if from_int => Some(super::truth(false)),
         WithNan if from_int => Some(args[0]),
+        IsNan if matches!(args[0].op(), Some(Op::Float(Round(_), own)) if own == format) => {
+            Some(Term::apply(op, &args[0].args()))
+        }
+        Convert(to) => absolute.map(|inner| float(Abs, to, &[Term::apply(op, &[inner])])),
         Abs | IsNan => negated.or(absolute).map(|inner| Term::apply(op, &[inner])),
         _ => None,
     }
@@ -88,6 +92,17 @@ pub fn hoist_negation(op: Op, args: &[Term]) -> Option<Term> {
     args[index] = inner;
     let result = if let FloatOp::Convert(to) = kind { to } else { format };
     Some(float(FloatOp::Neg, result, &[Term::apply(op, &args)]))
+}
+
+/// A fused product has its negation on the later factor, or on a constant one.
+pub fn negated_factor(op: Op, args: &[Term]) -> Option<Term> {
+    let Op::Float(FloatOp::Fma, format) = op else { return None };
+    let [a, b] = [args[0], args[1]].map(|it| operand(it, FloatOp::Neg, format));
+    let [x, y] = [a.unwrap_or(args[0]), b.unwrap_or(args[1])];
+    let (first, last) = if (x.is_constant(), x) < (y.is_constant(), y) { (x, y) } else { (y, x) };
+    let last = if a.is_some() == b.is_some() { last } else { float(FloatOp::Neg, format, &[last]) };
+    let is_new = a.or(b).is_some() && ![[first, last], [last, first]].contains(&[args[0], args[1]]);
+    is_new.then(|| Term::apply(op, &[first, last, args[2]]))
 }
 
 /// `x * 1`, `x / 1` and `x + -0` are `x`. `x * 2` is `x + x`.

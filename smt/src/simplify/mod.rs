@@ -4,6 +4,7 @@
 mod boolean;
 mod compare;
 mod float;
+mod formats;
 mod ite;
 mod slice;
 mod sum;
@@ -80,6 +81,10 @@ fn rules(op: Op, boolean: bool) -> &'static [Rule] {
             float::ignore_nan_bits,
             float::sign_operations,
             float::hoist_negation,
+            float::negated_factor,
+            formats::conversion_of_widened,
+            formats::exact_on_widened,
+            formats::rounded_twice,
             float::neutral_operand,
             float::commute,
         ],

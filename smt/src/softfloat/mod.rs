@@ -3,11 +3,14 @@
 mod arithmetic;
 mod convert;
 mod number;
+mod special;
 #[cfg(test)]
 mod tests;
 
 use crate::{Bits, Bool, FloatOp, Format};
 use number::{Float, nan};
+
+pub(crate) use special::is_plausible;
 
 /// Whether the operation's circuit is large, so that it pays to try without it.
 pub(crate) fn is_arithmetic(op: FloatOp) -> bool {

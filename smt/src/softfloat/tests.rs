@@ -6,6 +6,8 @@ use crate::{BitVec, Bits, FloatOp, Format, Op};
 fn compare(op: FloatOp, format: Format, args: &[BitVec]) {
     let expected = BitVec::apply(Op::Float(op, format), args);
     assert_eq!(super::apply(op, format, args), expected, "{op:?} {format:?} {args:?}");
+    let is_plausible = super::is_plausible(op, format, args, &expected);
+    assert!(is_plausible.is_surely(true), "{op:?} {format:?} {args:?}");
 }
 
 #[test]

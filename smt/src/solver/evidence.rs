@@ -13,7 +13,8 @@ use std::rc::Rc;
 use std::time::Instant;
 
 /// The facts about functions and floats that a proof needs in its CNF. They need no trust: every
-/// list that fits the query is true of it. As text, each is a line: `congruent 3 7` or `exact 2`.
+/// list that fits the query is true of it. As text, each is a line: `congruent 3 7`, `plausible 2` or
+/// `exact 2`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Refinements(Vec<Refinement>);
 
@@ -28,7 +29,7 @@ impl std::str::FromStr for Refinements {
 
     fn from_str(text: &str) -> Result<Refinements, String> {
         let parse = |(line, number): (&str, usize)| {
-            let expected = || format!("line {number}: expected `congruent A B` or `exact A`");
+            let expected = || format!("line {number}: expected `congruent A B`, `plausible A` or `exact A`");
             Refinement::parse(line).ok_or_else(expected)
         };
         text.lines().zip(1..).map(parse).collect::<Result<_, _>>().map(Refinements)

@@ -1,10 +1,10 @@
 //! Hypotheses, and the conditions that have been shown to be impossible under them.
 
 use super::shape::{Draft, ShapeId, Shapes};
-use super::{Question, Refusal, objects, require};
+use super::{Question, Refusal, View, objects, require};
 use crate::refine::world::Meaning;
 use irlaw_smt::solver::Answer;
-use irlaw_smt::{Bits, Bool, Facts, Op, Rewriter, Term, conjuncts};
+use irlaw_smt::{Arithmetic, Bits, Bool, Facts, Rewriter, Term, conjuncts, post_order};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 
@@ -164,23 +164,31 @@ impl<'q> Ledger<'q> {
         Some(is_impossible)
     }
 
-    /// Asks the solver about that shape, with a new variable for each operation that `is_free`.
-    /// Also tells whether there was any.
-    pub fn solve_shape(
-        &self,
-        condition: Term,
-        is_free: impl Fn(Op, &[Term]) -> bool,
-    ) -> Result<(Answer, bool), Refusal> {
+    /// Asks the solver about that shape. Gives nothing if this `view` of it has nothing of its own.
+    pub fn solve_shape(&self, condition: Term, view: View) -> Result<Option<Answer>, Refusal> {
         let (tools, mut shapes) = (self.question.tools, self.shapes.borrow_mut());
         let shape = shapes.of(condition).ok_or(Refusal::OpenObligation)?;
-        let (assertions, is_rough) = shape.build(is_free, |width| self.variable(width));
+        let exact = shape.build(|width| self.variable(width));
+        let Some(assertions) = view.of(exact, |width| self.variable(width)) else { return Ok(None) };
         let answer = tools.ask(&assertions, &[]);
         match answer {
             Answer::Unsat => shapes.decide(condition, true, tools.cache),
-            Answer::Sat(_) if !is_rough => shapes.decide(condition, false, tools.cache),
+            Answer::Sat(_) if view == View::Exact => shapes.decide(condition, false, tools.cache),
             _ => {}
         }
-        Ok((self.close_if_unsat(condition, answer), is_rough))
+        Ok(Some(self.close_if_unsat(condition, answer)))
+    }
+
+    /// Closes `condition` if linear arithmetic rules it out, under some of the hypotheses.
+    pub fn solve_as_integers(&self, condition: Term, premises: &[Term]) -> Result<(), Refusal> {
+        let mut parts = conjuncts(&[condition]);
+        parts.sort_by_cached_key(|it| post_order(&[*it]).len());
+        let last = parts.pop().unwrap_or(condition);
+        let mut arithmetic = Arithmetic::new(Vec::new(), self.question.tools.deadline.get());
+        if arithmetic.with(&self.query(premises, &parts)?).refutes(last) {
+            self.close(condition, Step::Simplifier);
+        }
+        Ok(())
     }
 }
 

@@ -28,6 +28,7 @@ mod question;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod view;
 
 pub use cases::{Bounded, Case, Cases, Holds, Proved};
 pub use claim::{Claim, ClaimId, Uses};
@@ -37,6 +38,7 @@ pub use problem::{Obligation, Plan, Problem};
 pub use proof::Proof;
 pub use question::{Mark, Question, Tools};
 pub use shape::{Cache, ShapeId};
+pub use view::View;
 
 use super::Reason;
 use irlaw_smt::{Rewriter, Term};

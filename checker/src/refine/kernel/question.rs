@@ -40,6 +40,7 @@ impl<'t> Tools<'t> {
             return Answer::Unknown(Stop::Timeout);
         }
         let answer = (self.solver)(Query { assertions, for_all }, self.deadline.get());
+        if std::env::var_os("TRACE").is_some() { eprintln!("ask {} terms, forall {}: {} in {:?}", irlaw_smt::post_order(assertions).len(), for_all.len(), match &answer { Answer::Sat(_) => "sat".into(), it => format!("{it:?}") }, started.elapsed()); if std::env::var("TRACE").unwrap()=="2" && matches!(answer, Answer::Unknown(_)) { for a in assertions.iter().take(12) { eprintln!("   {a:.9?}"); } } } //TRACE
         let mut stats = self.stats.borrow_mut();
         stats.solver_calls += 1;
         stats.solving += started.elapsed();

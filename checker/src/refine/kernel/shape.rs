@@ -58,27 +58,29 @@ impl Draft {
 }
 
 impl Shape {
-    /// The shape as terms, and whether an operation that `is_free` was made a leaf.
-    pub fn build(
-        &self,
-        is_free: impl Fn(Op, &[Term]) -> bool,
-        variable: impl Fn(u32) -> Term,
-    ) -> (Vec<Term>, bool) {
-        let (mut terms, mut is_rough) = (Vec::<Term>::new(), false);
-        let mut operands = self.operands.iter().map(|at| *at as usize);
-        for (head, width) in &self.nodes {
-            let count = operands.next().unwrap_or(0);
-            let args: Args = operands.by_ref().take(count).map(|at| terms[at]).collect();
+    /// The shape as terms. A choice between two leaves that nothing else uses is any value, as an
+    /// argument that may be undef is, and so a leaf itself.
+    pub fn build(&self, variable: impl Fn(u32) -> Term) -> Vec<Term> {
+        let mut rest = &self.operands[..];
+        let operands = Vec::from_iter(self.nodes.iter().map(|_| {
+            let own;
+            (own, rest) = rest[1..].split_at(rest[0] as usize);
+            own
+        }));
+        let mut users = vec![0; self.nodes.len()];
+        operands.iter().copied().flatten().chain(&self.assertions).for_each(|at| users[*at as usize] += 1);
+        let is_free = |at: &u32| self.nodes[*at as usize].0.is_none() && users[*at as usize] == 1;
+        let mut terms = Vec::<Term>::new();
+        for ((head, width), operands) in self.nodes.iter().zip(&operands) {
             terms.push(match head {
                 Some(Head::Constant(value)) => Term::constant(value.clone()),
-                Some(Head::Op(op)) if !is_free(*op, &args) => Term::raw(*op, &args),
-                _ => {
-                    is_rough |= head.is_some();
-                    variable(*width)
+                Some(Head::Op(op)) if *op != Op::Ite || !operands[1..].iter().all(is_free) => {
+                    Term::raw(*op, &Args::from_iter(operands.iter().map(|at| terms[*at as usize])))
                 }
+                _ => variable(*width),
             });
         }
-        (self.assertions.iter().map(|at| terms[*at as usize]).collect(), is_rough)
+        self.assertions.iter().map(|at| terms[*at as usize]).collect()
     }
 }
 

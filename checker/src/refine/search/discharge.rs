@@ -8,10 +8,13 @@ use irlaw_smt::solver::Stop;
 use irlaw_smt::{Rewriter, Term, post_order};
 use irlaw_spec::world::World;
 use rustc_hash::FxHashSet;
+use std::time::{Duration, Instant};
 
 /// Floats that differ at most in which NaN they are get this share of the time, for testing and again
 /// for solving. Such a question is settled at once or hardly ever.
 const NAN_SHARE: u32 = 64;
+/// But they get this long, if the time allows.
+const NAN_TIME: Duration = Duration::from_millis(400);
 
 /// Obligations that are looked at as one.
 struct Task {
@@ -99,7 +102,7 @@ fn test_and_solve(
                 continue;
             }
             let deadline = match task.is_only_nan {
-                true => *nan_deadline.get_or_insert_with(|| share_of_time(tools, NAN_SHARE)),
+                true => *nan_deadline.get_or_insert_with(|| share_of_time(tools, NAN_SHARE).max(tools.deadline.get().min(Instant::now() + NAN_TIME))),
                 false => tools.deadline.get(),
             };
             match until(tools, deadline, || attempt(proof, notes, task, solving)) {

@@ -35,7 +35,7 @@ pub fn candidates(proof: &Proof, claim: &Claim) -> Vec<Term> {
                 .flat_map(|other| {
                     [value.sub(other), value.xor(other), other.sub(value), value.add(other)]
                 })
-                .chain([value.not(), value.neg()]),
+                .chain([value.not(), value.neg(), value.xor(&Term::signed_min(value.width()))]),
         );
     }
     let mut seen = FxHashSet::default();
@@ -95,7 +95,7 @@ pub fn generalize(
             .filter(|(term, _)| width > 1 && allowed(choice, term.zext(width)));
         let trials = same
             .map(|(term, value)| (*term, value.clone()))
-            .chain(resized.map(|(term, value)| (term.zext(width), value.zext(width))));
+            .chain(resized.flat_map(|(term, value)| [(term.zext(width), value.zext(width)), (term.sext(width), value.sext(width))]));
         // A choice that does not matter here takes the first candidate, which costs nothing.
         let found = trials.into_iter().find(|(_, value)| {
             set(&mut model, choice, value.clone());

@@ -3,10 +3,11 @@
 //! Where a part of the source's value has the skeleton of a part of the target's, their choices are
 //! paired.
 
-use super::Skeletons;
+use super::{Skeletons, aim};
 use crate::refine::kernel::{Mark, Problem, Question};
 use crate::refine::world::Meaning;
-use irlaw_smt::{Bits, FloatOp, Op, Term, post_order_where};
+use irlaw_smt::{Bits, FloatOp, Op, Rewriter, Term, post_order_where};
+use irlaw_spec::world::{Instance, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -35,6 +36,28 @@ impl Matcher<'_, '_> {
         numbers.is_some_and(|(x, y)| skeleton(x.0) == skeleton(y.0) && skeleton(a) != skeleton(b))
     }
 
+    /// A NaN that shows in the result is to be what is `wanted` there. A number that the target reaches
+    /// by other steps is to be the same NaN as in the target.
+    fn wish_for_nan(&mut self, term: Term, wanted: Option<Term>, result: Option<Term>) {
+        let (Some((number, wish)), Some(Op::Float(_, format))) = (as_float_result(term), term.op()) else {
+            return;
+        };
+        let is_unary = number.args().iter().filter(|it| !it.is_constant()).count() < 2;
+        let same = self.floats.get(&self.skeletons.of(number)).copied().filter(|_| !is_unary);
+        let inner = || aim::inner_nan(number, format, result?);
+        let Some(value) = wanted.or(same).or_else(inner).filter(|it| it.width() == wish.width()) else {
+            return;
+        };
+        // Where undef moves an operand, the first of these is drawn at each use. Else the second is chosen.
+        for wish in wish.args_of(Op::Ite).map_or(vec![wish], |choice| choice[1..].to_vec()) {
+            let mut value = value;
+            if !wish.is_volatile() && self.problem.question().has(value, Mark::SourceChoice) {
+                self.problem.question().world.instance(Instance::Resting, &mut [&mut value]);
+            }
+            self.values.entry(wish).or_insert(value);
+        }
+    }
+
     fn pair(&mut self, src: &[Term], tgt: &[Term]) {
         let question = self.problem.question();
         let mut offered = post_order_where(tgt, |term| {
@@ -53,6 +76,7 @@ impl Matcher<'_, '_> {
             let entry = self.waiting.entry(*skeleton).or_insert((VecDeque::new(), term));
             entry.0.push_back(term);
         }
+        let aims = if let ([a], [b]) = (src, tgt) { aim::aims(question, *a, *b) } else { FxHashMap::default() };
         let mut open: Vec<(Term, Option<Term>)> =
             src.iter().rev().map(|term| (*term, None)).collect();
         while let Some((term, partner)) = open.pop() {
@@ -62,7 +86,11 @@ impl Matcher<'_, '_> {
             // A result that is the target's number, after further steps, is to be the NaN of the last.
             let is_last =
                 matches!((src, tgt), ([a], [b]) if *a == term && self.is_same_number(*a, *b));
+            let is_literal = resting(question, term).is_some_and(Term::is_constant);
             let partner = partner.or_else(|| {
+                if let Some(wanted) = aims.get(&term).filter(|_| is_literal) {
+                    return Some(*wanted);
+                }
                 let skeleton = self.skeletons.of(term);
                 if is_last || (has_draws && term.is_volatile() && !new.contains(&skeleton)) {
                     return None;
@@ -71,16 +99,8 @@ impl Matcher<'_, '_> {
                 *last = queue.pop_front().unwrap_or(*last);
                 Some(*last)
             });
-            // A number that the target reaches by other steps is to be the same NaN as there.
-            if let Some((number, wish)) = as_float_result(term).filter(|_| partner.is_none()) {
-                let result = self.floats.get(&self.skeletons.of(number)).or(tgt.first());
-                if let Some(result) = result.filter(|result| result.width() == wish.width()) {
-                    let wishes =
-                        wish.args_of(Op::Ite).map_or(vec![wish], |choice| choice[1..].to_vec());
-                    for wish in wishes {
-                        self.values.entry(wish).or_insert(*result);
-                    }
-                }
+            if partner.is_none() {
+                self.wish_for_nan(term, aims.get(&term).copied(), tgt.first().copied());
             }
             let mut partners = partner.map(Term::args).unwrap_or_default();
             if let Some(partner) = partner.filter(|_| term.arity() == 0)
@@ -137,15 +157,15 @@ pub fn first(problem: &Problem, skeletons: &mut Skeletons) -> Vec<Term> {
             .collect::<Vec<Term>>()
     });
     matcher.pair(&src, &tgt);
+    // A wish may speak of earlier choices.
+    let (question, mut earlier) = (problem.question(), Rewriter::default());
     let value = |choice: &Term| {
-        let wishes = matcher
-            .values
-            .get(choice)
-            .copied()
-            .into_iter()
-            .chain(resting(problem.question(), *choice));
+        let settle = |it: &Term| if question.has(*it, Mark::SourceChoice) { earlier.rewrite(*it) } else { *it };
+        let wishes = matcher.values.get(choice).map(settle).into_iter().chain(resting(question, *choice));
         let mut legal = wishes.filter(|value| problem.admits_first(*choice, *value).is_ok());
-        legal.next().unwrap_or_else(|| choice.like(0))
+        let value = legal.next().unwrap_or_else(|| choice.like(0));
+        earlier.replace(*choice, value);
+        value
     };
     problem.choices().iter().map(value).collect()
 }

@@ -5,6 +5,7 @@
 //! being defined says, and those that remain are tested and then solved. The search is deterministic,
 //! since a certificate replays its queries.
 
+mod aim;
 mod changes;
 mod choices;
 mod coverage;

@@ -5,11 +5,15 @@ use super::premises::Premises;
 use super::sample::Sampler;
 use super::{share_of_time, testing, until};
 use crate::refine::Reason;
-use crate::refine::kernel::{Ledger, ShapeId, all};
+use crate::refine::kernel::{Ledger, ShapeId, View, all};
 use crate::refine::world::Meaning;
 use irlaw_smt::solver::{Answer, Stop};
 use irlaw_smt::{Bits, Model, Op, Term, post_order};
 use irlaw_spec::world::Input;
+
+/// The exact circuit gets this share of the time before reasoning on whole words is tried.
+const FIRST_TURN: u32 = 200;
+const LARGEST_FOR_INTEGERS: usize = 400;
 
 /// A model of `condition`, the hypotheses and the axioms. If there is none, the condition is closed.
 pub fn find(premises: Premises, condition: Term) -> Result<Option<Model>, Reason> {
@@ -32,17 +36,6 @@ pub fn note_shape(premises: Premises, condition: Term) -> Result<ShapeId, Reason
     )?)
 }
 
-fn is_costly(op: Op, operands: &[Term]) -> bool {
-    match op {
-        Op::Mul => {
-            operands[0].width() > 8
-                && operands.iter().filter(|operand| !operand.is_constant()).count() > 1
-        }
-        Op::UDiv | Op::URem | Op::SDiv | Op::SRem => operands[0].width() > 8,
-        _ => op.is_float_arithmetic(),
-    }
-}
-
 /// [`find`] for a condition that has been tested, and whose shape has been noted.
 pub fn by_shape(premises: Premises, condition: Term) -> Result<Option<Model>, Reason> {
     let (ledger, stats) = (premises.ledger, &premises.question.tools.stats);
@@ -51,16 +44,8 @@ pub fn by_shape(premises: Premises, condition: Term) -> Result<Option<Model>, Re
         stats.borrow_mut().closed_by_sharing += 1;
         return Ok(None);
     }
-    for roughly in [true, false].into_iter().filter(|_| known.is_none()) {
-        match ledger.solve_shape(condition, |op, operands| roughly && is_costly(op, operands))? {
-            (Answer::Unknown(Stop::Timeout), _) => return Err(Stop::Timeout.into()),
-            (Answer::Unsat, _) | (Answer::Sat(_), false) => break,
-            (_, is_rough) => match testing::test_corners(premises, condition) {
-                None if is_rough && closes_whatever_floats_give(ledger, condition) => break,
-                None => {}
-                model => return Ok(model),
-            },
-        }
+    if known.is_none() && let Some(model) = in_each_view(premises, condition)? {
+        return Ok(Some(model));
     }
     let model = match ledger.is_closed(condition) {
         true => None,
@@ -68,6 +53,45 @@ pub fn by_shape(premises: Premises, condition: Term) -> Result<Option<Model>, Re
     };
     stats.borrow_mut().closed_by_solver += u64::from(model.is_none());
     Ok(model)
+}
+
+/// Tries to close the shape of `condition`. It may come upon a model by testing.
+fn in_each_view(premises: Premises, condition: Term) -> Result<Option<Model>, Reason> {
+    let (ledger, tools) = (premises.ledger, premises.question.tools);
+    let solve = |view, share| until(tools, share_of_time(tools, share), || ledger.solve_shape(condition, view));
+    let is_rough = solve(View::Rough, 4)?.is_some();
+    if is_rough && !ledger.is_closed(condition) {
+        match testing::test_corners(premises, condition) {
+            None => _ = closes_whatever_floats_give(ledger, condition),
+            model => return Ok(model),
+        }
+    }
+    let is_arithmetic = is_about_addresses(condition);
+    if ledger.is_closed(condition) {
+        return Ok(None);
+    } else if is_rough || is_arithmetic {
+        if !matches!(solve(View::Exact, FIRST_TURN)?, Some(Answer::Unknown(_))) {
+            return Ok(None);
+        }
+        if is_arithmetic {
+            let close = premises.close_to(condition);
+            until(tools, share_of_time(tools, 8), || ledger.solve_as_integers(condition, &close))?;
+        }
+        if !ledger.is_closed(condition) && is_rough {
+            solve(View::Words, 2)?;
+        }
+    }
+    match (!ledger.is_closed(condition)).then(|| solve(View::Exact, 1)).transpose()?.flatten() {
+        Some(Answer::Unknown(Stop::Timeout)) => Err(Stop::Timeout.into()),
+        Some(Answer::Unknown(_)) => Ok(testing::test_corners(premises, condition)),
+        _ => Ok(None),
+    }
+}
+
+/// Whether a condition is small, and has several wide sums.
+fn is_about_addresses(condition: Term) -> bool {
+    let is_wide_sum = |it: &Term| it.op() == Some(Op::Add) && it.width() >= 32;
+    condition.is_within(LARGEST_FOR_INTEGERS) && post_order(&[condition]).into_iter().filter(is_wide_sum).count() > 1
 }
 
 /// Whether the hypotheses rule out `condition` with its float arithmetic left as free values.

@@ -2,7 +2,7 @@
 //! terms is an easy lemma, and once they are one, the sums differ only in their grouping.
 
 use super::sample::Sampler;
-use crate::refine::kernel::{Proof, Refusal};
+use crate::refine::kernel::{Proof, Refusal, View};
 use irlaw_smt::{BitVec, Bits, Evaluator, Op, Term, post_order};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,7 @@ pub fn identify(proof: &mut Proof) -> Result<(), Refusal> {
                 && ledger.look_up_shape(lemma).is_some()
         };
         if !ledger.is_closed(lemma) && !is_known() {
-            _ = ledger.solve_shape(lemma, |_, _| false);
+            _ = ledger.solve_shape(lemma, View::Exact);
         }
         ledger.is_closed(lemma)
     };

@@ -8,7 +8,7 @@ use super::slots::{self, SlotUse};
 use super::stack::Stack;
 use crate::refine::{Pair, Program, Side};
 use irlaw_ir::{
-    Access, Attribute, Attributes, BinaryOp, BlockId, Body, Call, CastOp, Cfg, Flags, FloatKind, Instruction,
+    Access, Attribute, Attributes, BinaryOp, BlockId, Body, Call, CastOp, Cfg, Flags, FloatKind, Function, Instruction,
     Operand, Operation, Tail, Type, Value,
 };
 use irlaw_spec::attribute::{
@@ -282,16 +282,22 @@ fn is_known_type(ty: &Type) -> bool {
     !contains(ty, &is_odd)
 }
 
+fn has_the_type_of(call: &Call, result: &Type, callee: &Function) -> bool {
+    let fixed = call.arguments.iter().take(call.fixed_arguments.unwrap_or(usize::MAX));
+    (result, call.fixed_arguments.is_some()) == (&callee.result, callee.variadic)
+        && fixed.map(|it| &it.0.ty).eq(callee.parameters.iter().map(|it| &it.ty))
+}
+
 /// The walk takes only what the specification has a rule for, and nothing whose meaning rests on
 /// the text around it.
 fn is_admitted(Program { module, function }: Program) -> bool {
     let fits = |list: &Attributes, position| check_attributes(list, position, function.span).is_ok();
-    let has_known_header = |it: &irlaw_ir::Function| {
+    let has_known_header = |it: &Function| {
         fits(&it.attributes, Position::Function)
             && fits(&it.return_attributes, Position::Result)
             && it.parameters.iter().all(|it| fits(&it.attributes, Position::Parameter))
     };
-    let is_known_call = |call: &Call| {
+    let is_known_call = |call: &Call, ty: &Type| {
         let (name, callee) = (callee_name(call), declared(module, call));
         let is_about_text = ["llvm.is.constant", "llvm.objectsize", "llvm.experimental.guard"];
         let has_rule = has_general_row(name)
@@ -300,7 +306,7 @@ fn is_admitted(Program { module, function }: Program) -> bool {
         (has_rule || !name.starts_with("llvm."))
             && (call.bundles.is_empty() || name == "llvm.assume")
             && call.tail != Tail::MustTail
-            && module.function(name).is_none_or(|_| callee.is_some_and(has_known_header))
+            && callee.is_none_or(|it| has_known_header(it) && has_the_type_of(call, ty, it))
             && fits(&call.function_attributes, Position::Function)
             && fits(&call.return_attributes, Position::Result)
             && call.arguments.iter().all(|it| fits(&it.1, Position::Parameter))
@@ -326,7 +332,7 @@ fn is_admitted(Program { module, function }: Program) -> bool {
             || has_known_operands
                 && is_known_type(&instruction.ty)
                 && !has_part(operation, &is_odd)
-                && operation.call().is_none_or(is_known_call)
+                && operation.call().is_none_or(|it| is_known_call(it, &instruction.ty))
                 && check_attachments(instruction).is_ok()
                 && instruction.attachments.iter().all(|it| it.kind != "invariant.group")
     };

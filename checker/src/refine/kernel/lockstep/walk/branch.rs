@@ -55,7 +55,8 @@ impl Walk<'_, '_> {
         let Some(fork) = self.fork(state, side) else { return Some(false) };
         let known = if self.lemmas.graph.bits(fork.tested).is_some() {
             Some(fork.cases.iter().find(|it| it.0 == fork.tested).map_or(fork.default, |it| it.1))
-        } else if fork.is_switch {
+        } else if fork.is_switch || self.fork(state, 1 - side).is_some_and(|it| it.tested == fork.tested) {
+            // What an early round takes to be known of a loop must not hide the next one's back edge.
             None
         } else {
             self.ways(&fork).into_iter().find(|it| self.lemmas.is_fact(state.facts, it.1[0])).map(|it| it.0)
