@@ -12,10 +12,11 @@ mod quotients;
 mod tests;
 
 use crate::arithmetic::ring_identities;
-use crate::{Bits, Bool, Op, Term, post_order};
+use crate::{Bits, Bool, FloatOp, Op, Term, post_order};
 
 /// With more costly operations, the lemmas about each two would be too many.
 const MOST_OPERATIONS: usize = 24;
+const MOST_SHIFTS: usize = 4;
 const WIDEST: u32 = 256;
 
 /// Whether an operation on integers needs a circuit that grows with the square of its width.
@@ -24,6 +25,11 @@ pub fn is_costly(op: Op, operands: &[Term]) -> bool {
         Op::Mul => operands.iter().filter(|it| !it.is_constant()).count() > 1,
         _ => matches!(op, Op::UDiv | Op::URem | Op::SDiv | Op::SRem),
     }
+}
+
+/// Whether there may be lemmas about this term.
+pub fn has_lemmas(term: Term) -> bool {
+    term.op().is_some_and(|op| is_costly(op, &term.args()) || matches!(op, Op::Float(FloatOp::FromInt { .. }, _)))
 }
 
 fn costly_parts(roots: &[Term]) -> Vec<Term> {
@@ -45,9 +51,14 @@ pub fn lemmas(roots: &[Term]) -> Vec<Term> {
     let stated = Vec::from_iter(roots.iter().copied().chain(lemmas.facts.iter().map(Bool::bits)));
     let parts = costly_parts(&stated);
     if parts.len() <= MOST_OPERATIONS {
-        for part in parts {
-            if part.op() == Some(Op::Mul) { lemmas.of_product(part) } else { lemmas.of_division(part) }
+        for (at, &part) in parts.iter().enumerate() {
+            if part.op() == Some(Op::Mul) { lemmas.of_product(part, &parts) } else { lemmas.of_division(part) }
+            parts[..at].iter().for_each(|other| lemmas.of_likes([part, *other]));
         }
+        let shifts = post_order(roots).into_iter().filter(|_| !lemmas.quotients.is_empty());
+        let is_variable = |it: &Term| matches!(it.op(), Some(Op::Shl | Op::LShr)) && !it.arg(0).is_constant() && it.width() <= WIDEST;
+        Vec::from_iter(shifts.filter(is_variable).take(MOST_SHIFTS)).into_iter().for_each(|it| lemmas.of_shift(it));
+        lemmas.of_common_factors();
         lemmas.between_quotients();
         lemmas.between_products();
     }
@@ -59,12 +70,45 @@ pub fn lemmas(roots: &[Term]) -> Vec<Term> {
 struct Lemmas {
     facts: Vec<Bool<Term>>,
     products: Vec<products::Product>,
+    /// Those of signed numbers that the query has.
+    signed: Vec<products::Product>,
     quotients: Vec<quotients::Quotient>,
 }
 
 impl Lemmas {
     fn state(&mut self, condition: Bool<Term>, conclusion: Bool<Term>) {
         self.facts.push(condition.implies(&conclusion));
+    }
+
+    /// One operation gives equal results for equal operands, and a product takes out their signs.
+    fn of_likes(&mut self, [first, second]: [Term; 2]) {
+        let (&[a, b], &[c, d]) = (&first.args()[..], &second.args()[..]) else { return };
+        if first.op() != second.op() || first.width() != second.width() {
+            return;
+        }
+        self.state(a.equals(&c).and(&b.equals(&d)), first.equals(&second));
+        if first.op() == Some(Op::Mul) {
+            self.state(a.equals(&d).and(&b.equals(&c)), first.equals(&second));
+            let signs = [[true, false], [false, true], [true, true]];
+            for ([c, d], [flips_c, flips_d]) in [[c, d], [d, c]].into_iter().flat_map(|it| signs.map(|signs| (it, signs))) {
+                let signed = |it: Term, flips: bool| if flips { it.neg() } else { it };
+                let are_alike = a.equals(&signed(c, flips_c)).and(&b.equals(&signed(d, flips_d)));
+                self.state(are_alike, first.equals(&signed(second, flips_c != flips_d)));
+            }
+        }
+    }
+
+    /// A shift is a product or a quotient with a power of two.
+    fn of_shift(&mut self, shift: Term) {
+        let (value, power) = (shift.arg(0), shift.like(1).shl(&shift.arg(1)));
+        if shift.op() == Some(Op::LShr) {
+            let whole = self.divided(value, power).whole;
+            return self.state(power.is_nonzero(), shift.equals(&whole));
+        }
+        let exact = self.exact_product(value, power);
+        self.facts.push(shift.equals(&exact.extract(0, shift.width())));
+        let exact = self.exact_product(magnitude(value), power);
+        self.facts.push(shift.equals(&negated_if(value.is_negative(), exact.extract(0, shift.width()))));
     }
 }
 

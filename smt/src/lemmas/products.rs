@@ -1,16 +1,16 @@
 //! Each product is tied to the exact product of two unsigned numbers, of which the lemmas speak.
 
 use super::{Lemmas, as_power, magnitude, negated_if};
-use crate::{Bits, Bool, Op, Term};
+use crate::{Args, Bits, Bool, Op, Term};
 
 /// So many exact products are compared with each other.
 const MOST: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Product {
-    factors: [Term; 2],
+    pub factors: [Term; 2],
     /// Twice as wide as they are.
-    exact: Term,
+    pub exact: Term,
 }
 
 /// A term as the extension of one of half its width, with or without its sign.
@@ -59,23 +59,41 @@ impl Lemmas {
         if signed { self.signed_product(a, b) } else { self.exact_product(a, b) }
     }
 
-    pub(super) fn of_product(&mut self, product: Term) {
-        let mut factors = product.args();
-        let scale = factors.last().copied().filter(|it| it.is_constant());
-        factors.truncate(factors.len() - usize::from(scale.is_some()));
-        let &[a, b] = &factors[..] else { return };
-        let scaled = |term: Term| scale.map_or(term, |it| term.mul(&it));
+    /// A longer product is tied to each of `others` that has one factor less.
+    pub(super) fn of_product(&mut self, product: Term, others: &[Term]) {
+        let variables = |term: Term| Args::from_iter(term.args().into_iter().filter(|it| !it.is_constant()));
+        let factors = variables(product);
+        let product = Term::raw(Op::Mul, &factors);
+        if let [a, b] = factors[..] {
+            return self.of_two_factors(product, [a, b]);
+        }
+        for at in (0..factors.len()).filter(|at| *at == 0 || factors[at - 1] != factors[*at]) {
+            let mut rest = factors.clone();
+            let last = rest.remove(at);
+            if others.iter().any(|it| it.op() == Some(Op::Mul) && variables(*it) == rest) {
+                self.of_two_factors(product, [Term::raw(Op::Mul, &rest), last]);
+            }
+        }
+    }
+
+    fn of_two_factors(&mut self, product: Term, [a, b]: [Term; 2]) {
         for signed in [false, true] {
             if let Some((a, b)) = halved(a, signed).zip(halved(b, signed)) {
                 let exact = self.wide_product(a, b, signed);
-                self.facts.push(product.equals(&scaled(exact)));
-                self.facts.push(exact.extract(0, a.width()).equals(&a.mul(&b)));
-                return self.spread_over_sums([a, b], exact, signed);
+                self.facts.push(product.equals(&exact));
+                self.facts.push(product.extract(0, a.width()).equals(&a.mul(&b)));
+                self.signed.extend(signed.then_some(Product { factors: [a, b], exact: product }));
+                return self.spread_over_sums([a, b], product, signed);
             }
+        }
+        for (own, other) in [(a, b), (b, a)] {
+            self.state(own.is_zero(), product.is_zero());
+            self.state(own.is(1), product.equals(&other));
+            self.state(own.not().is_zero(), product.equals(&other.neg()));
         }
         for signed in [false, true] {
             let exact = self.wide_product(a, b, signed);
-            self.facts.push(product.equals(&scaled(exact.extract(0, a.width()))));
+            self.facts.push(product.equals(&exact.extract(0, a.width())));
         }
     }
 
@@ -91,7 +109,15 @@ impl Lemmas {
                 [true, _] => (y, [sum, x.neg()]),
                 _ => (sum, [x, y]),
             };
-            let mut times = |it: Term| if it == sum { exact } else { self.wide_product(it, other, signed) };
+            let mut times = |it: Term| match self.wide_product(it, other, signed) {
+                _ if it == sum => exact,
+                tied if signed => {
+                    let own = it.sext(exact.width()).mul(&other.sext(exact.width()));
+                    self.facts.push(own.equals(&tied));
+                    own
+                }
+                own => own,
+            };
             let spreads = times(whole).equals(&times(x).add(&times(y)));
             self.state(extended(x).add(&extended(y)).equals(&extended(whole)), spreads);
         }
@@ -99,6 +125,11 @@ impl Lemmas {
 
     /// A product grows with each factor, and by the other at least.
     pub(super) fn between_products(&mut self) {
+        for ([first, second], shared, [x, y]) in with_common_factor(&self.signed) {
+            let is_less = shared.is_negative().choose(&y.slt(&x), &x.slt(&y));
+            self.facts.push(first.slt(&second).iff(&is_less.and(&shared.is_nonzero())));
+            self.facts.push(first.equals(&second).iff(&x.equals(&y).or(&shared.is_zero())));
+        }
         let products = Vec::from_iter(self.products.iter().copied().take(MOST));
         for (at, first) in products.iter().enumerate() {
             for second in products[..at].iter().filter(|it| it.exact.width() == first.exact.width()) {
@@ -121,4 +152,11 @@ impl Lemmas {
 /// Whether an exact product fits the width of its factors.
 pub(super) fn fits(exact: Term) -> Bool<Term> {
     exact.extract(exact.width() / 2, exact.width() / 2).is_zero()
+}
+
+/// Each two products that have a factor in common, with that and with their other factors.
+pub(super) fn with_common_factor(products: &[Product]) -> Vec<([Term; 2], Term, [Term; 2])> {
+    let each = products.iter().take(MOST).flat_map(|it| [0, 1].map(|at| (it.exact, it.factors[at], it.factors[1 - at])));
+    let pairs = each.clone().flat_map(|a| each.clone().map(move |b| (a, b)));
+    pairs.filter(|(a, b)| a.0 != b.0 && a.1 == b.1).map(|(a, b)| ([a.0, b.0], a.1, [a.2, b.2])).collect()
 }

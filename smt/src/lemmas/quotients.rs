@@ -1,18 +1,21 @@
 //! Each division is tied to one of unsigned numbers, and that to a product.
 
-use super::products::fits;
+use super::products::{fits, with_common_factor};
 use super::{Lemmas, as_power, magnitude, negated_if};
 use crate::{Bits, Op, Term};
+
+/// So many ways to cancel are stated for each division.
+const MOST_CANCELLED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Quotient {
     operands: [Term; 2],
-    whole: Term,
+    pub whole: Term,
     rest: Term,
 }
 
 impl Lemmas {
-    fn divided(&mut self, a: Term, b: Term) -> Quotient {
+    pub(super) fn divided(&mut self, a: Term, b: Term) -> Quotient {
         if let Some(known) = self.quotients.iter().find(|it| it.operands == [a, b]) {
             return *known;
         }
@@ -41,8 +44,27 @@ impl Lemmas {
         }));
     }
 
+    /// A factor of both operands cancels, and the divisor as a factor leaves no rest.
+    pub(super) fn of_common_factors(&mut self) {
+        let products = self.products.clone();
+        for Quotient { operands: [a, b], whole, rest } in self.quotients.clone() {
+            // The products that this or another division has brought in are not meant.
+            let is_own = |it: &Term| it.width() == a.width() && self.quotients.iter().all(|other| other.whole != *it);
+            let products = Vec::from_iter(products.iter().copied().filter(|it| it.factors.iter().all(is_own)));
+            let is = |narrow: Term, exact: Term| narrow.zext(exact.width()).equals(&exact);
+            for (product, at) in products.iter().flat_map(|it| [(it, 0), (it, 1)]) {
+                let is_multiple = is(a, product.exact).and(&b.equals(&product.factors[at])).and(&b.is_nonzero());
+                self.state(is_multiple, rest.is_zero().and(&whole.equals(&product.factors[1 - at])));
+            }
+            for ([above, below], _, [x, y]) in with_common_factor(&products).into_iter().take(MOST_CANCELLED) {
+                let smaller = self.divided(x, y).whole;
+                self.state(is(a, above).and(&is(b, below)).and(&b.is_nonzero()), whole.equals(&smaller));
+            }
+        }
+    }
+
     pub(super) fn between_quotients(&mut self) {
-        let all = self.quotients.clone();
+        let all = Vec::from_iter(self.quotients.iter().copied().take(super::MOST_OPERATIONS));
         let pairs = all.iter().flat_map(|first| all.iter().map(move |second| (first, second)));
         for (first, second) in pairs.filter(|(a, b)| a.whole != b.whole && a.whole.width() == b.whole.width()) {
             let ([a, b], [c, d]) = (first.operands, second.operands);

@@ -27,6 +27,8 @@ fn the_lemmas_of_each_kind_of_operation_hold() {
                 vec![x.mul(&y), x.mul(&z), x.mul(&y).mul(&x.like(3)), x.mul(&y.shl(&z))],
                 vec![signed(x.add(&y)).mul(&signed(z)), signed(x.sub(&z)).mul(&signed(y))],
                 vec![unsigned(x.add(&y)).mul(&unsigned(z)), unsigned(y.sub(&x)).mul(&unsigned(z))],
+                vec![x.mul(&y).udiv(&x.shl(&z)), x.mul(&z).sdiv(&x.mul(&y)), y.lshr(&z)],
+                vec![signed(x).mul(&signed(z)), signed(y).mul(&signed(z))],
                 vec![x.udiv(&y).udiv(&z), x.udiv(&y.mul(&z)), x.urem(&x.like(3))],
                 vec![x.sdiv(&y).sdiv(&z), x.sdiv(&y.mul(&z)), x.srem(&z)],
             ];

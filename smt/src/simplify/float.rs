@@ -94,15 +94,20 @@ pub fn hoist_negation(op: Op, args: &[Term]) -> Option<Term> {
     Some(float(FloatOp::Neg, result, &[Term::apply(op, &args)]))
 }
 
-/// A fused product has its negation on the later factor, or on a constant one.
-pub fn negated_factor(op: Op, args: &[Term]) -> Option<Term> {
+/// A fused operation is a plain one where the product or the sum is exact.
+pub fn unfused(op: Op, args: &[Term]) -> Option<Term> {
     let Op::Float(FloatOp::Fma, format) = op else { return None };
-    let [a, b] = [args[0], args[1]].map(|it| operand(it, FloatOp::Neg, format));
-    let [x, y] = [a.unwrap_or(args[0]), b.unwrap_or(args[1])];
-    let (first, last) = if (x.is_constant(), x) < (y.is_constant(), y) { (x, y) } else { (y, x) };
-    let last = if a.is_some() == b.is_some() { last } else { float(FloatOp::Neg, format, &[last]) };
-    let is_new = a.or(b).is_some() && ![[first, last], [last, first]].contains(&[args[0], args[1]]);
-    is_new.then(|| Term::apply(op, &[first, last, args[2]]))
+    let size = |it: Term| it.known().map(|it| it.and(&BitVec::signed_min(format.width()).not()));
+    let one = BitVec::apply(Op::Float(FloatOp::FromInt { signed: false }, format), &[BitVec::int(1, 1)]);
+    let is_exact = args[..2].iter().filter_map(|it| size(*it)).any(|it| it.all_clear() || it == one);
+    let product = || float(FloatOp::Mul, format, &args[..2]);
+    let sum = || float(FloatOp::Add, format, &[product(), args[2]]);
+    let is_zero = |it: Term| float(FloatOp::Equal, format, &[it, it.like(0)]);
+    match is_exact {
+        true => Some(sum()),
+        // A product that only rounds to zero keeps its sign.
+        false => size(args[2]).filter(BitVec::all_clear).map(|_| is_zero(args[0]).or(&is_zero(args[1])).bit(0).select(&sum(), &product())),
+    }
 }
 
 /// `x * 1`, `x / 1` and `x + -0` are `x`. `x * 2` is `x + x`.

@@ -20,15 +20,18 @@ const LARGE_VALUE: u64 = 256;
 const SECOND_LOOK: u32 = 2;
 const DISPUTED: &str = "a bug in irlaw: the pair has a proof in lockstep, and a counterexample";
 
-/// Whether the pair is large, and the source has the like of most of the target's instructions.
-fn is_promising(pair: Pair) -> bool {
-    let [old, new] = [pair.src, pair.tgt].map(|it| it.function.instructions());
-    let is_large = |it: &Instruction| {
+fn has_large_value(pair: Pair) -> bool {
+    pair.src.function.instructions().iter().any(|it| {
         let ty = if let Operation::Store { value, .. } = &it.operation { &value.ty } else { &it.ty };
         matches!(ty, Type::Array { .. } | Type::Struct(_))
             && pair.src.module.layout.store_size(ty, 1) > Some(LARGE_VALUE)
-    };
-    if old.len().max(new.len()) <= SMALL && !old.iter().any(is_large) {
+    })
+}
+
+/// Whether the pair is large, and the source has the like of most of the target's instructions.
+fn is_promising(pair: Pair) -> bool {
+    let [old, new] = [pair.src, pair.tgt].map(|it| it.function.instructions());
+    if old.len().max(new.len()) <= SMALL && !has_large_value(pair) {
         return false;
     }
     let kind = |it: &Instruction| (std::mem::discriminant(&it.operation), it.ty.clone());
@@ -64,6 +67,9 @@ impl Check<'_> {
             return None;
         }
         let proof = cases.finish(false, Blocks::default()).ok().filter(|it| matches!(it, Verdict::Proved(_)))?;
+        if has_large_value(self.pair) {
+            return Some(proof);
+        }
         let whole = || until(self.tools, share_of_time(self.tools, 16), || self.all_cases());
         self.is_second_look.set(true);
         match Room::of_megabytes(SECOND_LOOK).enter(whole) {

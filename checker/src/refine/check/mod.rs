@@ -28,7 +28,7 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
         let (repeats_calls, coverage, detail, is_second_look) = Default::default();
         let (tools, used_endian, used_padding) = (&tools, &used_endian, &used_padding);
         let check = Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail, is_second_look };
-        check.in_lockstep().unwrap_or_else(|| check.in_more_and_more_detail())
+        check.in_lockstep().unwrap_or_else(|| if std::env::var_os("ONLY").is_some() { Verdict::Unknown(Reason::Bug(tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()))) } else { check.in_more_and_more_detail() }) //TRACE
     };
     Outcome {
         verdict: options.room.enter(|| {

@@ -167,10 +167,9 @@ impl<'q> Ledger<'q> {
     /// Asks the solver about that shape. Gives nothing if this `view` of it has nothing of its own.
     pub fn solve_shape(&self, condition: Term, view: View) -> Result<Option<Answer>, Refusal> {
         let (tools, mut shapes) = (self.question.tools, self.shapes.borrow_mut());
-        let shape = shapes.of(condition).ok_or(Refusal::OpenObligation)?;
-        let exact = shape.build(|width| self.variable(width));
-        let Some(assertions) = view.of(exact, |width| self.variable(width)) else { return Ok(None) };
-        let answer = tools.ask(&assertions, &[]);
+        let (shape, leaves) = shapes.of(condition).ok_or(Refusal::OpenObligation)?;
+        let exact = shape.build(leaves, |width| self.variable(width));
+        let Some(answer) = view.solve(exact, tools, |width| self.variable(width)) else { return Ok(None) };
         match answer {
             Answer::Unsat => shapes.decide(condition, true, tools.cache),
             Answer::Sat(_) if view == View::Exact => shapes.decide(condition, false, tools.cache),

@@ -60,7 +60,8 @@ impl Draft {
 impl Shape {
     /// The shape as terms. A choice between two leaves that nothing else uses is any value, as an
     /// argument that may be undef is, and so a leaf itself.
-    pub fn build(&self, variable: impl Fn(u32) -> Term) -> Vec<Term> {
+    /// Those of `leaves` that are variables stand for themselves, so that a model says something of them.
+    pub fn build(&self, leaves: &[Term], variable: impl Fn(u32) -> Term) -> Vec<Term> {
         let mut rest = &self.operands[..];
         let operands = Vec::from_iter(self.nodes.iter().map(|_| {
             let own;
@@ -70,14 +71,15 @@ impl Shape {
         let mut users = vec![0; self.nodes.len()];
         operands.iter().copied().flatten().chain(&self.assertions).for_each(|at| users[*at as usize] += 1);
         let is_free = |at: &u32| self.nodes[*at as usize].0.is_none() && users[*at as usize] == 1;
-        let mut terms = Vec::<Term>::new();
+        let (mut terms, mut leaves) = (Vec::<Term>::new(), leaves.iter().copied());
         for ((head, width), operands) in self.nodes.iter().zip(&operands) {
             terms.push(match head {
                 Some(Head::Constant(value)) => Term::constant(value.clone()),
                 Some(Head::Op(op)) if *op != Op::Ite || !operands[1..].iter().all(is_free) => {
                     Term::raw(*op, &Args::from_iter(operands.iter().map(|at| terms[*at as usize])))
                 }
-                _ => variable(*width),
+                Some(_) => terms[operands[2] as usize],
+                None => leaves.next().filter(|it| it.arity() == 0).unwrap_or_else(|| variable(*width)),
             });
         }
         self.assertions.iter().map(|at| terms[*at as usize]).collect()
@@ -102,7 +104,8 @@ pub struct ShapeId(usize);
 pub struct Shapes {
     ids: FxHashMap<Arc<Shape>, ShapeId>,
     list: Vec<(Arc<Shape>, Option<bool>)>,
-    noted: FxHashMap<Term, ShapeId>,
+    /// For each condition, its shape and its leaves.
+    noted: FxHashMap<Term, (ShapeId, Vec<Term>)>,
 }
 
 impl Shapes {
@@ -113,20 +116,20 @@ impl Shapes {
             self.list.push((shape.clone(), verdict));
             ShapeId(self.list.len() - 1)
         });
-        self.noted.insert(condition, id);
+        self.noted.insert(condition, (id, draft.leaves));
         id
     }
 
-    pub fn of(&self, condition: Term) -> Option<&Shape> {
-        Some(&self.list[self.noted.get(&condition)?.0].0)
+    pub fn of(&self, condition: Term) -> Option<(&Shape, &[Term])> {
+        self.noted.get(&condition).map(|(id, leaves)| (&*self.list[id.0].0, &leaves[..]))
     }
 
     pub fn verdict(&self, condition: Term) -> Option<bool> {
-        self.list[self.noted.get(&condition)?.0].1
+        self.list[self.noted.get(&condition)?.0.0].1
     }
 
     pub fn decide(&mut self, condition: Term, is_impossible: bool, cache: &Cache) {
-        let (shape, verdict) = &mut self.list[self.noted[&condition].0];
+        let (shape, verdict) = &mut self.list[self.noted[&condition].0.0];
         *verdict = Some(is_impossible);
         if let Ok(mut known) = cache.0.lock()
             && shape.nodes.len() <= Cache::LARGEST

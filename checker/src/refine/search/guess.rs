@@ -132,10 +132,15 @@ fn resting(question: &Question, choice: Term) -> Option<Term> {
     }
 }
 
-/// A value for each choice of the source.
-pub fn first(problem: &Problem, skeletons: &mut Skeletons) -> Vec<Term> {
+/// What a choice is wished to be. A wish may speak of earlier choices.
+pub fn wish(question: &Question, wishes: &FxHashMap<Term, Term>, choice: Term) -> Term {
+    wishes.get(&choice).copied().or_else(|| resting(question, choice)).unwrap_or_else(|| choice.like(0))
+}
+
+/// The wishes for the source's choices that the structure of the two sides suggests.
+pub fn by_structure(problem: &Problem, skeletons: &mut Skeletons) -> FxHashMap<Term, Term> {
     if problem.choices().is_empty() {
-        return Vec::new();
+        return FxHashMap::default();
     }
     let (encoding, (values, seen, waiting, floats)) =
         (problem.question().encoding, Default::default());
@@ -157,11 +162,15 @@ pub fn first(problem: &Problem, skeletons: &mut Skeletons) -> Vec<Term> {
             .collect::<Vec<Term>>()
     });
     matcher.pair(&src, &tgt);
-    // A wish may speak of earlier choices.
+    matcher.values
+}
+
+/// A value for each choice of the source.
+pub fn first(problem: &Problem, wishes: &FxHashMap<Term, Term>) -> Vec<Term> {
     let (question, mut earlier) = (problem.question(), Rewriter::default());
     let value = |choice: &Term| {
         let settle = |it: &Term| if question.has(*it, Mark::SourceChoice) { earlier.rewrite(*it) } else { *it };
-        let wishes = matcher.values.get(choice).map(settle).into_iter().chain(resting(question, *choice));
+        let wishes = wishes.get(choice).map(settle).into_iter().chain(resting(question, *choice));
         let mut legal = wishes.filter(|value| problem.admits_first(*choice, *value).is_ok());
         let value = legal.next().unwrap_or_else(|| choice.like(0));
         earlier.replace(*choice, value);

@@ -10,6 +10,7 @@ mod changes;
 mod choices;
 mod coverage;
 mod discharge;
+mod draws;
 mod generalize;
 mod guess;
 pub mod induction;
@@ -35,6 +36,7 @@ use irlaw_smt::{Bool, Term};
 use irlaw_spec::fault::Unsupported;
 use irlaw_spec::world::World;
 use premises::Notes;
+use rustc_hash::FxHashMap;
 use skeleton::Skeletons;
 use std::time::Instant;
 
@@ -102,22 +104,34 @@ fn attempt(
     let mut freer = (false, false);
     let search = || {
         let (started, mut skeletons) = (Instant::now(), Skeletons::new(question));
-        let mut problem = Problem::new(question, plan)?;
+        let problem = Problem::new(question, plan)?;
         let unmodelled = &question.encoding.src.events.unmodelled;
         let conditions = unmodelled.iter().map(|entry| entry.0.bits());
         if let Some(at) = first_possible(problem.bare_ledger(), conditions) {
             return Ok(Finding::Unmodelled(Side::Src, unmodelled[at].1.clone()));
         }
-        trips::exclude(&mut problem, done)?;
-        let guess = guess::first(&problem, &mut skeletons);
-        let opposite = guess::opposite(&problem, &guess);
-        let mut proof = Proof::new(problem, guess, Vec::from_iter(opposite))?;
+        let mut wishes = guess::by_structure(&problem, &mut skeletons);
+        let mut proof = guessed(problem, done, &wishes)?;
+        let open = proof.obligations().iter().filter(|it| !proof.ledger().is_closed(it.guessed));
+        let open = Vec::from_iter(open.map(|it| it.open).filter(|it| it.is_volatile()));
+        if !open.is_empty() && draws::pair_anew(proof.problem(), &open, &mut wishes) {
+            proof = guessed(proof.into_problem(), &[], &wishes)?;
+        }
         freer = proof.could_be_freer();
-        simplify::simplify(&mut proof)?;
         question.tools.stats.borrow_mut().simplifying += started.elapsed();
         conclude(&mut proof, &mut skeletons, coverage)
     };
     (search().unwrap_or_else(Finding::Stuck), freer)
+}
+
+/// The problem under these wishes, simplified.
+fn guessed<'q>(mut problem: Problem<'q>, done: &[Holds], wishes: &FxHashMap<Term, Term>) -> Result<Proof<'q>, Reason> {
+    trips::exclude(&mut problem, done)?;
+    let guess = guess::first(&problem, wishes);
+    let opposite = guess::opposite(&problem, &guess);
+    let mut proof = Proof::new(problem, guess, Vec::from_iter(opposite))?;
+    simplify::simplify(&mut proof)?;
+    Ok(proof)
 }
 
 fn conclude(

@@ -7,6 +7,7 @@ use super::{share_of_time, testing, until};
 use crate::refine::Reason;
 use crate::refine::kernel::{Ledger, ShapeId, View, all};
 use crate::refine::world::Meaning;
+use irlaw_smt::lemmas::has_lemmas;
 use irlaw_smt::solver::{Answer, Stop};
 use irlaw_smt::{Bits, Model, Op, Term, post_order};
 use irlaw_spec::world::Input;
@@ -59,39 +60,36 @@ pub fn by_shape(premises: Premises, condition: Term) -> Result<Option<Model>, Re
 fn in_each_view(premises: Premises, condition: Term) -> Result<Option<Model>, Reason> {
     let (ledger, tools) = (premises.ledger, premises.question.tools);
     let solve = |view, share| until(tools, share_of_time(tools, share), || ledger.solve_shape(condition, view));
-    let is_rough = solve(View::Rough, 4)?.is_some();
-    if is_rough && !ledger.is_closed(condition) {
-        match testing::test_corners(premises, condition) {
-            None => _ = closes_whatever_floats_give(ledger, condition),
-            model => return Ok(model),
+    if let Some(rough) = solve(View::Rough, 2)?.filter(|_| !ledger.is_closed(condition)) {
+        if let Some(model) = testing::test_corners(premises, condition) {
+            return Ok(Some(model));
+        } else if matches!(rough, Answer::Sat(_)) && !ledger.hypotheses().is_empty() {
+            closes_whatever_floats_give(ledger, condition);
         }
     }
-    let is_arithmetic = is_about_addresses(condition);
-    if ledger.is_closed(condition) {
-        return Ok(None);
-    } else if is_rough || is_arithmetic {
-        if !matches!(solve(View::Exact, FIRST_TURN)?, Some(Answer::Unknown(_))) {
-            return Ok(None);
-        }
-        if is_arithmetic {
+    let parts = post_order(&[condition]);
+    let (has_words, has_addresses) = (parts.iter().any(|it| has_lemmas(*it)), is_about_addresses(&parts));
+    let open = |view, share| (!ledger.is_closed(condition)).then(|| solve(view, share)).transpose().map(Option::flatten);
+    let mut answer = open(View::Exact, if has_words || has_addresses { FIRST_TURN } else { 1 })?;
+    if matches!(answer, Some(Answer::Unknown(_))) && (has_words || has_addresses) {
+        if has_addresses {
             let close = premises.close_to(condition);
             until(tools, share_of_time(tools, 8), || ledger.solve_as_integers(condition, &close))?;
         }
-        if !ledger.is_closed(condition) && is_rough {
-            solve(View::Words, 2)?;
-        }
+        open(View::Words, 2)?;
+        answer = open(View::Exact, 1)?;
     }
-    match (!ledger.is_closed(condition)).then(|| solve(View::Exact, 1)).transpose()?.flatten() {
+    match answer {
         Some(Answer::Unknown(Stop::Timeout)) => Err(Stop::Timeout.into()),
-        Some(Answer::Unknown(_)) => Ok(testing::test_corners(premises, condition)),
+        Some(Answer::Sat(model)) => Ok(testing::completed(premises, model, &Sampler::new(premises.question, 0), condition)),
         _ => Ok(None),
     }
 }
 
 /// Whether a condition is small, and has several wide sums.
-fn is_about_addresses(condition: Term) -> bool {
-    let is_wide_sum = |it: &Term| it.op() == Some(Op::Add) && it.width() >= 32;
-    condition.is_within(LARGEST_FOR_INTEGERS) && post_order(&[condition]).into_iter().filter(is_wide_sum).count() > 1
+fn is_about_addresses(parts: &[Term]) -> bool {
+    let is_wide_sum = |it: &&Term| it.op() == Some(Op::Add) && it.width() >= 32;
+    parts.len() <= LARGEST_FOR_INTEGERS && parts.iter().filter(is_wide_sum).count() > 1
 }
 
 /// Whether the hypotheses rule out `condition` with its float arithmetic left as free values.

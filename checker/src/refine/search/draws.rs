@@ -1,0 +1,138 @@
+//! Which of the target's draws of an undef input each of the source's should follow. Where the two
+//! sides use the input in other ways, structure does not tell, so the pairings are tried on test inputs.
+
+use super::sample::{ROUNDS, Sampler, mix};
+use crate::refine::Side;
+use crate::refine::kernel::{Problem, all, any};
+use crate::refine::world::Meaning;
+use irlaw_smt::{BitVec, Bits, Program, Rewriter, Symbol, Term, post_order};
+use irlaw_spec::world::{Input, Part};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+const SAMPLES: u64 = 48;
+const MOST_PAIRINGS: usize = 1024;
+const MOST_DRAWS: usize = 256;
+/// About how many terms are evaluated in all.
+const EFFORT: usize = 1_500_000;
+
+/// The draws of each side that have one resting value.
+type Origins = BTreeMap<Term, [Vec<Term>; 2]>;
+
+fn origins(problem: &Problem, terms: &[Term]) -> Origins {
+    let mut origins = Origins::new();
+    for &term in terms {
+        if let Some(Meaning::Draw(side, resting) | Meaning::Frozen(side @ Side::Tgt, resting)) =
+            problem.question().world.meaning_of(term)
+            && !resting.is_constant()
+        {
+            origins.entry(resting).or_default()[side.index()].push(term);
+        }
+    }
+    origins
+}
+
+/// Changes the `wishes` for draws of inputs where others pass more tests. Gives whether it has.
+pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term, Term>) -> bool {
+    let question = problem.question();
+    let known = origins(problem, &post_order(goals));
+    let draws = FxHashSet::from_iter(known.values().flat_map(|it| &it[0]).copied());
+    if draws.len() > MOST_DRAWS {
+        return false;
+    }
+    let mut others = Rewriter::default();
+    for choice in problem.choices().iter().filter(|it| !draws.contains(it)) {
+        let value = others.rewrite(super::guess::wish(question, wishes, *choice));
+        others.replace(*choice, value);
+    }
+    let defined = question.encoding.defined().map(|it| others.rewrite(it.bits()));
+    let defined = all(Vec::from_iter(defined));
+    let goals = Vec::from_iter(goals.iter().map(|it| others.rewrite(*it)));
+    let parts = Vec::from_iter(goals.iter().map(|it| FxHashSet::from_iter(post_order(&[*it]))));
+    let (mut effort, mut has_changed) = (EFFORT, false);
+    for (resting, [own, offered]) in &known {
+        // Draws that meet in no goal, as those of two uses of the result, are paired apart.
+        let mut open = own.clone();
+        while let Some(&seed) = open.first() {
+            let members = Vec::from_iter((0..goals.len()).filter(|at| parts[*at].contains(&seed)));
+            let meets = |draw: &Term| members.iter().any(|at| parts[*at].contains(draw));
+            let group = Vec::from_iter(open.extract_if(.., |it| *it == seed || meets(it)));
+            let candidates = Vec::from_iter(offered.iter().copied().filter(meets));
+            let current = group.iter().map(|it| super::guess::wish(question, wishes, *it));
+            let current = Vec::from_iter(current);
+            if candidates.is_empty() || candidates.len() == 1 && current.iter().all(|it| *it == candidates[0]) {
+                continue;
+            }
+            let fails = all([defined, any(members.iter().map(|at| goals[*at]))]);
+            let mut test = Test::new(problem, fails, *resting, &group, &mut effort);
+            if test.passes(&current) {
+                continue;
+            }
+            let count = candidates.len().checked_pow(group.len() as u32).unwrap_or(usize::MAX);
+            let pairing = |mut number: usize| {
+                let next = |_| candidates[(number % candidates.len(), number /= candidates.len()).0];
+                Vec::from_iter((0..group.len()).map(next))
+            };
+            // First those in which all follow the same.
+            let uniform = candidates.iter().map(|it| vec![*it; group.len()]);
+            let mut pairings = uniform.chain((0..count.min(MOST_PAIRINGS)).map(pairing));
+            if let Some(found) = pairings.find(|it| test.passes(it)) {
+                wishes.extend(group.iter().copied().zip(found));
+                has_changed = true;
+            }
+        }
+    }
+    has_changed
+}
+
+/// Test inputs on which only the draws of one origin leave their resting value.
+struct Test<'t> {
+    problem: &'t Problem<'t>,
+    fails: Program,
+    group: &'t [Term],
+    /// The rounds of the sampler. The one that failed last comes first.
+    rounds: Vec<u64>,
+    effort: &'t mut usize,
+}
+
+impl<'t> Test<'t> {
+    fn new(problem: &'t Problem<'t>, fails: Term, origin: Term, group: &'t [Term], effort: &'t mut usize) -> Self {
+        let mut at_rest = Rewriter::default();
+        for (resting, draws) in origins(problem, &post_order(&[fails])) {
+            let [own, offered] = draws;
+            let others = own.into_iter().filter(|it| !group.contains(it));
+            others.chain(offered.into_iter().filter(|_| resting != origin)).for_each(|it| at_rest.replace(it, resting));
+        }
+        let is_plain = |it: &u64| it % 3 == 0;
+        let rounds = (0..SAMPLES).map(|it| if is_plain(&it) { it / 3 % 12 } else { ROUNDS + it });
+        Test { problem, fails: Program::new(&[at_rest.rewrite(fails)]), group, rounds: rounds.collect(), effort }
+    }
+
+    fn passes(&mut self, pairing: &[Term]) -> bool {
+        let question = self.problem.question();
+        if pairing.iter().any(|it| it.arity() > 0) {
+            return false;
+        }
+        let mut sampler = Sampler::new(question, 0);
+        let failed = self.rounds.iter().position(|round| {
+            sampler.round = *round;
+            *self.effort = self.effort.saturating_sub(self.fails.size());
+            let lookup = |own: Symbol, operands: &[BitVec], width| {
+                let followed = self.group.iter().position(|it| it.symbol() == Some(own)).map(|at| pairing[at]);
+                let symbol = followed.and_then(Term::symbol).unwrap_or(own);
+                match question.world.meaning(symbol) {
+                    _ if followed.is_some_and(Term::is_constant) => BitVec::zero(width),
+                    Meaning::Input(Input::Argument { part: Part::Undef, .. }) => BitVec::ones(width),
+                    // A narrow range makes comparisons go either way.
+                    Meaning::Draw(..) | Meaning::Frozen(..) if round % 2 == 0 => {
+                        BitVec::from_signed(width, i128::from(mix((round, symbol)) % 5) - 1)
+                    }
+                    _ => sampler.value(symbol, operands, width),
+                }
+            };
+            *self.effort == 0 || self.fails.holds(lookup)
+        });
+        failed.into_iter().for_each(|at| self.rounds[..=at].rotate_right(1));
+        failed.is_none()
+    }
+}
