@@ -101,18 +101,13 @@ impl Circuit {
     /// Where the signs of the operands give that of the result, only the magnitudes are its arguments.
     pub(super) fn signed_float(&mut self, op: FloatOp, format: Format, args: &[&[Lit]], width: u32) -> Result<Word, Stop> {
         let sign = match op {
-            FloatOp::Mul | FloatOp::Div | FloatOp::Fma => self.gates.xor(sign(args[0]), sign(args[1])),
+            FloatOp::Mul | FloatOp::Div => self.gates.xor(sign(args[0]), sign(args[1])),
             FloatOp::Rem => sign(args[0]),
             _ => return self.abstract_float(op, format, args, width),
         };
         let with_sign = |word: &[Lit], sign: Lit| [&word[..word.len() - 1], &[sign]].concat();
         let [a, b] = [self.one_nan(format, args[0])?, self.one_nan(format, args[1])?].map(|it| with_sign(&it, Lit::FALSE));
         self.canonical.extend([(format, a.clone()), (format, b.clone())]);
-        if op == FloatOp::Fma {
-            // Here only the product's sign matters, which the later factor gets.
-            let (first, last) = if a < b { (a, b) } else { (b, a) };
-            return self.abstract_float(op, format, &[&first, &with_sign(&last, sign), args[2]], width);
-        }
         let size = self.abstract_float(op, format, &[&a, &b], width)?;
         let is_nan = self.exact_float(FloatOp::IsNan, format, &[&size])?[0];
         let result = with_sign(&size, self.gates.and(sign, !is_nan));

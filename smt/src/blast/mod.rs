@@ -2,6 +2,7 @@
 
 mod abstraction;
 mod arithmetic;
+mod choices;
 mod clauses;
 mod enumerate;
 mod gates;
@@ -39,18 +40,22 @@ pub(crate) struct Circuit {
     pub required: Vec<Lit>,
     applications: Applications,
     equations: linear::Equations,
+    /// Only a query about NaN payloads keeps these.
+    choices: Option<choices::Choices>,
     /// Words that hold no NaN of this format but the one that operations give.
     canonical: FxHashSet<(Format, Word)>,
 }
 
 impl Circuit {
     pub fn new(assertions: &[Term], deadline: Instant) -> Result<Circuit, Stop> {
+        let has_payload = |it: Term| matches!(it.op(), Some(Op::Float(FloatOp::WithNan, _)));
         let (gates, applications) = (Gates::new(deadline), Applications::default());
         let mut circuit = Circuit {
             gates,
             required: Vec::new(),
             applications,
             equations: Default::default(),
+            choices: post_order(assertions).into_iter().any(has_payload).then(Default::default),
             canonical: FxHashSet::default(),
         };
         let words = circuit.blast(assertions, Words::default())?;
@@ -89,6 +94,13 @@ impl Circuit {
             Head::Op(Op::Float(op, format)) if softfloat::is_arithmetic(op) => {
                 self.signed_float(op, format, &args, term.width())
             }
+            Head::Op(Op::Eq) if self.choices.is_some() => Ok(vec![self.equal_by_cases(args[0], args[1])]),
+            Head::Op(Op::Float(FloatOp::WithNan, format)) if self.choices.is_some() => {
+                let mut is_nan = |word| self.exact_float(FloatOp::IsNan, format, &[word]);
+                let [own, other] = [is_nan(args[0])?[0], is_nan(args[1])?[0]];
+                let both = self.gates.and(own, other);
+                self.operation(Op::Ite, &[&[both], args[1], args[0]])
+            }
             Head::Op(op) => self.operation(op, &args),
         }
     }
@@ -117,7 +129,11 @@ impl Circuit {
             Op::Eq => vec![self.equal(a, args[1])],
             Op::Ult => vec![gates.less(a, args[1])],
             Op::Slt => vec![gates.signed_less(a, args[1])],
-            Op::Ite => gates.select(a[0], args[1], args[2]),
+            Op::Ite => {
+                let (first_new, chosen) = (gates.len(), gates.select(a[0], args[1], args[2]));
+                self.choices.iter_mut().for_each(|it| it.record(a[0], [args[1], args[2]], &chosen, first_new));
+                chosen
+            }
             Op::Within => {
                 let wide = |index: usize| extended(args[index], a.len() + 1, Lit::FALSE);
                 let end = self.operation(Op::Add, &[&wide(0), &wide(1)])?;
@@ -134,13 +150,16 @@ impl Circuit {
 
     /// Runs a rule on variables in a scope of its own, and blasts what it gives.
     fn by_rule(&mut self, args: &[&[Lit]], rule: impl FnOnce(&[Term]) -> Term) -> Result<Word, Stop> {
-        scope(Mode::Fold, || {
+        let choices = self.choices.take();
+        let word = scope(Mode::Fold, || {
             let variable = |(arg, id): (&&[Lit], u32)| Term::variable(Symbol(id), arg.len() as u32);
             let variables: Vec<Term> = args.iter().zip(0..).map(variable).collect();
             let result = rule(&variables);
             let bound = variables.into_iter().zip(args.iter().map(|arg| arg.to_vec()));
             Ok(self.blast(&[result], bound.collect())?[&result].clone())
-        })
+        });
+        self.choices = choices;
+        word
     }
 }
 

@@ -94,6 +94,17 @@ pub fn hoist_negation(op: Op, args: &[Term]) -> Option<Term> {
     Some(float(FloatOp::Neg, result, &[Term::apply(op, &args)]))
 }
 
+/// A fused product has its negation on the later factor, or on a constant one.
+pub fn negated_factor(op: Op, args: &[Term]) -> Option<Term> {
+    let Op::Float(FloatOp::Fma, format) = op else { return None };
+    let [a, b] = [args[0], args[1]].map(|it| operand(it, FloatOp::Neg, format));
+    let [x, y] = [a.unwrap_or(args[0]), b.unwrap_or(args[1])];
+    let (first, last) = if (x.is_constant(), x) < (y.is_constant(), y) { (x, y) } else { (y, x) };
+    let last = if a.is_some() == b.is_some() { last } else { float(FloatOp::Neg, format, &[last]) };
+    let is_new = a.or(b).is_some() && ![[first, last], [last, first]].contains(&[args[0], args[1]]);
+    is_new.then(|| Term::apply(op, &[first, last, args[2]]))
+}
+
 /// A fused operation is a plain one where the product or the sum is exact.
 pub fn unfused(op: Op, args: &[Term]) -> Option<Term> {
     let Op::Float(FloatOp::Fma, format) = op else { return None };

@@ -81,6 +81,7 @@ fn rules(op: Op, boolean: bool) -> &'static [Rule] {
             float::ignore_nan_bits,
             float::sign_operations,
             float::hoist_negation,
+            float::negated_factor,
             float::unfused,
             formats::conversion_of_widened,
             formats::exact_on_widened,

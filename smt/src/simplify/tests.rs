@@ -127,6 +127,28 @@ impl Generator {
         }
     }
 
+    /// Operations that are too large for a solver with two variables, so they get one: those on
+    /// widened floats, and fused ones.
+    fn of_one_float(&mut self) -> Term {
+        use {FloatOp::*, Format::*};
+        let float = |op: FloatOp, format, args: &[Term]| Term::apply(Op::Float(op, format), args);
+        let mut constant = || Term::int(16, [0x3c00, 0, 0x8000, 0xbc00, 0x4248, 0x0003, 0x7bff][self.rng.usize(..7)]);
+        let (x, [c, d]) = (Term::variable(Symbol(1000), 16), [constant(), constant()]);
+        let negated = float(Neg, Half, &[x]);
+        let [wide, other] = [if self.rng.bool() { x } else { negated }, c].map(|it| float(Convert(Single), Half, &[it]));
+        let narrowed = |it: Term| float(Convert(Half), Single, &[it]);
+        match self.rng.usize(..10) {
+            0 => float(Fma, Half, &[negated, c, d]),
+            1 => float(Fma, Half, &[c, x, d]),
+            2 => float(Convert(Double), Single, &[wide]),
+            3 => narrowed(float(Abs, Single, &[wide])),
+            4 => float([Less, Equal][self.rng.usize(..2)], Single, &[wide, other]),
+            5 => float(Round(crate::Rounding::NearestAway), Single, &[wide]),
+            6 => float(ToInt { signed: true, width: 9 }, Single, &[wide]),
+            index => narrowed(float([Add, Mul, Div][index - 7], Single, &[wide, other])),
+        }
+    }
+
     fn float(&mut self, depth: u32) -> Term {
         use FloatOp::*;
         let half = |op: FloatOp, args: &[Term]| Term::apply(Op::Float(op, Format::Half), args);
@@ -137,7 +159,8 @@ impl Generator {
             };
         }
         let (a, b) = (self.float(depth - 1), self.float(0));
-        match self.rng.usize(..12) {
+        match self.rng.usize(..13) {
+            12 => half(Round(crate::Rounding::Down), &[a]),
             0 => a.xor(&Term::signed_min(16)),
             1 => a.and(&Term::signed_min(16).not()),
             2 => half(FromInt { signed: true }, &[a.extract(0, 4)]),
@@ -158,6 +181,7 @@ fn the_solver_proves_every_rule() {
             match seed % 40 {
                 0 => generator.float(2),
                 1 => generator.rare(),
+                2 if seed < 2400 => generator.of_one_float(),
                 _ => generator.term([1, 1, 4, 6][seed as usize % 4], 4),
             };
             for (rule, op, args, result) in FIRED.take() {
@@ -245,4 +269,31 @@ fn a_bound_changes_no_clamp_and_no_equation() {
         });
     }
     assert!(changed > 200, "only {changed} terms met a bound");
+}
+
+/// No solver proves these rules for two variables of a real format, so they meet seeded values.
+#[test]
+fn the_rules_for_widened_floats_keep_each_value() {
+    use {FloatOp::*, Format::*};
+    let (mut rng, mut changed) = (Rng::with_seed(2), 0);
+    let formats = crate::samples::FORMATS;
+    for (narrow, wide) in formats.into_iter().flat_map(|it| [Single, Double, Quad].map(|wide| (it, wide))) {
+        for op in [Add, Mul, Div, Rem] {
+            scope(Mode::Simplify, || {
+                let build = |make: fn(Op, &[Term]) -> Term| {
+                    let variables = crate::samples::variables(&[narrow.width(); 2]);
+                    let widened = Args::from_iter(variables.iter().map(|it| make(Op::Float(Convert(wide), narrow), &[*it])));
+                    make(Op::Float(Convert(narrow), wide), &[make(Op::Float(op, wide), &widened)])
+                };
+                let (before, after) = (build(Term::raw), build(Term::apply));
+                changed += u32::from(before != after);
+                for _ in 0..400 {
+                    let input = crate::samples::float_input(&mut rng, op, narrow, &[narrow.width(); 2]);
+                    let mut values = crate::Evaluator::new(|symbol: Symbol, _: &[_], _| input[symbol.0 as usize].clone());
+                    assert_eq!(values.value(before), values.value(after), "{after:?} on {input:?}");
+                }
+            });
+        }
+    }
+    assert!(changed >= 32, "only {changed} were rewritten");
 }

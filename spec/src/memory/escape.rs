@@ -5,6 +5,7 @@ use super::{OBJECT_BITS, Objects, Pointer, TAG_BITS, is_local, parts};
 use crate::value::PROVENANCE_BITS;
 use crate::world::Part;
 use irlaw_smt::{Bits, Bool};
+use rustc_hash::FxHashMap;
 
 /// For each local and each pointer parameter so far, whether pointers to it are known.
 #[derive(Clone, PartialEq)]
@@ -16,16 +17,21 @@ pub struct Reach<B> {
 }
 
 impl<B: Bits> Reach<B> {
-    fn known_locals(&self) -> impl Iterator<Item = &(u32, Bool<B>)> {
-        self.locals.iter().filter(|(_, known)| !known.is_surely(false))
+    /// Whether the object is a local that is known. Many in a row that are known alike are one range.
+    fn has_local(&self, object: &B) -> Bool<B> {
+        const LONG: usize = 4;
+        let rows = self.locals.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1);
+        let has = |row: &[(u32, Bool<B>)]| match row.len() < LONG {
+            true => Bool::any(row.iter().map(|it| object.is(it.0.into()))),
+            false => object.sub(&object.like(row[0].0.into())).is_below(row.len() as u64),
+        };
+        Bool::any(rows.filter(|row| !row[0].1.is_surely(false)).map(|row| row[0].1.and(&has(row))))
     }
 
     /// Whether the object is the caller's, or a local that is known.
     pub fn has(&self, object: &B) -> Bool<B> {
         let local = is_local(object);
-        let known = self.known_locals().filter(|_| !local.is_surely(false));
-        Bool::any(known.map(|(number, known)| known.and(&object.is((*number).into()))))
-            .or(&local.not())
+        if local.is_surely(false) { Bool::yes() } else { self.has_local(object).or(&local.not()) }
     }
 
     pub(crate) fn has_tag(&self, tag: &B) -> Bool<B> {
@@ -42,11 +48,8 @@ impl<B: Bits> Reach<B> {
     /// local, or based on a parameter, only if the callee knows such a pointer.
     pub(crate) fn any_provenance(&self, objects: &Objects<B>, input: impl Fn(Part, u32) -> B) -> B {
         let wish = input(Part::Object, OBJECT_BITS);
-        let mut object = wish.extract(0, OBJECT_BITS - 1).zext(OBJECT_BITS);
-        for (number, known) in self.known_locals() {
-            let local = wish.like((*number).into());
-            object = known.and(&wish.equals(&local)).select(&local, &object);
-        }
+        let outside = wish.extract(0, OBJECT_BITS - 1).zext(OBJECT_BITS);
+        let object = self.has_local(&wish).select(&wish, &outside);
         let mut tag = B::zero(TAG_BITS);
         let known = objects.parameters.iter().zip(&self.tags).filter(|it| !it.1.is_surely(false));
         for ((own, rules), known) in known {
@@ -132,7 +135,17 @@ impl<B: Bits> Escapes<B> {
             let any = |test: &dyn Fn(&(B, B)) -> Bool<B>| {
                 Bool::any(known.iter().map(|(when, pointer)| when.and(&test(pointer))))
             };
-            let local = |number: u32| (number, any(&|pointer| pointer.0.is(number.into())));
+            let (mut by_number, mut others) = (FxHashMap::<u64, Vec<Bool<B>>>::default(), Vec::new());
+            for (when, (object, _)) in known {
+                match object.known().and_then(|it| it.to_u64()) {
+                    Some(number) => by_number.entry(number).or_default().push(when.clone()),
+                    None => others.push((when, object)),
+                }
+            }
+            let local = |number: u32| {
+                let named = by_number.get(&number.into()).into_iter().flatten().cloned();
+                (number, Bool::any(named.chain(others.iter().map(|it| it.0.and(&it.1.is(number.into()))))))
+            };
             let tags = objects.parameters.iter().map(|(tag, _)| any(&|it| it.1.equals(&tag)));
             Reach {
                 locals: objects.locals.iter().map(|it| local(it.number)).collect(),

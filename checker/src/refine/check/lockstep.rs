@@ -7,25 +7,35 @@ use crate::refine::kernel::{Case, Cases};
 use crate::refine::search::{self, Finding, share_of_time, until};
 use crate::refine::setup::Variant;
 use crate::refine::{Blocks, Pair, Reason, Verdict};
-use irlaw_ir::{Instruction, Operation, Type};
+use irlaw_ir::{GlobalKind, Instruction, Type, Value};
 use irlaw_smt::Room;
 use rustc_hash::FxHashMap;
 use std::time::Instant;
 
 /// One formula for a function of so many instructions costs no more than its lemmas would.
 const SMALL: usize = 12;
+const LONG: usize = 32;
+const FEW_TRIALS: usize = 3;
 /// An aggregate of more bytes is costly as a formula.
-const LARGE_VALUE: u64 = 256;
+const LARGE_VALUE: u64 = 1024;
 /// The room for a formula of the whole pair, once lockstep has proved it.
 const SECOND_LOOK: u32 = 2;
 const DISPUTED: &str = "a bug in irlaw: the pair has a proof in lockstep, and a counterexample";
 
+/// Whether the source has a large aggregate as a value, or uses one that is constant.
 fn has_large_value(pair: Pair) -> bool {
-    pair.src.function.instructions().iter().any(|it| {
-        let ty = if let Operation::Store { value, .. } = &it.operation { &value.ty } else { &it.ty };
-        matches!(ty, Type::Array { .. } | Type::Struct(_))
-            && pair.src.module.layout.store_size(ty, 1) > Some(LARGE_VALUE)
-    })
+    let (module, mut found) = (pair.src.module, false);
+    let is_large = |ty: &Type| {
+        matches!(ty, Type::Array { .. } | Type::Struct(_)) && module.layout.store_size(ty, 1) > Some(LARGE_VALUE)
+    };
+    for instruction in pair.src.function.instructions() {
+        found |= is_large(&instruction.ty);
+        instruction.operation.each_operand(|operand| {
+            let global = if let Value::Global(name) = &operand.value { module.global(name) } else { None };
+            found |= is_large(&operand.ty) || global.is_some_and(|it| it.kind == GlobalKind::Constant && is_large(&it.ty));
+        });
+    }
+    found
 }
 
 /// Whether the pair is large, and the source has the like of most of the target's instructions.
@@ -64,7 +74,10 @@ impl Check<'_> {
         let walk = until(self.tools, deadline, || cases.in_lockstep(&prover, &|| Instant::now() >= deadline));
         if let Err(obstacle) = walk {
             self.tools.stats.borrow_mut().inductions.push(self.in_words(obstacle));
-            return None;
+            // A formula of a long function may never be done, where a few runs show the fault.
+            let is_long = !has_loops && self.pair.tgt.function.instructions().len() > LONG;
+            let trials = (is_long && matches!(obstacle, Obstacle::Parting(_))).then(|| self.by_trials(*cases.open().first()?, FEW_TRIALS));
+            return trials.flatten().filter(|it| matches!(it, Verdict::Refuted(_)));
         }
         let proof = cases.finish(false, Blocks::default()).ok().filter(|it| matches!(it, Verdict::Proved(_)))?;
         if has_large_value(self.pair) {

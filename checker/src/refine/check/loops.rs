@@ -41,7 +41,7 @@ impl Check<'_> {
                 }
             }
             Err(_) if self.is_second_look.get() => unrolled(),
-            Err(_) => self.by_trials(vscale).map_or_else(unrolled, Err),
+            Err(_) => self.by_trials(vscale, usize::MAX).map_or_else(unrolled, Err),
         }
     }
 
@@ -94,7 +94,7 @@ impl Check<'_> {
         found.map(|it| (it.holds, if it.is_vacuous { Extent::Vacuous } else { Extent::Some }))
     }
 
-    fn by_trials(&self, vscale: u32) -> Option<Verdict> {
+    pub(super) fn by_trials(&self, vscale: u32, most: usize) -> Option<Verdict> {
         let (started, mut setup) = (
             Instant::now(),
             setup(
@@ -107,7 +107,7 @@ impl Check<'_> {
         );
         setup.bounds.if_certain = [LONGEST_TRIAL; 2];
         let replay = Replay { setup: &setup, pair: self.pair, options: self.options };
-        let verdict = replay.trials(self.tools, share_of_time(self.tools, 3));
+        let verdict = replay.trials(self.tools, most, share_of_time(self.tools, 3));
         self.tools.stats.borrow_mut().testing += started.elapsed();
         verdict
     }

@@ -74,8 +74,8 @@ impl Proof<'_> {
         let mut members = covered.clone();
         members.retain(|at| uses == Uses::Both || !is_second(at));
         let fails = self.ledger.reduce(any(members.iter().map(|at| obligations[*at].open)));
-        let universal = Vec::from_iter(self.universal.iter().map(|it| self.ledger.reduce(*it)));
-        let terms = [conjuncts(&universal), vec![fails]].concat();
+        let universal = self.ledger.reduce(all(self.universal.iter().copied()));
+        let terms = [conjuncts(&[universal]), vec![fails]].concat();
         let choices = question.source_choices(&terms);
         let guess = FxHashMap::from_iter(self.guess());
         let first = choices.iter().map(|it| guess[it]);

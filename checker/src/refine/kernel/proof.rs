@@ -79,11 +79,6 @@ impl<'q> Proof<'q> {
         &self.problem
     }
 
-    /// The problem, for another guess. A choice that was pinned stays at the value of this one.
-    pub fn into_problem(self) -> Problem<'q> {
-        self.problem
-    }
-
     pub fn ledger(&self) -> &Ledger<'q> {
         &self.ledger
     }

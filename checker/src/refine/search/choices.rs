@@ -3,7 +3,7 @@
 
 use super::premises::Notes;
 use super::sample::Sampler;
-use super::{Witness, generalize, solve, uses};
+use super::{Witness, draws, generalize, solve, uses};
 use crate::refine::Reason;
 use crate::refine::kernel::{Claim, ClaimId, Mark, Proof, Question, Uses, all, substitution};
 use crate::refine::world::Meaning;
@@ -13,7 +13,7 @@ use irlaw_smt::{BitVec, Bits, Bool, Model, Term, conjuncts, post_order};
 
 /// How many guesses are made before a solver gets the quantifier.
 const MOST_GUESSES: usize = 40;
-const PLAIN_ROUND: usize = 2;
+const MOST_UNIFORM: usize = 8;
 
 /// The condition on inputs that are not undef, if it has others.
 fn without_undef(question: &Question, condition: Term) -> Option<Term> {
@@ -49,9 +49,15 @@ pub fn guess_anew(
     id: ClaimId,
     mut model: Model,
 ) -> Result<Option<Witness>, Reason> {
-    let mut candidates = None;
+    let (mut candidates, mut is_first) = (None, true);
     for round in 1.. {
         let (claim, premises) = (proof.claim(id), notes.on(proof.ledger()));
+        if let Some(values) = draws::uniform_match(proof.problem(), claim, &model).filter(|_| !claim.meets_probe && round <= MOST_UNIFORM) {
+            proof.instantiate(id, values)?;
+            let Some(next) = solve::find(notes.on(proof.ledger()), proof.claim(id).condition)? else { break };
+            model = next;
+            continue;
+        }
         let small = solve::with_small_objects(premises, claim.condition, model);
         let (matching, completed) = matching_choices(premises.question, claim, small)?;
         let Some(values) = matching else {
@@ -66,7 +72,7 @@ pub fn guess_anew(
             proof.instantiate(id, guess)?;
             let (premises, condition) = (notes.on(proof.ledger()), proof.claim(id).condition);
             // Undef inputs give the source many more ways to match, so a fault shows sooner without them.
-            let plain = (round == PLAIN_ROUND).then(|| without_undef(premises.question, condition)).flatten();
+            let plain = std::mem::take(&mut is_first).then(|| without_undef(premises.question, condition)).flatten();
             match plain.map(|it| solve::find(premises, it)).transpose()?.flatten() {
                 None => solve::find(premises, condition)?,
                 model => model,

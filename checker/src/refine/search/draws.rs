@@ -3,15 +3,16 @@
 
 use super::sample::{ROUNDS, Sampler, mix};
 use crate::refine::Side;
-use crate::refine::kernel::{Problem, all, any};
+use crate::refine::kernel::{Claim, Problem, all, any, substitution};
 use crate::refine::world::Meaning;
-use irlaw_smt::{BitVec, Bits, Program, Rewriter, Symbol, Term, post_order};
+use irlaw_smt::{BitVec, Bits, Model, Program, Rewriter, Symbol, Term, post_order};
 use irlaw_spec::world::{Input, Part};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 const SAMPLES: u64 = 48;
 const MOST_PAIRINGS: usize = 1024;
+const MOST_UNIFORM: usize = 32;
 const MOST_DRAWS: usize = 256;
 /// About how many terms are evaluated in all.
 const EFFORT: usize = 1_500_000;
@@ -83,6 +84,30 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
         }
     }
     has_changed
+}
+
+/// Values for a claim's choices that serve the inputs of `model`: those of the first guess, but
+/// with all draws of each input following one of the target's. Which one serves may depend on the input.
+pub fn uniform_match(problem: &Problem, claim: &Claim, model: &Model) -> Option<Vec<Term>> {
+    let known = origins(problem, &post_order(&claim.terms));
+    let known = Vec::from_iter(known.values().filter(|it| !it[0].is_empty() && it[1].len() > 1));
+    let count = known.iter().fold(1usize, |count, it| count.saturating_mul(it[1].len()));
+    let instance = |mut number: usize| {
+        let mut values = FxHashMap::default();
+        for [own, offered] in &known {
+            values.extend(own.iter().map(|it| (*it, offered[number % offered.len()])));
+            number /= offered.len();
+        }
+        let first = claim.choices.iter().zip(&claim.instances[0]);
+        Vec::from_iter(first.map(|(choice, value)| *values.get(choice).unwrap_or(value)))
+    };
+    let serves = |values: &Vec<Term>| {
+        let fails = substitution(&claim.choices, values).rewrite(all(claim.terms.iter().copied()));
+        let is_legal = claim.choices.iter().zip(values).all(|it| problem.admits(*it.0, *it.1).is_ok());
+        is_legal && Sampler::new(problem.question(), 0).evaluate(model.clone(), |value| value(fails).all_clear()).0
+    };
+    let instances = (0..count.min(MOST_UNIFORM)).filter(|_| !known.is_empty()).map(instance);
+    instances.filter(|it| !claim.instances.contains(it)).find(serves)
 }
 
 /// Test inputs on which only the draws of one origin leave their resting value.

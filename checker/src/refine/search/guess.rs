@@ -76,6 +76,7 @@ impl Matcher<'_, '_> {
             let entry = self.waiting.entry(*skeleton).or_insert((VecDeque::new(), term));
             entry.0.push_back(term);
         }
+        let mut taken = FxHashSet::default();
         let aims = if let ([a], [b]) = (src, tgt) { aim::aims(question, *a, *b) } else { FxHashMap::default() };
         let mut open: Vec<(Term, Option<Term>)> =
             src.iter().rev().map(|term| (*term, None)).collect();
@@ -96,9 +97,10 @@ impl Matcher<'_, '_> {
                     return None;
                 }
                 let (queue, last) = self.waiting.get_mut(&skeleton)?;
-                *last = queue.pop_front().unwrap_or(*last);
+                *last = std::iter::from_fn(|| queue.pop_front()).find(|it| !taken.contains(it)).unwrap_or(*last);
                 Some(*last)
             });
+            taken.extend(partner);
             if partner.is_none() {
                 self.wish_for_nan(term, aims.get(&term).copied(), tgt.first().copied());
             }

@@ -115,7 +115,7 @@ fn attempt(
         let open = proof.obligations().iter().filter(|it| !proof.ledger().is_closed(it.guessed));
         let open = Vec::from_iter(open.map(|it| it.open).filter(|it| it.is_volatile()));
         if !open.is_empty() && draws::pair_anew(proof.problem(), &open, &mut wishes) {
-            proof = guessed(proof.into_problem(), &[], &wishes)?;
+            proof = guessed(Problem::new(question, plan)?, done, &wishes)?;
         }
         freer = proof.could_be_freer();
         question.tools.stats.borrow_mut().simplifying += started.elapsed();

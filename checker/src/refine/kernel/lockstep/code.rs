@@ -4,11 +4,12 @@ use super::Obstacle;
 use super::graph::{Form, Graph, Id};
 use super::likeness::Likeness;
 use super::liveness::Liveness;
+use super::scopes::Scopes;
 use super::slots::{self, SlotUse};
 use super::stack::Stack;
 use crate::refine::{Pair, Program, Side};
 use irlaw_ir::{
-    Access, Attribute, Attributes, BinaryOp, BlockId, Body, Call, CastOp, Cfg, Flags, FloatKind, Function, Instruction,
+    Access, Attribute, Attributes, BinaryOp, BlockId, Body, Call, CastOp, Cfg, DataLayout, Flags, FloatKind, Function, Instruction,
     Operand, Operation, Tail, Type, Value,
 };
 use irlaw_spec::attribute::{
@@ -114,7 +115,7 @@ pub fn prepare<'a>(
     let sides = [(Side::Src, old, old_cfg, old_stack, old_slots), (Side::Tgt, new, new_cfg, new_stack, new_slots)];
     let sides = sides.map(|(side, body, cfg, stack, slots)| {
         let program = pair.side(side);
-        let (lines, moves) = lines_of(body, slots, exposure, graph);
+        let (lines, moves) = lines_of(program, body, slots, exposure, graph);
         let mut ranks = vec![0; body.blocks.len()];
         cfg.reverse_post_order().iter().zip(0..).for_each(|(it, rank)| ranks[it.index()] = rank);
         let liveness = Liveness::default();
@@ -134,16 +135,21 @@ struct Exposure {
 type Moves = FxHashMap<[BlockId; 2], Vec<(Variable, Use)>>;
 
 fn lines_of(
+    program: Program,
     body: &Body,
     slots::Slots { first, mut uses }: slots::Slots,
     exposure: Exposure,
     graph: &mut Graph,
 ) -> (Vec<Line>, Moves) {
-    let (mut lines, mut moves) = (Vec::new(), Moves::default());
+    let (mut lines, mut moves, scopes) = (Vec::new(), Moves::default(), Scopes::of(program));
     for (block, id) in body.blocks.iter().zip((0..).map(BlockId)) {
         for at in block.instructions.clone() {
             let Instruction { ty, operation, .. } = &body.instructions[at];
-            let role = uses.remove(&at).map_or_else(|| role_of(&body.instructions[at], id, exposure), Role::Slot);
+            let role = match uses.remove(&at) {
+                Some(slot) => Role::Slot(slot),
+                None if scopes.is_idle_declaration(operation) => Role::Idle,
+                None => role_of(&body.instructions[at], id, exposure),
+            };
             let mut operands = SmallVec::new();
             let mut use_of = |operand: &Operand| match &operand.value {
                 Value::Local(local) => Use::Variable(local.0),
@@ -163,7 +169,7 @@ fn lines_of(
                 _ => operation.each_operand(|it| operands.push(use_of(it))),
             }
             let has_form = matches!(role, Role::Pure | Role::Choice | Role::Risky | Role::Exposing);
-            let form = has_form.then(|| graph.form(ty, essence(operation)));
+            let form = has_form.then(|| graph.form(ty, essence(operation, &program.module.layout)));
             lines.push(Line { role, form, operands, block: id });
         }
     }
@@ -171,11 +177,12 @@ fn lines_of(
 }
 
 /// An operation without what has no bearing on its value.
-fn essence(operation: &Operation) -> Operation {
+fn essence(operation: &Operation, layout: &DataLayout) -> Operation {
     match operation.clone() {
         Operation::Load { pointer, .. } => plain_load(pointer),
         Operation::Alloca { allocated, count, .. } => {
-            Operation::Alloca { allocated, count, align: None }
+            let bytes = layout.alloc_size(&allocated, 1).map(|len| Type::Array { len, element: Type::Int(8).into() });
+            Operation::Alloca { allocated: bytes.unwrap_or(allocated), count, align: None }
         }
         Operation::Call(call) => {
             let plain = Call { tail: Tail::None, function_attributes: Default::default(), ..*call };
@@ -232,15 +239,19 @@ fn role_of(instruction: &Instruction, block: BlockId, exposure: Exposure) -> Rol
     if has_metadata && ignores_metadata { Role::Effect } else { role }
 }
 
-fn role_of_call(call: &Call) -> Role {
-    let name = callee_name(call);
+/// Whether a call of an intrinsic promises nothing of its own, but a range.
+pub fn is_bare(call: &Call) -> bool {
     let is_harmless = |it: &Attribute| is_hint(it) || it.keyword() == "nounwind";
-    let is_bare = call.bundles.is_empty()
+    call.bundles.is_empty()
         && call.flags == Flags::NONE
         && call.convention.is_empty()
         && call.function_attributes.iter().all(is_harmless)
         && call.arguments.iter().all(|it| it.1.iter().next().is_none())
-        && call.return_attributes.iter().all(|it| matches!(it, Attribute::Range { .. }));
+        && call.return_attributes.iter().all(|it| matches!(it, Attribute::Range { .. }))
+}
+
+fn role_of_call(call: &Call) -> Role {
+    let (name, is_bare) = (callee_name(call), is_bare(call));
     let is_pure = is_lanewise(name)
         || name.starts_with("llvm.") && name.contains(".with.overflow.")
         || ["llvm.scmp.", "llvm.ucmp.", "llvm.expect."].iter().any(|it| name.starts_with(it));
@@ -301,7 +312,6 @@ fn is_admitted(Program { module, function }: Program) -> bool {
         let (name, callee) = (callee_name(call), declared(module, call));
         let is_about_text = ["llvm.is.constant", "llvm.objectsize", "llvm.experimental.guard"];
         let has_rule = has_general_row(name)
-            && module.function(name).is_some_and(|it| it.is_known_intrinsic())
             && !is_about_text.iter().any(|it| name.starts_with(it));
         (has_rule || !name.starts_with("llvm."))
             && (call.bundles.is_empty() || name == "llvm.assume")

@@ -4,7 +4,7 @@ use super::code::{Code, is_plain};
 use crate::refine::Pair;
 use crate::refine::unchanged::Comparison;
 use irlaw_ir::{
-    Access, Attribute, Attributes, Body, Call, DataLayout, Instruction, MetadataKind, Module, Operation, Tail,
+    Access, Attribute, Attributes, BlockId, Body, LocalId, Call, DataLayout, Instruction, MetadataKind, Module, Operation, Tail,
     Type, Value,
 };
 use irlaw_spec::attribute::{attached, is_hint, is_remark, metadata_number, metadata_words, typed};
@@ -144,10 +144,11 @@ impl<'a> Likeness<'a> {
             (
                 Operation::Alloca { allocated: a, align: Some(least), .. },
                 Operation::Alloca { allocated: b, align: Some(align), .. },
-            ) => (a == b && least <= align).then(none),
+            ) => ((a == b || lines[0].form.is_some()) && least <= align).then(none),
             (a, b) if a.call().is_some() && b.call().is_some() => {
                 let is_invoke = |it: &Operation| !matches!(it, Operation::Call(_));
                 let never_unwinds = Promises::of_call(self.pair.src.module, a.call()?).never_unwinds;
+                let never_unwinds = never_unwinds || is_invoke(a) && only_resumes(src, a.successors()[1]);
                 let is_hidden = tgt.stack.is_hidden_from(lines[1].block, at[1]);
                 let may_be_tail = is_hidden && !self.pair.tgt.function.variadic;
                 let mut demands = (is_invoke(a) == is_invoke(b) || is_invoke(a) && never_unwinds)
@@ -209,6 +210,18 @@ impl<'a> Likeness<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+/// Whether a landing pad only cleans up nothing, and unwinds further.
+fn only_resumes(code: &Code, block: BlockId) -> bool {
+    let pad = Value::Local(LocalId(code.result(code.body.blocks[block.index()].instructions.start)));
+    let is_end = |it: &Instruction| it.operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.lifetime.end"));
+    let operands = |it: &Instruction, name: &str| match &it.operation {
+        Operation::Other { opcode, parts, .. } if opcode == name => Some(Vec::from_iter(parts.operands.iter().map(|it| it.value.clone()))),
+        _ => None,
+    };
+    let [first, between @ .., last] = code.body.block(block) else { return false };
+    operands(first, "landingpad") == Some(Vec::new()) && between.iter().all(is_end) && operands(last, "resume") == Some(vec![pad])
 }
 
 fn are_same(a: &[Attribute], b: &[Attribute]) -> bool {

@@ -22,6 +22,7 @@ mod likeness;
 mod liveness;
 mod progress;
 mod recall;
+mod scopes;
 mod slots;
 mod stack;
 mod walk;

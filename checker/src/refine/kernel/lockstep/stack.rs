@@ -12,6 +12,8 @@ pub struct Stack {
     given: FxHashSet<usize>,
     /// For each block, the index from which on a stack object may have escaped.
     escaped_from: Vec<usize>,
+    /// Whether `llvm.stackrestore` may free some.
+    pub is_restored: bool,
 }
 
 /// Whether a call keeps no copy of this argument.
@@ -76,7 +78,9 @@ impl Stack {
                 open.extend(cfg.successors(block));
             }
         }
-        Stack { given, escaped_from }
+        let mut calls = function.instructions().iter().filter_map(|it| it.operation.call());
+        let is_restored = calls.any(|it| callee_name(it).starts_with("llvm.stackrestore"));
+        Stack { given, escaped_from, is_restored }
     }
 
     pub fn escapes(&self) -> bool {

@@ -193,6 +193,13 @@ impl<'w, 'a> Walk<'w, 'a> {
                     state.facts = self.lemmas.assume(state.facts, condition);
                     None
                 }
+                Role::Assume => {
+                    let condition = *self.operands(state, side)?.get(1)?;
+                    if !self.lemmas.follows(condition, state.facts) {
+                        return Some(());
+                    }
+                    None
+                }
                 Role::Jump if jumps < code.ranks.len() => {
                     jumps += 1;
                     self.go_to(state, side, code.cfg.successors(line.block)[0])?;

@@ -1,12 +1,12 @@
 //! One step from a state in which neither side can go on alone.
 
 use super::super::code::{Role, is_plain, plain_load};
-use super::super::graph::{Id, Ids, Leaf, Origin};
-use super::super::likeness::of_result;
+use super::super::graph::{Id, Ids, Leaf, Node, Origin};
+use super::super::likeness::{implies, of_result};
 use super::super::recall::{Bytes, Entry};
 use super::{Next, SRC, State, TGT, Walk};
-use irlaw_ir::{Instruction, Operation, Type};
-use irlaw_spec::attribute::attached;
+use irlaw_ir::{Attribute, Instruction, Operation, Type};
+use irlaw_spec::attribute::{attached, is_remark};
 use irlaw_spec::promise::Typed;
 
 fn may_move(role: &Role) -> bool {
@@ -18,10 +18,9 @@ impl<'a> Walk<'_, 'a> {
         let [old, new] = [SRC, TGT].map(|side| self.role(state, side));
         let has_stepped = self.take_known_branch(state, SRC)?
             || self.take_known_branch(state, TGT)?
-            || *new == Role::Assume && self.justify(state)?
             || may_move(new) && (old == new && self.move_together(state)? || self.catch_up(state)?)
             || may_move(old) && self.run_ahead(state)?
-            || *new == Role::Choice && self.choose_ahead(state)?;
+            || (*new == Role::Choice || *new == Role::Risky && self.is_safe_load(state)?) && self.choose_ahead(state)?;
         match (old, new) {
             _ if has_stepped => Some(Next::Same),
             (Role::Effect, Role::Effect) => self.act_together(state),
@@ -57,10 +56,10 @@ impl<'a> Walk<'_, 'a> {
         self.lemmas.graph.leaf(&instruction.ty, Leaf { attributes, origin })
     }
 
-    /// The bytes that the source's instruction loads or stores as `ty`.
-    fn bytes(&self, state: &State, pointer: Id, ty: &Type) -> Option<Bytes> {
-        let module = self.sides[SRC].program.module;
-        let tag = attached(self.instruction(SRC, state.at[SRC]), "tbaa").and_then(|it| Typed::read(module, it));
+    /// The bytes that a side's instruction loads or stores as `ty`.
+    fn bytes(&self, state: &State, side: usize, pointer: Id, ty: &Type) -> Option<Bytes> {
+        let module = self.sides[side].program.module;
+        let tag = attached(self.instruction(side, state.at[side]), "tbaa").and_then(|it| Typed::read(module, it));
         Some(Bytes { pointer, size: module.layout.store_size(ty, 1)?, tag })
     }
 
@@ -69,20 +68,12 @@ impl<'a> Walk<'_, 'a> {
         let (code, operands) = (&self.sides[side], self.operands(state, side)?);
         let instruction = self.instruction(side, state.at[side]);
         let bytes = match instruction.operation {
-            Operation::Load { .. } => Some(self.bytes(state, operands[0], &instruction.ty)?),
+            Operation::Load { .. } => Some(self.bytes(state, side, operands[0], &instruction.ty)?),
             _ => None,
         };
         let repeats = !matches!(instruction.operation, Operation::Alloca { .. }) && !of_result(code.program.module, instruction).1;
         let form = code.lines[state.at[side]].form?;
         Some(Entry { form, operands, value, bytes, rests_on_tag: false, owed: None, repeats })
-    }
-
-    /// An `assume` of the target must follow from what is known.
-    fn justify(&mut self, state: &mut State) -> Option<bool> {
-        let condition = *self.operands(state, TGT)?.get(1)?;
-        let follows = self.lemmas.follows(condition, state.facts);
-        state.at[TGT] += usize::from(follows);
-        Some(follows)
     }
 
     fn move_together(&mut self, state: &mut State) -> Option<bool> {
@@ -132,7 +123,20 @@ impl<'a> Walk<'_, 'a> {
         Some(true)
     }
 
-    /// The target makes a choice early, which the source may follow.
+    /// Whether the target loads the start of a local, with no metadata, which is never undefined.
+    fn is_safe_load(&self, state: &State) -> Option<bool> {
+        let (load, layout) = (self.instruction(TGT, state.at[TGT]), &self.sides[TGT].program.module.layout);
+        let Operation::Load { access, .. } = &load.operation else { return Some(false) };
+        let Node::Leaf(leaf) = self.lemmas.graph.node(self.operands(state, TGT)?[0]) else { return Some(false) };
+        let align = access.align.unwrap_or_else(|| layout.abi_align(&load.ty));
+        let needs = [Attribute::Dereferenceable(layout.store_size(&load.ty, 1)?), Attribute::Align(align)];
+        Some(leaf.origin == Origin::Stack
+            && !self.sides[TGT].stack.is_restored
+            && needs.iter().all(|it| implies(&leaf.attributes, it))
+            && load.attachments.iter().all(|it| is_remark(&it.kind)))
+    }
+
+    /// The target makes a choice or a load early, and the source may take its value.
     fn choose_ahead(&mut self, state: &mut State) -> Option<bool> {
         let value = self.result(state, TGT);
         state.recall.add(self.entry_for(state, TGT, value)?);
@@ -146,7 +150,7 @@ impl<'a> Walk<'_, 'a> {
         let [old, new] = [SRC, TGT].map(|side| self.instruction(side, state.at[side]));
         match &old.operation {
             Operation::Store { value, pointer, access } if is_plain(access) => {
-                let (bytes, stored) = (self.bytes(state, operands[1], &value.ty)?, self.operands(state, TGT)?[0]);
+                let (bytes, stored) = (self.bytes(state, SRC, operands[1], &value.ty)?, self.operands(state, TGT)?[0]);
                 state.recall.note_store(&bytes, &self.lemmas.graph, &self.sides[SRC].program.module.layout);
                 let (form, operands) = (self.lemmas.graph.form(&value.ty, plain_load(pointer.clone())), Ids::from_slice(&operands[1..]));
                 state.recall.add(Entry { form, operands, value: stored, bytes: Some(bytes), rests_on_tag: false, owed: None, repeats: true });
@@ -159,7 +163,7 @@ impl<'a> Walk<'_, 'a> {
             [SRC, TGT].into_iter().for_each(|side| self.finish(state, side, value));
             return Some(Next::Same);
         }
-        // An `invoke` that cannot unwind may have become a call.
+        // An `invoke` whose landing pad is never reached, or does nothing, may have become a call.
         let (is_call, mut states) = (!ends_block(TGT), Vec::new());
         let [ways, own_ways] = [old, new].map(|it| it.operation.successors());
         for (way, to) in ways.iter().enumerate().take(if is_call { 1 } else { 2 }) {
