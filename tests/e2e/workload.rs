@@ -1,7 +1,7 @@
 //! The benchmark's workload has the verdicts that it claims.
 
 use crate::support::Sandbox;
-use irlaw_tests::workload::cases;
+use irlaw_tests::workload::{cases, shapes};
 
 #[test]
 fn each_right_form_is_proved_and_each_wrong_one_refuted() {
@@ -17,5 +17,17 @@ fn each_right_form_is_proved_and_each_wrong_one_refuted() {
         let line = line.unwrap_or_else(|| panic!("no verdict for {file}"));
         assert_eq!(line["verdict"], case.expected(), "{file}: {}", line["reason"]);
         assert_ne!(line["vacuous"], true, "{file}");
+    }
+}
+
+#[test]
+fn each_shape_gets_its_verdict() {
+    let sandbox = Sandbox::new();
+    for shape in shapes() {
+        let file = shape.write(2, &sandbox.path("")).unwrap();
+        let run = sandbox.irlaw(&["check", file.to_str().unwrap(), "--json", "--timeout=300"]);
+        let (line, expected) = (&run.json()[0], if shape.wrong { "refuted" } else { "proved" });
+        assert_eq!(line["verdict"], expected, "{}: {}", shape.name(), line["reason"]);
+        assert_ne!(line["vacuous"], true, "{}", shape.name());
     }
 }

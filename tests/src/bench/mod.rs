@@ -2,10 +2,13 @@
 //! part of docs/benchmarks.md.
 
 mod families;
+mod limits;
 mod modules;
 mod page;
 mod plot;
 mod ratios;
+mod sample;
+mod shapes;
 mod suite;
 mod timing;
 mod tools;
@@ -18,14 +21,14 @@ use std::path::PathBuf;
 use tools::Tools;
 
 #[derive(clap::Args)]
-#[command(after_help = "ALIVE_TV names alive-tv. z3, cvc5 and opt-22 are taken from PATH.")]
+#[command(after_help = "ALIVE_TV names alive-tv. Solvers and LLVM 22 are taken from PATH.")]
 pub struct Args {
     /// The sections to run [default: all that have their inputs]
     sections: Vec<Section>,
     /// The CPU seconds that a peer gets for one case
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = seconds())]
     limit: u32,
-    /// The CPU seconds that irlaw gets for one case of a family
+    /// The CPU seconds that irlaw gets for one case of a family or a shape
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = seconds())]
     irlaw_limit: u32,
     /// How many processes run at once, in the sections that count only CPU time
@@ -42,6 +45,15 @@ pub struct Args {
     /// A folder of Alive2's tests, with an index.tsv
     #[arg(long, value_name = "DIR")]
     alive2_cases: Option<PathBuf>,
+    /// The folder of LLVM's tests, as `irlaw-dev survey` takes it
+    #[arg(long, value_name = "DIR")]
+    llvm_cases: Option<PathBuf>,
+    /// How many of the functions that those tests change are in the sample
+    #[arg(long, value_name = "N", default_value = "600")]
+    functions: std::num::NonZeroUsize,
+    /// What picks that sample
+    #[arg(long, default_value = "1")]
+    seed: u64,
     /// The folder with before.ll and after.ll that scripts/glam makes
     #[arg(long, value_name = "DIR")]
     glam: Option<PathBuf>,
@@ -62,8 +74,11 @@ enum Section {
     Reading,
     Glam,
     Growth,
+    Shapes,
+    Limits,
     Families,
     Alive2,
+    Sample,
 }
 
 impl Section {
@@ -113,6 +128,9 @@ fn measure(section: Section, args: &Args, tools: &Tools) -> io::Result<Option<Me
         Section::Reading => glam.map(|glam| modules::reading(tools, &glam)),
         Section::Glam => glam.map(|glam| modules::glam(tools, &glam)),
         Section::Growth => Some(families::growth(args, tools)),
+        Section::Shapes => Some(shapes::measure(args, tools)),
+        Section::Limits => Some(limits::measure_all(tools)),
+        Section::Sample => folder(&args.llvm_cases)?.map(|it| sample::compare(args, tools, &it)),
         Section::Families => Some(families::compare(args, tools)),
         Section::Alive2 => cases.map(|cases| suite::compare(args, tools, &cases)),
     }

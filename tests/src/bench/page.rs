@@ -9,6 +9,15 @@ const PAGE: &str = "benchmarks.md";
 
 fn target(section: Section) -> &'static str {
     match section {
+        Section::Sample => {
+            "| [LLVM's tests](#llvms-tests) | Decides 99% of what Alive2 decides in either mode, at a geometric mean of 25 times its speed |"
+        }
+        Section::Shapes => {
+            "| [Shapes](#shapes) | All decided, and 10 times the size costs at most 15 times the time and memory |"
+        }
+        Section::Limits => {
+            "| [Limits](#limits) | Stops within 0.2 s of `--timeout`, and goes on past a pair that runs out of memory |"
+        }
         Section::Families => {
             "| [Families](#families) | A geometric mean of 100 times Alive2's fastest mode, and no case under 10 times |"
         }
@@ -115,6 +124,6 @@ mod tests {
         let page = rewritten(&page, Section::Glam, &measured("TWO", false), "a CPU").unwrap();
         let parts =
             ["a CPU. ONE", "| ONE times | met |", "a CPU. TWO", "| TWO times | **missed** |"];
-        assert_eq!(parts.map(|part| page.matches(part).count()), [5, 5, 1, 1]);
+        assert_eq!(parts.map(|part| page.matches(part).count()), [8, 8, 1, 1]);
     }
 }

@@ -52,7 +52,7 @@ pub fn compare(args: &Args, tools: &Tools, folder: &Path) -> io::Result<Measured
 }
 
 /// `bounded` counts as holding, since Alive2 too unrolls loops to a bound.
-fn json_verdict(status: Option<i32>, output: &Path) -> Option<bool> {
+pub fn json_verdict(status: Option<i32>, output: &Path) -> Option<bool> {
     let lines = corpus::lines(&std::fs::read_to_string(output).ok()?).ok()?;
     match (status?, alive2::weightiest(lines)?.verdict.as_str()) {
         (0 | 3, "proved" | "bounded") => Some(true),

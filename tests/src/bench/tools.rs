@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-const NO_UNDEF: &str = "--disable-undef-input";
+pub const NO_UNDEF: &str = "--disable-undef-input";
 /// irlaw's own default, in seconds.
 const TIMEOUT: u32 = 10;
 

@@ -5,7 +5,7 @@ pub(crate) mod pairs;
 mod saved;
 
 use crate::corpus::Binary;
-use pairs::Pairs;
+use pairs::{Pairs, pass_of};
 use rayon::prelude::*;
 use saved::{CRASHED, Run};
 use std::io;
@@ -33,6 +33,9 @@ pub struct Args {
     /// Take only the tests in this folder, such as InstCombine
     #[arg(long = "pass", value_name = "PASS")]
     passes: Vec<String>,
+    /// Leave out the tests in this folder, such as LoopVectorize
+    #[arg(long, value_name = "PASS")]
+    without: Vec<String>,
     /// Take only so many tests, at random
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -74,6 +77,12 @@ fn survey(args: &Args, folder: &Path) -> io::Result<Run> {
     std::fs::File::options().create(true).append(true).open(&out).map_err(unwritable)?;
     let pairs = Pairs::open(folder)?;
     let mut names = pairs.shuffled(&args.passes, args.seed)?;
+    for pass in &args.without {
+        if !names.iter().any(|name| pass_of(name) == pass) {
+            return Err(io::Error::other(format!("--without {pass} leaves out no test")));
+        }
+    }
+    names.retain(|name| !args.without.iter().any(|pass| pass == pass_of(name)));
     names.truncate(args.sample.unwrap_or(usize::MAX));
     names.sort();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs).build();

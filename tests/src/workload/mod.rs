@@ -4,6 +4,9 @@
 mod arithmetic;
 mod memory;
 mod movement;
+mod shapes;
+
+pub use shapes::{Shape, shapes};
 
 use std::fmt::Display;
 use std::io;
