@@ -5,7 +5,7 @@ use crate::output;
 use crate::status::Status;
 use clap::Command;
 use irlaw_ir::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -38,8 +38,10 @@ pub fn completions(args: &CompletionsArgs, mut command: Command) -> Result<Statu
 pub fn man(args: &ManArgs, command: Command) -> Result<Status, Error> {
     let command = command.disable_help_subcommand(true);
     if let Some(folder) = &args.out {
+        let mut built = command;
+        built.build();
         std::fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(command, folder))
+            .and_then(|()| write_pages(built, folder))
             .map_err(|error| io_error(&folder.display().to_string(), "cannot write", &error))?;
     } else {
         let mut page = Vec::new();
@@ -47,4 +49,14 @@ pub fn man(args: &ManArgs, command: Command) -> Result<Status, Error> {
         output::bytes(&page);
     }
     Ok(Status::Success)
+}
+
+/// Writes the page of `command`, and of each under it.
+fn write_pages(command: Command, folder: &Path) -> std::io::Result<()> {
+    for inner in command.get_subcommands().filter(|it| !it.is_hide_set()) {
+        write_pages(inner.clone(), folder)?;
+    }
+    let (man, mut page) = (clap_mangen::Man::new(command), Vec::new());
+    man.render(&mut page)?;
+    crate::atomic::write(&folder.join(man.get_filename()), &page)
 }

@@ -5,8 +5,8 @@ use crate::{Files, digest};
 use irlaw_ir::Error;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path};
-use tempfile::NamedTempFile;
+use std::path::{Component, Path, PathBuf};
+use tempfile::{NamedTempFile, TempPath};
 
 const MANIFEST: &str = "manifest.json";
 
@@ -66,7 +66,8 @@ pub fn files(folder: &Path, manifest: &Manifest) -> Result<Files, Vec<String>> {
 }
 
 impl Certificate {
-    /// Replaces any certificate in `folder`, and leaves all other files as they are.
+    /// Replaces any certificate in `folder`, and leaves all other files as they are. If a write
+    /// fails, the old certificate stays whole.
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
         if self.files.is_empty() {
             return Err(error(folder, "nothing was checked, so no certificate is written"));
@@ -84,24 +85,54 @@ impl Certificate {
                 ));
             }
         }
+        let text = serde_json::to_string_pretty(&self.manifest())
+            .map_err(|it| error(&path, it.to_string()))?;
+        let texts = self.files.iter().map(|(name, text)| (folder.join(name), &**text));
+        write_all(texts, (path, &(text + "\n"))).inspect_err(|_| {
+            self.files.keys().for_each(|name| remove_empty_folders(folder, name));
+        })?;
         for name in old.keys().filter(|name| !self.files.contains_key(*name) && is_ours(name)) {
             let stale = folder.join(name);
             fs::remove_file(&stale)
                 .map_err(|cause| error(&stale, format!("cannot remove: {cause}")))?;
-            // This fails, as it should, while the folder above holds anything else.
-            let _ = stale.parent().map(fs::remove_dir);
+            remove_empty_folders(folder, name);
         }
-        self.files.iter().try_for_each(|(name, text)| write(&folder.join(name), text))?;
-        let text = serde_json::to_string_pretty(&self.manifest())
-            .map_err(|it| error(&path, it.to_string()))?;
-        write(&path, &(text + "\n"))
+        Ok(())
     }
 }
 
-fn write(path: &Path, text: &str) -> Result<(), Error> {
-    let written =
-        draft(path.parent().unwrap_or(path), text).and_then(|file| Ok(file.persist(path)?));
-    written.map(drop).map_err(|cause| error(path, format!("cannot write: {cause}")))
+/// Those between `folder` and the file `name` in it.
+fn remove_empty_folders(folder: &Path, name: &str) {
+    for above in Path::new(name).ancestors().skip(1).filter(|it| *it != Path::new("")) {
+        // This fails, as it should, while the folder holds anything.
+        let _ = fs::remove_dir(folder.join(above));
+    }
+}
+
+/// Writes each file, and `last` after the others. No old file is touched until all that needs space
+/// on the disk is done, and a failure before then leaves no new one.
+fn write_all<'a>(
+    files: impl Iterator<Item = (PathBuf, &'a str)>,
+    last: (PathBuf, &'a str),
+) -> Result<(), Error> {
+    let cannot = |path: &Path, cause: io::Error| error(path, format!("cannot write: {cause}"));
+    let drafted = |(path, text): (PathBuf, &str)| match draft(path.parent().unwrap_or(&path), text)
+    {
+        Ok(file) => Ok((file.into_temp_path(), path)),
+        Err(cause) => Err(cannot(&path, cause)),
+    };
+    let drafts = files.map(drafted).collect::<Result<Vec<_>, _>>()?;
+    let last = drafted(last)?;
+    let (replaced, new): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|it| it.1.exists());
+    let added = Vec::from_iter(new.iter().map(|it| it.1.clone()));
+    let rename = |(file, path): (TempPath, PathBuf)| {
+        file.persist(&path).map_err(|it| cannot(&path, it.error))
+    };
+    // A new name may need space in its folder. One that is taken needs none.
+    new.into_iter().try_for_each(rename).inspect_err(|_| {
+        added.iter().for_each(|path| _ = fs::remove_file(path));
+    })?;
+    replaced.into_iter().chain([last]).try_for_each(rename)
 }
 
 /// A whole file in `folder` under a temporary name, so that no one sees half of it under its own.

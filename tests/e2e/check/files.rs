@@ -77,6 +77,28 @@ fn a_full_disk_leaves_no_part_of_a_file() {
 }
 
 #[test]
+fn a_failed_write_leaves_what_was_there() {
+    let contents = |sandbox: &Sandbox| {
+        let entries = walkdir::WalkDir::new(sandbox.path("out")).sort_by_file_name().into_iter();
+        let paths = entries.map(|entry| entry.unwrap().into_path());
+        Vec::from_iter(paths.map(|path| (std::fs::read(&path).ok(), path)))
+    };
+    // The first limit fails the first write, and the second one a write after others have worked.
+    let certify = "check a.ll --certificate out";
+    for (command, blocks) in [(certify, 0), (certify, 4), ("man --out out", 0)] {
+        let (sandbox, mut limited) = (Sandbox::new(), std::process::Command::new("sh"));
+        let words = Vec::from_iter(command.split(' '));
+        sandbox.write("a.ll", pair("", SHIFT)).irlaw(&words).exits(0);
+        let before = contents(&sandbox);
+        sandbox.write("a.ll", String::from_iter((0..9).map(|it| pair(&it.to_string(), SHIFT))));
+        let script = format!("ulimit -f {blocks}; exec \"$@\"");
+        limited.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_irlaw")]).args(words);
+        Run::of(limited.current_dir(sandbox.path("")), b"").exits(2).says("cannot write");
+        assert!(contents(&sandbox) == before, "{command}, with {blocks} blocks");
+    }
+}
+
+#[test]
 #[ignore = "needs z3"]
 fn a_callee_that_makes_both_sides_undefined_leaves_the_script_unsat() {
     let body = "(ptr %p) {\n  %v = call i8 @look(ptr %p)\n  ret i8 %v\n}\n";
