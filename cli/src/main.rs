@@ -25,6 +25,9 @@ mod status;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: irlaw_smt::limit::Counting = irlaw_smt::limit::Counting;
+
 /// A formal specification and refinement checker for LLVM IR.
 #[derive(Parser)]
 #[command(

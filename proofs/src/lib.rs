@@ -30,7 +30,7 @@ fn digest(text: &str) -> String {
 
 /// Runs `work` on threads whose stacks are deep enough for the checker.
 fn on_deep_stacks<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R, irlaw_ir::Error> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(irlaw_checker::refine::STACK_BYTES);
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(irlaw_smt::limit::stack_bytes());
     let failed =
         |error| irlaw_ir::Error::in_file("irlaw", format!("cannot start a thread: {error}"));
     Ok(pool.build().map_err(failed)?.install(work))

@@ -19,6 +19,7 @@ impl Bits for BitVec {
     fn apply(op: Op, args: &[Self]) -> Self {
         let truth = |holds: bool| BitVec::new(1, holds.into());
         let (a, width) = (&args[0], args[0].width());
+        crate::limit::spend(args.len() + width as usize / 64);
         match op {
             Op::Not => binary(Op::Xor, a, &BitVec::ones(width)),
             Op::Concat => BitVec::join(args),

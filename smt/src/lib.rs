@@ -11,6 +11,7 @@ mod facts;
 mod float;
 mod known;
 pub mod lemmas;
+pub mod limit;
 pub mod lrat;
 mod model;
 mod op;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Read, Write};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
@@ -32,18 +32,48 @@ pub fn run_command(
     deadline: Instant,
     limit: u64,
 ) -> io::Result<Output> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut running = Running::start(command)?;
-    feed(running.child.stdin.take(), input.to_vec())?;
-    let stdout = Collector::start(running.child.stdout.take(), limit)?;
-    let stderr = Collector::start(running.child.stderr.take(), limit)?;
-    let status = poll(deadline, || match stdout.is_flooded() || stderr.is_flooded() {
-        true => Some(Err(flood())),
-        false => running.child.try_wait().transpose(),
-    })??;
-    // What the program left running could keep its outputs open.
-    drop(running);
-    Ok(Output { status, stdout: stdout.finish(deadline)?, stderr: stderr.finish(deadline)? })
+    let mut job = Job::start(command, input, limit)?;
+    poll(deadline, || job.output())?
+}
+
+/// A program that has been given its input, and whose outputs are being read.
+pub(crate) struct Job {
+    running: Option<Running>,
+    status: Option<ExitStatus>,
+    outputs: Option<[Collector; 2]>,
+}
+
+impl Job {
+    pub fn start(command: &mut Command, input: &[u8], limit: u64) -> io::Result<Job> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut running = Running::start(command)?;
+        feed(running.child.stdin.take(), input.to_vec())?;
+        let stdout = Collector::start(running.child.stdout.take(), limit)?;
+        let stderr = Collector::start(running.child.stderr.take(), limit)?;
+        Ok(Job { running: Some(running), status: None, outputs: Some([stdout, stderr]) })
+    }
+
+    /// The process, until it has ended.
+    pub fn child(&mut self) -> Option<&mut Child> {
+        self.running.as_mut().map(|running| &mut running.child)
+    }
+
+    /// What it gave, once it has ended. This does not wait, and answers only once.
+    pub fn output(&mut self) -> Option<io::Result<Output>> {
+        if self.outputs.as_ref()?.iter().any(Collector::is_flooded) {
+            return Some(Err(flood()));
+        }
+        if let Some(child) = self.child() {
+            match child.try_wait().transpose()? {
+                // What the program left running could keep its outputs open.
+                Ok(status) => (self.status, self.running) = (Some(status), None),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        let outputs = self.outputs.take_if(|both| both.iter().all(|it| it.thread.is_finished()))?;
+        let (status, [stdout, stderr]) = (self.status?, outputs.map(Collector::join));
+        Some(stdout.and_then(|stdout| Ok(Output { status, stdout, stderr: stderr? })))
+    }
 }
 
 /// Asks `ready` until it has an answer, ever less often. The error is `TimedOut`.
@@ -60,6 +90,8 @@ pub fn poll<T>(deadline: Instant, mut ready: impl FnMut() -> Option<T>) -> io::R
 
 /// Writes `input` to the pipe, on a thread of its own.
 pub fn feed(pipe: Option<impl Write + Send + 'static>, input: Vec<u8>) -> io::Result<()> {
+    // That thread frees it.
+    crate::limit::count(-(input.capacity() as isize));
     // A program may end without reading everything: its status tells whether that is a fault.
     let write = move || {
         block_sigpipe();
@@ -110,6 +142,10 @@ impl Collector {
 
     pub fn finish(self, deadline: Instant) -> io::Result<Vec<u8>> {
         poll(deadline, || self.thread.is_finished().then_some(()))?;
+        self.join()
+    }
+
+    fn join(self) -> io::Result<Vec<u8>> {
         self.thread.join().map_err(|_| io::Error::from(ErrorKind::Other))?
     }
 }

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-/// A share of the limits on terms, bits, gates and clauses, which together bound a check's memory.
+/// The memory that a check may take, and with it a share of the limits on terms, bits, gates and
+/// clauses. A search that meets one of those can try another way. [`crate::limit`] ends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Room {
     megabytes: u32,
@@ -16,13 +17,24 @@ impl Room {
     /// The limits as they are written. A check that reaches them has taken about this much.
     pub const WHOLE: Room = Room { megabytes: 2500 };
 
-    /// The share that takes about this much memory, and at most the whole.
+    /// No limit but those that are written.
+    pub const ANY: Room = Room { megabytes: u32::MAX };
+
+    /// The share that takes about this much memory is at most the whole.
     pub fn of_megabytes(megabytes: u32) -> Room {
-        Room { megabytes: megabytes.min(Room::WHOLE.megabytes) }
+        Room { megabytes }
     }
 
     pub fn megabytes(self) -> u32 {
         self.megabytes
+    }
+
+    pub(crate) fn bytes(self) -> usize {
+        (self.megabytes as usize).saturating_mul(1_000_000)
+    }
+
+    pub(crate) fn current() -> Room {
+        CURRENT.get()
     }
 
     /// Runs `work` under this share.
@@ -39,7 +51,8 @@ impl Room {
 
     /// The current share of `limit`.
     pub fn share_of(limit: usize) -> usize {
-        limit / Room::WHOLE.megabytes as usize * CURRENT.get().megabytes as usize
+        let whole = Room::WHOLE.megabytes;
+        limit / whole as usize * CURRENT.get().megabytes.min(whole) as usize
     }
 }
 

@@ -2,7 +2,7 @@
 //! `a.add(&b)` with no context in hand.
 
 use crate::known::KnownBits;
-use crate::{BitVec, Bits, Op};
+use crate::{BitVec, Bits, Op, limit};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -130,6 +130,7 @@ pub fn term_count() -> usize {
 }
 
 fn intern(head: Head, args: &[Term], width: u32, volatile: bool) -> Term {
+    limit::spend(1 + width as usize / 512);
     let short = (FxBuildHasher.hash_one((&head, args, width)) >> 16) as u32;
     let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ARENA.with_borrow_mut(|Arena { nodes, table, tag, .. }| {
@@ -175,6 +176,7 @@ impl Term {
     }
 
     fn with<R>(self, read: impl FnOnce(&Node) -> R) -> R {
+        limit::tick();
         ARENA.with_borrow(|arena| read(node(&arena.nodes, arena.tag, self)))
     }
 
@@ -274,6 +276,7 @@ impl Bits for Term {
     }
 
     fn apply(op: Op, args: &[Term]) -> Term {
+        limit::tick();
         match ARENA.with_borrow(|arena| arena.mode) {
             Mode::Fold => crate::simplify::only_fold(op, args),
             Mode::Simplify => crate::simplify::simplify(op, args),

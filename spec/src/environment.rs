@@ -131,6 +131,7 @@ impl<'a> Environment<'a> {
         self.compared_length =
             self.compared_length.max(crate::call::compared_length(module, function));
         for instruction in function.body.iter().flat_map(|body| &body.instructions) {
+            irlaw_smt::limit::tick();
             if let Some(call) = instruction.operation.call() {
                 self.note_call(module, instruction, call, &mut functional);
             }
@@ -148,6 +149,7 @@ impl<'a> Environment<'a> {
                         self.scan_operand(target, &mut open);
                     }
                 } else if !names.contains_key(name) {
+                    irlaw_smt::limit::spend(module.globals.len());
                     let object = self.add_global(module, name, linker, &mut open);
                     let object =
                         object.and_then(|object| match names.values().any(|it| *it == object) {

@@ -4,6 +4,8 @@ use irlaw_ir::{DataLayout, FloatKind, Type};
 
 /// The most lanes that one value may have, and the most bytes that one access may spell out.
 pub const MOST_LANES: u64 = 1 << 20;
+/// About what one element of an array takes in the tables that are made for a value at once.
+const BYTES_OF_AN_ELEMENT: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -116,6 +118,9 @@ impl Shapes<'_> {
             && self.lane_count(ty).max(self.store_size(ty).unwrap_or(0)) > MOST_LANES
         {
             return Err(format!("a value as large as {ty}"));
+        }
+        if let Type::Array { len: len @ 4096.., .. } = ty {
+            irlaw_smt::limit::reserve((*len).min(MOST_LANES) as usize * BYTES_OF_AN_ELEMENT);
         }
         self.add_pieces(ty, 0, &mut pieces)?;
         Ok(pieces)

@@ -7,7 +7,7 @@ use super::triage::{Triage, triage};
 use crate::refine::{
     Cache, Counterexample, Options, Outcome, Pair, Proved, Reason, Stats, Verdict, check,
 };
-use irlaw_smt::solver::Solver;
+use irlaw_smt::solver::{Solver, Stop};
 use irlaw_spec::layout::{Endian, Padding, PaddingAt};
 use std::time::{Duration, Instant};
 
@@ -134,10 +134,11 @@ impl<'a> Judge<'a> {
         direction: Direction,
     ) -> Option<Verdict> {
         let (pair, options) = direction.apply(pair, &self.brief.options(endian));
+        self.time = options.timeout;
         Some(self.ask(pair, &options).verdict).filter(|it| holds(it) == Some(false))
     }
 
-    /// What a refutation rests on. Its questions share a whole timeout of their own.
+    /// What a refutation rests on. Its questions share the time that the refutation has left.
     pub fn triage(
         &mut self,
         pair: Pair,
@@ -145,7 +146,6 @@ impl<'a> Judge<'a> {
         found: &Counterexample,
     ) -> Triage {
         let (pair, options) = direction.apply(pair, &self.brief.options(endian));
-        self.time = options.timeout;
         triage(pair, &options, found, |pair, options| {
             self.ask(pair, &Options { timeout: self.time / 2, ..*options }).verdict
         })
@@ -154,9 +154,13 @@ impl<'a> Judge<'a> {
     /// One refinement, in the time that `options` gives.
     fn ask(&mut self, pair: Pair, options: &Options) -> Outcome {
         let start = Instant::now();
-        let checked = guarded(|| check(pair, options, self.solver, self.cache));
-        let outcome = checked.unwrap_or_else(|cause| Outcome {
-            verdict: Verdict::Unknown(Reason::Bug(cause)),
+        // Each check may overrun a little, so none starts when the time is gone.
+        let checked = match self.time.is_zero() {
+            true => Err(Stop::Timeout.into()),
+            false => guarded(|| check(pair, options, self.solver, self.cache)).map_err(Reason::Bug),
+        };
+        let outcome = checked.unwrap_or_else(|reason| Outcome {
+            verdict: Verdict::Unknown(reason),
             depends_on_endian: false,
             depends_on_padding: false,
             stats: Stats::default(),

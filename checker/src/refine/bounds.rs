@@ -59,6 +59,7 @@ pub fn steps(Program { function, .. }: Program, vscale: u32) -> Vec<u32> {
             .map(i64::unsigned_abs)
             .filter(|it| (1..=GREATEST_STEP).contains(it))
     };
+    irlaw_smt::limit::spend(body.instructions.len());
     let cfg = Cfg::new(body);
     let least = |it: &irlaw_ir::Loop| {
         let phis = body.block(it.header).iter().map_while(|it| {
@@ -145,5 +146,6 @@ impl Bounds {
 
 pub fn has_loop(program: Program) -> bool {
     let body = program.function.body.as_ref();
+    irlaw_smt::limit::spend(program.function.instructions().len());
     body.is_some_and(|it| it.blocks.len() > 1 && !Cfg::new(it).loops().is_empty())
 }

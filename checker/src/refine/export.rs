@@ -18,6 +18,17 @@ pub fn export(
     mode: Mode,
     basis: Basis,
 ) -> Result<Vec<(String, String)>, Box<Verdict>> {
+    let work = || scripts(pair, options, mode, basis);
+    irlaw_smt::limit::within(Instant::now() + options.timeout, options.room, work)
+        .map_err(|stop| Verdict::Unknown(stop.into()))?
+}
+
+fn scripts(
+    pair: Pair,
+    options: &Options,
+    mode: Mode,
+    basis: Basis,
+) -> Result<Vec<(String, String)>, Box<Verdict>> {
     let [src, tgt] = [pair.src, pair.tgt].map(|it| enter::with_single_entries(it.function));
     let pair = pair.with_functions([src.as_ref(), tgt.as_ref()]);
     let reductions = basis.adds_integers.then(|| reduction::in_integers(pair)).flatten();

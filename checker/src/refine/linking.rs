@@ -78,6 +78,7 @@ pub fn doubt(globals: &[GlobalObject], [old, new]: [&Names; 2]) -> Option<String
     let (old, new) = (used(old), used(new));
     let mut changed = globals.iter().zip(old.iter().zip(&new)).filter(|(_, used)| used.0 != used.1);
     changed.find_map(|(global, (in_source, _))| {
+        irlaw_smt::limit::spend(globals.len());
         let mut others = globals.iter().zip(if *in_source { &new } else { &old });
         let twin = others.find(|(other, used)| **used && global.may_be_folded_with(other))?.0;
         Some(format!("a rewrite that may rest on merging @{} and @{}", global.name, twin.name))

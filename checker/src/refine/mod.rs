@@ -37,9 +37,6 @@ pub use replay::{RunError, replay, run};
 pub use unchanged::{is_rewritten, is_unchanged, symbols_used};
 pub use verdict::*;
 
-/// The stack that a thread needs to check a pair. Reading memory recurses over its history.
-pub const STACK_BYTES: usize = 1 << 29;
-
 fn target(program: Program, options: &Options, vscale: u32, detail: Detail) -> Target {
     let own = if program.module.layout.big_endian { Endian::Big } else { Endian::Little };
     let policy = Policy {

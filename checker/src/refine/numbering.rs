@@ -80,6 +80,7 @@ pub fn following(function: &Function, source: &Function) -> Vec<Option<LocalId>>
     let mut order = vec![None; offered.len()];
     for likeness in 0..2 {
         open.retain(|(site, _, keys)| {
+            irlaw_smt::limit::spend(offered.len());
             let key = &keys[likeness];
             let like = offered.iter().position(|it| key.is_some() && it.2[likeness] == *key);
             like.inspect(|at| order[offered.remove(*at).1] = Some(*site)).is_none()

@@ -116,7 +116,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     #[arg(help_heading = "Effort")]
     pub timeout: Duration,
-    /// About how much memory each pair may take [default: 2500, or 500 with --each-pass]
+    /// The memory for each pair [default: 2500, or 500 with --each-pass]
     #[arg(long, value_name = "MB", help_heading = "Effort")]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub max_memory: Option<u32>,

@@ -1,7 +1,7 @@
 //! Work on several threads, with the results in order.
 
-use irlaw_checker::refine::STACK_BYTES;
 use irlaw_ir::Error;
+use irlaw_smt::limit::{most_threads, stack_bytes};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -25,9 +25,9 @@ pub fn in_order<I, R: Send>(
         }
     };
     thread::scope(|scope| {
-        for started in 0..threads(most, jobs).min(room_for_stacks()) {
+        for started in 0..threads(most, jobs).min(most_threads()) {
             let (sender, worker) = (sender.clone(), &worker);
-            let thread = thread::Builder::new().stack_size(STACK_BYTES);
+            let thread = thread::Builder::new().stack_size(stack_bytes());
             match thread.spawn_scoped(scope, move || worker(sender)) {
                 Ok(_) => {}
                 // Under a limit on memory, fewer threads do the same work.
@@ -51,7 +51,7 @@ pub fn in_order<I, R: Send>(
 /// The result of `work`, on a stack that is deep enough for the checker.
 pub fn on_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R, Error> {
     thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread::Builder::new().stack_size(stack_bytes()).spawn_scoped(scope, work);
         Ok(thread.map_err(no_thread)?.join().unwrap_or_else(|it| std::panic::resume_unwind(it)))
     })
 }
@@ -67,20 +67,6 @@ fn threads(items: usize, jobs: Option<u32>) -> usize {
         Some(jobs) => items.min(jobs as usize),
         None => items.min(thread::available_parallelism().map_or(1, usize::from)),
     }
-}
-
-/// Under a limit on address space, stacks take at most half of it.
-fn room_for_stacks() -> usize {
-    #[cfg(unix)]
-    {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: the pointer is to a live local.
-        if unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0 {
-            return (usize::try_from(limit.rlim_cur).unwrap_or(usize::MAX) / 2 / STACK_BYTES)
-                .max(1);
-        }
-    }
-    usize::MAX
 }
 
 #[cfg(test)]

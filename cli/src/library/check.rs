@@ -2,7 +2,7 @@
 
 use super::error::{Error, source};
 use crate::reason::reason;
-use irlaw_checker::refine::{self, Cache, Pair, Program, STACK_BYTES};
+use irlaw_checker::refine::{self, Cache, Pair, Program};
 use irlaw_ir::Module;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout;
@@ -117,7 +117,7 @@ pub struct Report {
 /// ```
 pub fn check(module: &str, options: &Options) -> Result<Report, Error> {
     thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = thread::Builder::new().stack_size(irlaw_smt::limit::stack_bytes());
         let thread = thread.spawn_scoped(scope, || decide(module, options));
         let thread =
             thread.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;

@@ -83,7 +83,7 @@ impl Flags {
             max_vscale,
             only_unrolls: !self.proves_loops,
             timeout,
-            room: Room::WHOLE,
+            room: Room::ANY,
         })
     }
 }

@@ -102,6 +102,7 @@ impl Encoder {
     }
 
     fn clause(&mut self, lits: &[Lit], sink: &mut impl FnMut(&[i32])) {
+        crate::limit::tick();
         self.clause_count += 1;
         sink(&lits.iter().map(|lit| self.literal(*lit)).collect::<SmallVec<[i32; 8]>>());
     }

@@ -149,6 +149,7 @@ impl Gates {
     }
 
     fn intern(&mut self, gate: Gate) -> Lit {
+        crate::limit::tick();
         *self.table.entry(gate).or_insert_with(|| {
             for operand in gate.operands() {
                 self.uses[operand.node()] = self.uses[operand.node()].saturating_add(1);

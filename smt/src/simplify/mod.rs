@@ -120,6 +120,11 @@ thread_local! {
     static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
+/// Forgets the rules that were under way when a limit unwound them.
+pub(crate) fn abandon() {
+    DEPTH.set(0);
+}
+
 /// `&` and `|` of two booleans, where one is constant or both are the same. Most conditions that a
 /// specification builds are such, so this comes before all else.
 fn plain_logic(op: Op, args: &[Term]) -> Option<Term> {

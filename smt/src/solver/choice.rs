@@ -1,9 +1,16 @@
-//! Which solver gets a query.
+//! Which solvers get a query.
 
 use super::external::External;
+use super::race::Race;
 use super::{Answer, Backend, Query, Solver, Stop, embedded};
-use crate::{Op, Term, post_order};
-use std::time::Instant;
+use crate::{Op, Term, post_order, process};
+use std::time::{Duration, Instant};
+
+/// How long the embedded solver has a query to itself.
+const HEAD_START: Duration = Duration::from_millis(40);
+
+/// Gives at least one outside solver.
+type Find<'a> = &'a dyn Fn() -> Result<Vec<External>, Stop>;
 
 impl Backend {
     /// This costs nothing: a solver is looked for, and started, when a query needs it.
@@ -14,28 +21,44 @@ impl Backend {
 
 impl Solver for Backend {
     fn solve(&mut self, query: Query<'_>, deadline: Instant) -> Answer {
-        solve(*self, &|| External::find(*self), query, deadline)
+        let is_rival = *self == Backend::Auto && query.for_all.is_empty();
+        solve(*self, &|| External::find(*self, is_rival), query, deadline)
     }
 }
 
-pub(super) fn solve(
-    backend: Backend,
-    find: &dyn Fn() -> Result<External, Stop>,
-    query: Query<'_>,
-    deadline: Instant,
-) -> Answer {
-    if !matches!(backend, Backend::Auto | Backend::Sat) || !query.for_all.is_empty() {
-        return find().map_or_else(Answer::Unknown, |mut solver| solver.solve(query, deadline));
+pub(super) fn solve(backend: Backend, find: Find, query: Query<'_>, deadline: Instant) -> Answer {
+    match (backend, query.for_all) {
+        (Backend::Auto, []) => with_rivals(find, query, deadline),
+        (Backend::Sat, []) => {
+            embedded::search(query.assertions, deadline, &mut Vec::new(), &mut || Ok(())).into()
+        }
+        _ => find().map_or_else(Answer::Unknown, |all| Race::new(query, all).finish(deadline)),
     }
-    let embedded = |until| Answer::from(embedded::search(query.assertions, until, &mut Vec::new()));
-    let wants_help = backend == Backend::Auto && has_float_arithmetic(query.assertions);
-    let Some(Ok(mut helper)) = wants_help.then(find) else {
-        return embedded(deadline);
+}
+
+/// The embedded solver, against the outside ones once it has had its head start.
+fn with_rivals(find: Find, query: Query<'_>, deadline: Instant) -> Answer {
+    let enter = || {
+        let mut race = Race::new(query, find().ok()?);
+        // On bit-vectors, another solver mostly wins at once or not at all.
+        race.is_modest = !has_float_arithmetic(query.assertions);
+        Some(race)
     };
-    let now = Instant::now();
-    match embedded(now + deadline.saturating_duration_since(now) / 2) {
-        Answer::Unknown(_) => helper.solve(query, deadline),
-        answer => answer,
+    let (start, mut race, mut won) = (Instant::now(), None, None);
+    let mut watch = || {
+        if start.elapsed() >= HEAD_START {
+            won = race.get_or_insert_with(enter).as_mut().and_then(Race::advance);
+        }
+        if won.is_some() { Err(Stop::Timeout) } else { Ok(()) }
+    };
+    let own = embedded::search(query.assertions, deadline, &mut Vec::new(), &mut watch);
+    match won.map_or(own, Ok) {
+        // The circuit of a float operation may be far larger than what another solver needs.
+        Err(Stop::TooLarge) if has_float_arithmetic(query.assertions) => {
+            let race = race.unwrap_or_else(enter);
+            race.map_or(Answer::Unknown(Stop::TooLarge), |race| race.finish(deadline))
+        }
+        outcome => outcome.into(),
     }
 }
 
@@ -53,9 +76,11 @@ pub enum Outcome {
 }
 
 /// Runs an SMT-LIB script that has one `check-sat`. Any error makes it unknown. The embedded solver
-/// reads no scripts, so `Backend::Auto` takes Z3, or else cvc5 or Bitwuzla.
+/// reads no scripts, so `Backend::Auto` takes the first other one that is there.
 pub fn run_script(backend: Backend, script: &str, deadline: Instant) -> Outcome {
-    let reply = External::find(backend).and_then(|solver| solver.run(script, deadline));
+    let run = External::find(backend, false).and_then(|solvers| solvers[0].start(script));
+    let reply =
+        run.and_then(|mut run| process::poll(deadline, || run.reply()).or(Err(Stop::Timeout))?);
     match reply.and_then(|reply| reply.without_error()?.is_satisfiable()) {
         Ok(true) => Outcome::Sat,
         Ok(false) => Outcome::Unsat,

@@ -1,19 +1,32 @@
 //! The embedded solver: it solves the circuit, and refines it until a model is real or none is left.
 
 use super::Stop;
-use super::sat::Sat;
+use super::sat::{Sat, Watch};
 use crate::blast::{Circuit, Refinement};
-use crate::{Model, Term};
+use crate::{Model, Term, limit};
 use std::time::Instant;
+
+/// After so many refinements a search counts as long, however short each round is.
+const FEW_REFINEMENTS: usize = 16;
 
 /// Looks for a model, and adds each refinement that it makes to `log`.
 pub(super) fn search(
     assertions: &[Term],
     deadline: Instant,
     log: &mut Vec<Refinement>,
+    watch: Watch<'_>,
+) -> Result<Option<Model>, Stop> {
+    limit::attempt(|| refine(assertions, deadline, log, watch))?
+}
+
+fn refine(
+    assertions: &[Term],
+    deadline: Instant,
+    log: &mut Vec<Refinement>,
+    watch: Watch<'_>,
 ) -> Result<Option<Model>, Stop> {
     let (mut circuit, mut sat) = (Circuit::new(assertions, deadline)?, Sat::default());
-    while let Some(values) = sat.solve(&circuit.gates, &circuit.required)? {
+    while let Some(values) = sat.solve(&circuit.gates, &circuit.required, watch)? {
         let model = circuit.model(&values);
         if super::satisfies(&model, assertions) {
             return Ok(Some(model));
@@ -25,6 +38,9 @@ pub(super) fn search(
         for refinement in broken {
             circuit.refine(refinement)?;
             log.push(refinement);
+        }
+        if log.len() > FEW_REFINEMENTS {
+            watch()?;
         }
     }
     Ok(None)

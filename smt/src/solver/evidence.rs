@@ -6,6 +6,7 @@
 use super::trace::Trace;
 use super::{Stop, embedded, sat};
 use crate::blast::{Circuit, Encoder, Refinement};
+use crate::limit::Charge;
 use crate::{Model, Term};
 use std::cell::RefCell;
 use std::fmt::{self, Write};
@@ -67,7 +68,8 @@ pub fn prove(assertions: &[Term], deadline: Instant) -> Result<Evidence, Stop> {
         return Ok(evidence);
     }
     let mut refinements = Refinements::default();
-    if let Some(model) = embedded::search(assertions, deadline, &mut refinements.0)? {
+    if let Some(model) = embedded::search(assertions, deadline, &mut refinements.0, &mut || Ok(()))?
+    {
         return Ok(Evidence::Sat(model));
     }
     attempt(assertions, refinements, deadline)?.ok_or_else(|| super::bad_model("CaDiCaL"))
@@ -106,11 +108,17 @@ fn attempt(
     refinements: Refinements,
     deadline: Instant,
 ) -> Result<Option<Evidence>, Stop> {
-    let (mut solver, trace) = (sat::cadical(deadline), Rc::new(RefCell::new(Trace::default())));
+    let (mut solver, trace) =
+        (sat::cadical(deadline, Default::default()), Rc::new(RefCell::new(Trace::default())));
     solver.connect_proof_tracer1(trace.clone(), true, false);
-    let add = |clause: &[i32]| solver.clause6(clause);
+    let (mut charge, mut clauses) = (Charge::default(), 0);
+    let add = |clause: &[i32]| {
+        clauses += 1;
+        charge.set(clauses * sat::BYTES_OF_A_CLAUSE);
+        solver.clause6(clause);
+    };
     let (circuit, encoder, cnf) = encode(assertions, &refinements, deadline, add)?;
-    if sat::is_satisfiable(&mut solver)? {
+    if sat::is_satisfiable(solver.solve())? {
         let model = circuit.model(&sat::values(&mut solver, &circuit.gates, &encoder));
         return Ok(super::satisfies(&model, assertions).then_some(Evidence::Sat(model)));
     }

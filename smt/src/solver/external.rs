@@ -1,17 +1,13 @@
 //! The solvers that read SMT-LIB. Each query is one script, given to a fresh solver.
 
 use super::reply::Reply;
+use super::run::{Process, Run};
 use super::smtlib::Script;
-use super::{Answer, Backend, GET_Z3, Query, Solver, Stop};
+use super::{Backend, GET_Z3, Query, Stop};
 use crate::{BitVec, Bits, Evaluator, Model, Term};
 use std::cell::RefCell;
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
-
-/// The most that a solver may print.
-const MAX_REPLY: u64 = 64 << 20;
+use std::path::PathBuf;
 
 pub(super) struct Program {
     name: &'static str,
@@ -34,6 +30,13 @@ const PROGRAMS: [Program; 3] = [
         epilogue: WHY,
         hint: GET_Z3,
     },
+    Program {
+        name: "bitwuzla",
+        backend: Backend::Bitwuzla,
+        args: &["--lang", "smt2"],
+        epilogue: "",
+        hint: "get it from https://bitwuzla.github.io",
+    },
     // Without `--fp-exp` it takes only 32-bit and 64-bit floats. Without the last option it
     // gives up on a function of a quantified variable.
     Program {
@@ -42,13 +45,6 @@ const PROGRAMS: [Program; 3] = [
         args: &["--lang=smt2", "--fp-exp", "--full-saturate-quant"],
         epilogue: WHY,
         hint: "get it from https://cvc5.github.io",
-    },
-    Program {
-        name: "bitwuzla",
-        backend: Backend::Bitwuzla,
-        args: &["--lang", "smt2"],
-        epilogue: "",
-        hint: "get it from https://bitwuzla.github.io",
     },
 ];
 
@@ -59,58 +55,98 @@ pub(super) enum External {
 }
 
 impl External {
-    pub fn find(backend: Backend) -> Result<External, Stop> {
+    /// The solvers that `backend` stands for, best first, of which there is at least one. A program
+    /// makes a better rival than a library, since it can be ended at once.
+    pub fn find(backend: Backend, _is_rival: bool) -> Result<Vec<External>, Stop> {
+        let found = External::on_path(backend, &std::env::var_os("PATH").unwrap_or_default());
         #[cfg(feature = "z3")]
         if matches!(backend, Backend::Auto | Backend::Z3) {
-            return Ok(External::Linked);
+            let mut all = found.unwrap_or_default();
+            let z3 = all.extract_if(.., |it| it.backend() == Backend::Z3).next();
+            all.insert(0, z3.filter(|_| _is_rival).unwrap_or(External::Linked));
+            return Ok(all);
         }
-        External::on_path(backend, &std::env::var_os("PATH").unwrap_or_default())
+        found
     }
 
-    pub fn on_path(backend: Backend, path: &OsStr) -> Result<External, Stop> {
-        let mut missing = None;
-        for program in PROGRAMS.iter().filter(|p| [Backend::Auto, p.backend].contains(&backend)) {
-            let Program { name, hint, .. } = program;
+    pub fn on_path(backend: Backend, path: &OsStr) -> Result<Vec<External>, Stop> {
+        let wanted = || PROGRAMS.iter().filter(|it| [Backend::Auto, it.backend].contains(&backend));
+        let all = Vec::from_iter(wanted().filter_map(|program| {
             // An empty entry of PATH would stand for the current folder.
-            let found = which::which_in_global(name, Some(path)).into_iter().flatten();
-            match { found }.find(|file| file.components().count() > 1) {
-                Some(file) => return Ok(External::Process(program, file)),
-                None => missing.get_or_insert_with(|| format!("{name} was not found: {hint}")),
-            };
+            let mut files = which::which_in_global(program.name, Some(path)).ok()?;
+            Some(External::Process(program, files.find(|file| file.components().count() > 1)?))
+        }));
+        match wanted().next() {
+            _ if !all.is_empty() => Ok(all),
+            Some(Program { name, hint, .. }) => {
+                Err(Stop::Missing(format!("{name} was not found: {hint}")))
+            }
+            None => Err(Stop::Missing(format!(
+                "the embedded solver cannot decide this: use `--solver auto`, and {GET_Z3}"
+            ))),
         }
-        let embedded =
-            || format!("the embedded solver cannot decide this: use `--solver auto`, and {GET_Z3}");
-        Err(Stop::Missing(missing.unwrap_or_else(embedded)))
     }
 
-    pub fn run(&self, script: &str, deadline: Instant) -> Result<Reply, Stop> {
+    fn backend(&self) -> Backend {
         match self {
-            External::Process(program, file) => program.run(file, script, deadline),
+            External::Process(program, _) => program.backend,
             #[cfg(feature = "z3")]
-            External::Linked => super::linked::run(script, deadline),
+            External::Linked => Backend::Z3,
         }
     }
 
-    fn search(&self, query: Query<'_>, deadline: Instant) -> Result<Option<Model>, Stop> {
-        let Script { text, unknowns, is_complete } = Script::new(query, &|_| String::new());
-        let (terms, names): (Vec<Term>, Vec<String>) = unknowns.into_iter().unzip();
-        let get = match names.is_empty() {
-            true => String::new(),
-            false => format!("(get-value ({}))\n", names.join(" ")),
-        };
-        let (prologue, epilogue) = match self {
+    /// Whether it runs only when no other outside solver is left. cvc5 seldom beats the others, and
+    /// calls its small floats experimental.
+    pub fn is_reserve(&self) -> bool {
+        self.backend() == Backend::Cvc5
+    }
+
+    pub fn start(&self, script: &str) -> Result<Run, Stop> {
+        match self {
+            External::Process(program, file) => {
+                Process::start(program.name, file, program.args, script).map(Run::Process)
+            }
+            #[cfg(feature = "z3")]
+            External::Linked => super::linked::Run::start(script).map(Run::Linked),
+        }
+    }
+}
+
+/// A query as a script that asks for a model.
+pub(super) struct Request {
+    text: String,
+    unknowns: Vec<Term>,
+    is_complete: bool,
+}
+
+impl Request {
+    pub fn new(query: Query<'_>) -> Request {
+        let Script { mut text, unknowns, is_complete } = Script::new(query, &|_| String::new());
+        let (unknowns, names): (Vec<Term>, Vec<String>) = unknowns.into_iter().unzip();
+        if !names.is_empty() {
+            text += &format!("(get-value ({}))\n", names.join(" "));
+        }
+        Request { text, unknowns, is_complete }
+    }
+
+    pub fn script(&self, solver: &External) -> String {
+        let (prologue, epilogue) = match solver {
             External::Process(p, _) => ("(set-option :produce-models true)\n", p.epilogue),
             #[cfg(feature = "z3")]
             External::Linked => ("", WHY),
         };
-        let reply = self.run(&[prologue, &text, &get, epilogue].concat(), deadline)?;
+        [prologue, &self.text, epilogue].concat()
+    }
+
+    /// The model in `reply`, or none if `query` is unsatisfiable.
+    pub fn read(&self, query: Query<'_>, reply: &Reply) -> Result<Option<Model>, Stop> {
         if !reply.is_satisfiable()? {
             return Ok(None);
         }
-        let widths: Vec<u32> = terms.iter().map(Term::width).collect();
-        let model = model(&terms, reply.values(&widths)?);
+        let widths: Vec<u32> = self.unknowns.iter().map(Term::width).collect();
+        let model = model(&self.unknowns, reply.values(&widths)?);
         // A quantified variable is zero here: what holds for all values holds for that one.
-        match !is_complete || super::satisfies(&model, query.assertions) {
+        match !self.is_complete || super::satisfies(&model, query.assertions) {
             true => Ok(Some(model)),
             false => Err(super::bad_model(reply.solver)),
         }
@@ -128,29 +164,4 @@ fn model(terms: &[Term], values: Vec<BitVec>) -> Model {
         model.borrow_mut().0.extend(term.symbol().map(|symbol| ((symbol, args), value)));
     }
     model.take()
-}
-
-impl Program {
-    fn run(&self, file: &Path, script: &str, deadline: Instant) -> Result<Reply, Stop> {
-        let mut command = Command::new(file);
-        command.args(self.args);
-        let output =
-            crate::process::run_command(&mut command, script.as_bytes(), deadline, MAX_REPLY);
-        let output = output.map_err(|error| match error.kind() {
-            std::io::ErrorKind::TimedOut => Stop::Timeout,
-            _ => Stop::Failed(format!("running {} failed: {error}", file.display())),
-        })?;
-        Ok(Reply {
-            solver: self.name,
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-            failure: Some(output.status).filter(|status| !status.success()),
-        })
-    }
-}
-
-impl Solver for External {
-    fn solve(&mut self, query: Query<'_>, deadline: Instant) -> Answer {
-        self.search(query, deadline).into()
-    }
 }

@@ -6,7 +6,9 @@ pub mod evidence;
 mod external;
 #[cfg(feature = "z3")]
 mod linked;
+mod race;
 mod reply;
+mod run;
 mod sat;
 mod smtlib;
 #[cfg(test)]
@@ -75,7 +77,7 @@ pub trait Solver {
 /// Which solver to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
-    /// The embedded solver, and Z3 or another that is there for what it cannot decide.
+    /// The embedded solver, in a race with the others that are there unless it answers soon.
     #[default]
     Auto,
     /// Embedded CaDiCaL.
@@ -98,6 +100,12 @@ impl From<Result<Option<Model>, Stop>> for Answer {
 fn satisfies(model: &Model, assertions: &[Term]) -> bool {
     let mut evaluator = model.evaluator();
     assertions.iter().all(|assertion| evaluator.holds(*assertion))
+}
+
+/// Drops `value` on a thread of its own, since that may take long.
+fn drop_aside(value: impl Send + 'static) {
+    // If no thread can start, it is dropped here.
+    let _ = std::thread::Builder::new().spawn(move || drop(value));
 }
 
 fn bad_model(solver: &str) -> Stop {

@@ -1,29 +1,51 @@
 //! CaDiCaL, on a circuit that grows between calls.
+//!
+//! On a large formula it can go for seconds without a look at the clock, and take as long to free.
+//! So all but a short search runs on a thread of its own, which can be left behind.
 
 use super::Stop;
 use crate::blast::{Encoder, Gates, Lit, SmallCone, Values};
-use cadical_sys::{CaDiCal, Status, Terminator};
-use std::time::Instant;
+use crate::limit::{self, Charge};
+use cadical_sys::{CaDiCal, Status, TerminateFlag, Terminator};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
+use std::time::{Duration, Instant};
 
-struct Deadline(Instant);
+/// A search is short within so many clauses and conflicts. No clock decides that, so the same query
+/// gives the same model.
+const FEW_CLAUSES: usize = 50_000;
+const FEW_CONFLICTS: i32 = 500;
+/// With its share of a variable and of the search.
+pub(super) const BYTES_OF_A_CLAUSE: usize = 200;
+const STACK: usize = 8 << 20;
+const PAUSE: Duration = Duration::from_millis(4);
+
+/// It is called now and then during a long search, which its error ends.
+pub(super) type Watch<'a> = &'a mut dyn FnMut() -> Result<(), Stop>;
+
+struct Deadline(Instant, TerminateFlag);
 
 impl Terminator for Deadline {
     fn terminated(&mut self) -> bool {
-        Instant::now() >= self.0
+        self.1.is_terminated() || in_time(self.0).is_err()
     }
 }
 
-pub(super) fn cadical(deadline: Instant) -> CaDiCal {
+fn in_time(deadline: Instant) -> Result<(), Stop> {
+    if Instant::now() < deadline { limit::allow(0) } else { Err(Stop::Timeout) }
+}
+
+pub(super) fn cadical(deadline: Instant, halt: TerminateFlag) -> CaDiCal {
     let mut solver = CaDiCal::new();
-    solver.connect_terminator(Deadline(deadline));
+    solver.connect_terminator(Deadline(deadline, halt));
     solver
 }
 
-pub(super) fn is_satisfiable(solver: &mut CaDiCal) -> Result<bool, Stop> {
-    match solver.solve() {
+pub(super) fn is_satisfiable(status: Status) -> Result<bool, Stop> {
+    match status {
         Status::SATISFIABLE => Ok(true),
         Status::UNSATISFIABLE => Ok(false),
-        Status::UNKNOWN => Err(Stop::Timeout),
+        Status::UNKNOWN => limit::allow(0).and(Err(Stop::Timeout)),
     }
 }
 
@@ -32,9 +54,30 @@ pub(super) fn values(solver: &mut CaDiCal, gates: &Gates, encoder: &Encoder) -> 
     gates.evaluate(|input| encoder.variable(input).is_some_and(|variable| solver.val(variable) > 0))
 }
 
+struct Movable(CaDiCal);
+
+// SAFETY: CaDiCaL keeps nothing in a thread's own storage, and its one callback, a `Deadline`, is `Send`.
+unsafe impl Send for Movable {}
+
+impl Movable {
+    /// Adds `clauses`, each of which ends in 0, and solves.
+    fn solve(&mut self, clauses: &[i32], halt: &TerminateFlag) -> Status {
+        for clause in clauses.split_inclusive(|literal| *literal == 0) {
+            if halt.is_terminated() {
+                return Status::UNKNOWN;
+            }
+            self.0.clause6(&clause[..clause.len() - 1]);
+        }
+        self.0.solve()
+    }
+}
+
+/// After an error it is of no further use.
 #[derive(Default)]
 pub(super) struct Sat {
-    solver: Option<CaDiCal>,
+    solver: Option<Movable>,
+    halt: TerminateFlag,
+    charge: Charge,
     encoder: Encoder,
     /// How many of the requirements the solver has.
     given: usize,
@@ -42,7 +85,12 @@ pub(super) struct Sat {
 
 impl Sat {
     /// Values that make all of `required` true. Each call's list extends the one before.
-    pub fn solve(&mut self, gates: &Gates, required: &[Lit]) -> Result<Option<Values>, Stop> {
+    pub fn solve(
+        &mut self,
+        gates: &Gates,
+        required: &[Lit],
+        watch: Watch<'_>,
+    ) -> Result<Option<Values>, Stop> {
         if required.contains(&Lit::FALSE) {
             return Ok(None);
         } else if self.solver.is_none()
@@ -50,9 +98,58 @@ impl Sat {
         {
             return Ok(cone.solve());
         }
-        let solver = self.solver.get_or_insert_with(|| cadical(gates.deadline()));
         let new = &required[std::mem::replace(&mut self.given, required.len())..];
-        self.encoder.require(gates, new, &mut |clause| solver.clause6(clause))?;
-        Ok(is_satisfiable(solver)?.then(|| values(solver, gates, &self.encoder)))
+        let (deadline, mut clauses) = (gates.deadline(), Vec::new());
+        self.encoder
+            .require(gates, new, &mut |clause| clauses.extend(clause.iter().chain([&0])))?;
+        self.charge.set(self.encoder.clause_count * BYTES_OF_A_CLAUSE);
+        limit::allow(0)?;
+        let fresh = || Movable(cadical(deadline, self.halt.clone()));
+        let (mut solver, mut status) = (self.solver.take().unwrap_or_else(fresh), Status::UNKNOWN);
+        if self.is_small() {
+            solver.0.limit("conflicts", FEW_CONFLICTS);
+            status = solver.solve(&std::mem::take(&mut clauses), &self.halt);
+        }
+        if status == Status::UNKNOWN {
+            (solver, status) = self.at_length(solver, clauses, deadline, watch)?;
+        }
+        let solver = &mut self.solver.insert(solver).0;
+        Ok(is_satisfiable(status)?.then(|| values(solver, gates, &self.encoder)))
+    }
+
+    fn is_small(&self) -> bool {
+        self.encoder.clause_count <= FEW_CLAUSES
+    }
+
+    fn at_length(
+        &self,
+        mut solver: Movable,
+        clauses: Vec<i32>,
+        deadline: Instant,
+        watch: Watch<'_>,
+    ) -> Result<(Movable, Status), Stop> {
+        let (halt, (sender, receiver)) = (self.halt.clone(), channel());
+        // The clauses come back, so that the thread that counted them frees them.
+        let work = move || {
+            let status = solver.solve(&clauses, &halt);
+            drop(sender.send((solver, status, clauses)));
+        };
+        thread::Builder::new().stack_size(STACK).spawn(work).map_err(|_| Stop::TooLarge)?;
+        loop {
+            match receiver.recv_timeout(PAUSE) {
+                Ok((solver, status, _)) => return Ok((solver, status)),
+                Err(RecvTimeoutError::Timeout) => in_time(deadline).and_then(|()| watch())?,
+                Err(_) => return Err(Stop::Failed("CaDiCaL gave no answer".into())),
+            }
+        }
+    }
+}
+
+impl Drop for Sat {
+    fn drop(&mut self) {
+        self.halt.terminate();
+        if let Some(solver) = self.solver.take().filter(|_| !self.is_small()) {
+            super::drop_aside(solver);
+        }
     }
 }

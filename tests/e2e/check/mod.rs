@@ -3,6 +3,7 @@
 mod alive;
 mod cases;
 mod files;
+mod limits;
 mod loops;
 mod pairing;
 mod passes;

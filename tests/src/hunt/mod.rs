@@ -24,7 +24,7 @@ use crate::oracle::{MOST_TURNS, is_closed};
 use answer::Checker;
 use case::Case;
 use fastrand::Rng;
-use irlaw_checker::refine::{Options, STACK_BYTES, is_unchanged};
+use irlaw_checker::refine::{Options, is_unchanged};
 use irlaw_spec::layout::{Padding, PaddingAt};
 use std::collections::BTreeMap;
 use std::io;
@@ -79,8 +79,9 @@ pub struct Args {
 /// Runs `work` on a stack that is deep enough for a check.
 fn on_deep_stack<T: Send>(work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
     std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+        let thread = std::thread::Builder::new()
+            .stack_size(irlaw_smt::limit::stack_bytes())
+            .spawn_scoped(scope, work)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -8,14 +8,22 @@ use crate::refine::search::{share_of_time, until};
 use crate::refine::setup::Variant;
 use crate::refine::{Pair, Reading, Reason, Verdict, additions, reduction, setup, signature};
 use irlaw_ir::Flags;
+use irlaw_smt::solver::Stop;
 use irlaw_spec::call::details;
 use irlaw_spec::environment::Detail;
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use crate::refine::kernel::Tools;
 
 fn is_open(verdict: &Verdict) -> bool {
     matches!(verdict, Verdict::Unknown(_) | Verdict::Unsupported { .. })
+}
+
+/// If `verdict` ran out of a share of the time, and nothing else has used the rest, `again` gets it.
+fn with_time_left(verdict: Verdict, tools: &Tools, again: impl FnOnce() -> Verdict) -> Verdict {
+    let is_cut_short = matches!(verdict, Verdict::Unknown(Reason::Stopped(Stop::Timeout)));
+    if is_cut_short && Instant::now() < tools.deadline.get() { again() } else { verdict }
 }
 
 /// The verdict of `decide` on the pair with its float reductions in integers, if that is a proof for
@@ -52,8 +60,9 @@ pub fn with_callees(pair: Pair, tools: &Tools, decide: impl Fn(Pair) -> Verdict)
     if !is_open(&first) {
         return first;
     }
+    let first = || with_time_left(first, tools, || decide(pair));
     match decide(enter::in_pair(pair, &entered)) {
-        Verdict::Refuted(_) if !entered[0].are_plain => first,
+        Verdict::Refuted(_) if !entered[0].are_plain => first(),
         Verdict::Refuted(mut found) => {
             let sites = entered.iter().zip(["src", "tgt"]).filter(|it| !it.0.sites.is_empty());
             let setting = |(it, side): (&Entered, _)| {
@@ -75,7 +84,7 @@ pub fn with_callees(pair: Pair, tools: &Tools, decide: impl Fn(Pair) -> Verdict)
             verdict.resting_on(Reading::CalleeBody)
         }
         timeout @ Verdict::Unknown(Reason::Stopped(_)) => timeout,
-        _ => first,
+        _ => first(),
     }
 }
 
@@ -104,7 +113,11 @@ impl Check<'_> {
                 };
             }
         }
-        verdict
+        with_time_left(verdict, self.tools, || {
+            self.detail.take();
+            self.coverage.take();
+            self.all_cases()
+        })
     }
 
     /// A refutation that no fast-math flag can excuse.

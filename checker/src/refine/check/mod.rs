@@ -12,6 +12,7 @@ use super::replay::{Inputs, Replay};
 use super::search::{self, Coverage, Extent, Finding, Witness, trips};
 use super::setup::Variant;
 use super::{Blocks, Options, Outcome, Pair, Reason, Verdict, unsupported};
+use irlaw_smt::limit;
 use irlaw_smt::solver::{Query, Solver, Stop};
 use irlaw_spec::environment::Detail;
 use std::cell::{Cell, RefCell};
@@ -19,8 +20,7 @@ use std::time::Instant;
 
 /// Checks whether the target refines the source, under one byte order and one padding policy.
 pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cache) -> Outcome {
-    let [src, tgt] = [pair.src, pair.tgt].map(|it| with_single_entries(it.function));
-    let (pair, solver) = (pair.with_functions([src.as_ref(), tgt.as_ref()]), RefCell::new(solver));
+    let solver = RefCell::new(solver);
     let solve = |query: Query, deadline| solver.borrow_mut().solve(query, deadline);
     let tools = Tools::new(&solve, cache, Instant::now() + options.timeout);
     let (used_endian, used_padding) = (Cell::new(false), Cell::new(false));
@@ -30,10 +30,13 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
         let check = Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail, is_second_look };
         check.in_lockstep().unwrap_or_else(|| if std::env::var_os("ONLY").is_some() { Verdict::Unknown(Reason::Bug(tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()))) } else { check.in_more_and_more_detail() }) //TRACE
     };
+    let verdict = limit::within(tools.deadline.get(), options.room, || {
+        let [src, tgt] = [pair.src, pair.tgt].map(|it| with_single_entries(it.function));
+        let pair = pair.with_functions([src.as_ref(), tgt.as_ref()]);
+        detail::with_reductions(pair, &tools, |it| detail::with_callees(it, &tools, decide))
+    });
     Outcome {
-        verdict: options.room.enter(|| {
-            detail::with_reductions(pair, &tools, |it| detail::with_callees(it, &tools, decide))
-        }),
+        verdict: verdict.unwrap_or_else(|stop| Verdict::Unknown(stop.into())),
         depends_on_endian: used_endian.get(),
         depends_on_padding: used_padding.get(),
         stats: tools.stats.take(),

@@ -255,8 +255,8 @@ impl Replay<'_> {
             self.pair,
             trace_length(self.setup, self.pair.src).min(trace_length(self.setup, self.pair.tgt)),
         );
-        // A replay may run on past the deadline, since a counterexample is worth more than `unknown`.
-        let deadline = Instant::now() + self.options.timeout;
+        // A replay gets all the time there is, since a counterexample is worth more than `unknown`.
+        let deadline = irlaw_smt::limit::at_the_latest(Instant::now() + self.options.timeout);
         let world = Concrete::new(given, deadline);
         let out_of_time =
             || (Instant::now() >= deadline).then_some(Verdict::Unknown(Reason::ReplayOutOfTime));

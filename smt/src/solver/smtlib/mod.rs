@@ -167,6 +167,10 @@ impl Writer {
     fn logic(&self) -> String {
         let part = |present: bool, part: &'static str| if present { part } else { "" };
         let (free, functions) = (self.binders.is_empty(), self.has_functions);
+        if self.has_floats && (functions || !free) {
+            // Some releases of Z3 know no other name for these.
+            return "ALL".into();
+        }
         [part(free, "QF_"), part(functions, "UF"), "BV", part(self.has_floats, "FP")].concat()
     }
 

@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::samples::{FORMATS, float_input, float_operations, operations};
-use crate::solver::Stop;
 use crate::solver::external::External;
+use crate::solver::{Stop, choice};
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 /// Each case's result can be right, and cannot be wrong. If `pinned`, its operands are variables
@@ -38,11 +39,24 @@ fn knows_bit_vectors(solver: &mut dyn Solver) {
     cases.chunks(200).for_each(|cases| gives_concrete_results(solver, cases, true));
 }
 
-fn knows_floats(solver: &mut dyn Solver, formats: &[Format], count: usize, pinned: bool) {
+/// The operations on `format` that give no format but one of `formats`.
+fn operations_among(formats: &[Format], format: Format) -> Vec<(FloatOp, Vec<u32>)> {
+    let mut all = float_operations(format);
+    all.retain(|(op, _)| !matches!(op, FloatOp::Convert(to) if !formats.contains(to)));
+    all
+}
+
+fn knows_floats(
+    solver: &mut dyn Solver,
+    operands: &[Format],
+    formats: &[Format],
+    count: usize,
+    pinned: bool,
+) {
     let mut rng = Rng::with_seed(7);
-    for &format in formats {
+    for &format in operands {
         let mut cases = Vec::new();
-        for (op, widths) in float_operations(format) {
+        for (op, widths) in operations_among(formats, format) {
             let mut input = || float_input(&mut rng, op, format, &widths);
             cases.extend((0..count).map(|_| (Op::Float(op, format), input())));
         }
@@ -50,14 +64,14 @@ fn knows_floats(solver: &mut dyn Solver, formats: &[Format], count: usize, pinne
     }
 }
 
-/// Each operation on subnormal operands, and on normal ones beside them. The operands are fixed
+/// Each operation on subnormal `half` operands, and on normal ones beside them. The operands are fixed
 /// through their Gray codes, so that a solver's circuits decide, and not its constant folder.
-fn knows_subnormals(solver: &mut dyn Solver, format: Format, count: usize) {
-    let mut rng = Rng::with_seed(8);
+fn knows_subnormals(solver: &mut dyn Solver, formats: &[Format], count: usize) {
+    let (format, mut rng) = (Format::Half, Rng::with_seed(8));
     let gray = |x: Term| Term::raw(Op::Xor, &[x, Term::raw(Op::LShr, &[x, x.like(1)])]);
     let exponent = BitVec::ones(format.exponent()).zext(format.width());
     let exponent = exponent.shl(&exponent.like(format.fraction().into()));
-    for (op, widths) in float_operations(format) {
+    for (op, widths) in operations_among(formats, format) {
         let mut cases = Vec::from_iter((0..count).map(|round| {
             let mut input = Vec::from_iter(widths.iter().map(|it| BitVec::new(*it, rng.u128(..))));
             // The bits of the round say which operands lose their exponent.
@@ -68,7 +82,7 @@ fn knows_subnormals(solver: &mut dyn Solver, format: Format, count: usize) {
             }
             input
         }));
-        if (op, format) == (FloatOp::Rem, Format::Half) {
+        if op == FloatOp::Rem {
             cases.push(vec![BitVec::new(16, 0x7837), BitVec::new(16, 0x0387)]);
         }
         let (op, operands) = (Op::Float(op, format), variables(&widths));
@@ -120,7 +134,7 @@ fn knows_encodings(solver: &mut dyn Solver) {
     assert!(is_sat(solver, Query::new(&[equal(wide, Term::ones(130))])));
 }
 
-/// Each mix of functions, floats and a quantifier has a name of its own.
+/// Each mix of functions, floats and a quantifier must be in a logic that the solver takes.
 fn knows_every_logic(solver: &mut dyn Solver) {
     let [x, y] = variables(&[16, 16])[..] else { unreachable!() };
     for word in [x, Term::function(Symbol(2), &[x], 16)] {
@@ -147,10 +161,14 @@ fn takes_deep_terms(solver: &mut dyn Solver, depth: usize) {
 }
 
 fn conforms(solver: &mut dyn Solver) {
+    conforms_on(solver, &FORMATS);
+}
+
+fn conforms_on(solver: &mut dyn Solver, formats: &[Format]) {
     knows_bit_vectors(solver);
     // cvc5 would build each circuit before it saw that a variable is fixed.
-    knows_floats(solver, &FORMATS, 8, false);
-    knows_subnormals(solver, Format::Half, 4);
+    knows_floats(solver, formats, formats, 8, false);
+    knows_subnormals(solver, formats, 4);
     agrees_with_enumeration(solver, 40);
     knows_quantifiers(solver);
     knows_encodings(solver);
@@ -159,15 +177,31 @@ fn conforms(solver: &mut dyn Solver) {
     takes_deep_terms(solver, 2000);
 }
 
-fn on_path(backend: Backend) -> External {
-    External::on_path(backend, &std::env::var_os("PATH").unwrap()).unwrap()
+/// One program, from a PATH of its own.
+struct OnPath(Backend, OsString);
+
+impl Solver for OnPath {
+    fn solve(&mut self, query: Query<'_>, deadline: Instant) -> Answer {
+        choice::solve(self.0, &|| External::on_path(self.0, &self.1), query, deadline)
+    }
+}
+
+fn on_path(backend: Backend) -> OnPath {
+    OnPath(backend, std::env::var_os("PATH").unwrap())
+}
+
+/// What `scripts/install-solvers` has put under this name.
+fn installed(backend: Backend, name: &str) -> OnPath {
+    let folder = format!("{}/../target/solvers/{name}/bin", env!("CARGO_MANIFEST_DIR"));
+    assert!(std::path::Path::new(&folder).is_dir(), "no {name}: run scripts/install-solvers");
+    OnPath(backend, folder.into())
 }
 
 #[test]
 fn embedded_solver() {
     let solver = &mut Backend::Sat;
     knows_bit_vectors(solver);
-    knows_floats(solver, &FORMATS[..2], 2, true);
+    knows_floats(solver, &FORMATS[..2], &FORMATS, 2, true);
     agrees_with_enumeration(solver, 2000);
     stops_at_the_deadline(solver);
     takes_deep_terms(solver, 200_000);
@@ -191,4 +225,25 @@ fn z3_on_path() {
 #[ignore = "needs cvc5"]
 fn cvc5_on_path() {
     conforms(&mut on_path(Backend::Cvc5));
+}
+
+#[test]
+#[ignore = "needs scripts/install-solvers"]
+fn the_oldest_z3() {
+    conforms(&mut installed(Backend::Z3, "z3-oldest"));
+    knows_quantified_floats(&mut installed(Backend::Z3, "z3-oldest"));
+}
+
+#[test]
+#[ignore = "needs scripts/install-solvers"]
+fn the_newest_z3() {
+    conforms(&mut installed(Backend::Z3, "z3-newest"));
+    knows_quantified_floats(&mut installed(Backend::Z3, "z3-newest"));
+}
+
+#[test]
+#[ignore = "needs scripts/install-solvers"]
+fn bitwuzla() {
+    let formats = Vec::from_iter(FORMATS.into_iter().filter(|it| *it != Format::BFloat));
+    conforms_on(&mut installed(Backend::Bitwuzla, "bitwuzla"), &formats);
 }

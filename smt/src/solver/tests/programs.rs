@@ -8,16 +8,30 @@ use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+/// A folder that holds only these programs, each with its name and what it runs.
+fn fakes(programs: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, body) in programs {
+        let file = folder.path().join(name);
+        // Another test's fork could inherit our handle on the file, and a file that is open for
+        // writing cannot run. So a child writes it.
+        let script = format!("#!/bin/sh\n{body}\n");
+        crate::process::run("tee", &[&file], script.as_bytes(), never()).unwrap();
+        std::fs::set_permissions(&file, std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    folder
+}
+
 /// Answers `query` with a PATH that holds only a program `name`, which runs `body`.
 fn with_fake(name: &str, body: &str, backend: Backend, query: Query<'_>, until: Instant) -> Answer {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join(name);
-    // Another test's fork could inherit our handle on the file, and a file that is open for
-    // writing cannot run. So a child writes it.
-    let script = format!("#!/bin/sh\n{body}\n");
-    crate::process::run("tee", &[&file], script.as_bytes(), never()).unwrap();
-    std::fs::set_permissions(&file, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let folder = fakes(&[(name, body)]);
     choice::solve(backend, &|| External::on_path(backend, folder.path().as_os_str()), query, until)
+}
+
+fn race(programs: &[(&str, &str)], query: Query<'_>) -> Answer {
+    let folder = fakes(programs);
+    let find = || External::on_path(Backend::Auto, folder.path().as_os_str());
+    choice::solve(Backend::Auto, &find, query, never())
 }
 
 /// Asks for a byte that is 5.
@@ -83,6 +97,48 @@ fn auto_hands_over_what_it_cannot_decide() {
     let too_large = [equal(float(FloatOp::Rem, Format::Quad, &[x, y]), Term::int(128, 3))];
     assert_eq!(auto("z3", Query::new(&too_large)), Answer::Unsat);
     assert!(matches!(Backend::Sat.solve(quantified, never()), Answer::Unknown(Stop::Missing(_))));
+}
+
+const CRASH: &str = "kill -s SEGV $$";
+const HANG: &str = "exec sleep 3000";
+const UNSAT: &str = "echo unsat";
+
+#[test]
+fn the_first_answer_wins_a_race_whatever_the_others_do() {
+    let (hard, bad_model) = (hard_query(), "echo sat; echo '((s0 (_ bv1 100)) (s1 (_ bv1 100)))'");
+    let quantified = Query { assertions: &hard, for_all: &variables(&[100]) };
+    for programs in [
+        &[("z3", UNSAT)][..],
+        &[("z3", HANG), ("bitwuzla", UNSAT)],
+        &[("z3", bad_model), ("bitwuzla", UNSAT), ("cvc5", CRASH)],
+        &[("z3", CRASH), ("bitwuzla", "echo unknown"), ("cvc5", UNSAT)],
+    ] {
+        assert_eq!(race(programs, Query::new(&hard)), Answer::Unsat, "{programs:?}");
+        assert_eq!(race(programs, quantified), Answer::Unsat, "{programs:?}");
+    }
+    let lost = race(&[("z3", CRASH), ("cvc5", "echo unknown")], quantified);
+    assert!(
+        matches!(&lost, Answer::Unknown(Stop::Failed(it)) if it.contains("z3 died")),
+        "{lost:?}"
+    );
+}
+
+#[test]
+fn the_embedded_solver_goes_on_beside_its_rivals() {
+    // No two numbers of 14 bits have this prime as their product.
+    let factors = variables(&[14, 14]).into_iter();
+    let wide = Vec::from_iter(factors.map(|x| Term::raw(Op::Concat, &[x, Term::zero(14)])));
+    let query = [equal(Term::raw(Op::Mul, &wide), Term::int(28, 67_108_859))];
+    assert_eq!(race(&[("z3", CRASH), ("bitwuzla", HANG)], Query::new(&query)), Answer::Unsat);
+}
+
+#[test]
+fn an_easy_query_looks_for_no_other_solver() {
+    for (query, expected) in small_queries(40) {
+        let find = || panic!("a solver was looked for");
+        let answer = choice::solve(Backend::Auto, &find, Query::new(&query), never());
+        assert_eq!(matches!(answer, Answer::Sat(_)), expected);
+    }
 }
 
 /// Runs itself as a second process, which starts a program with a child and is then killed. That

@@ -38,7 +38,8 @@ const fn returning<B>(row: Row<B>) -> Row<B> {
 impl<B: Bits> Row<B> {
     pub fn named(name: &str) -> Option<&'static Row<B>> {
         // Older versions of macOS have a suffix on some.
-        Self::ALL.iter().find(|row| row.name == name.trim_end_matches("$UNIX2003"))
+        let name = name.strip_suffix("$UNIX2003").unwrap_or(name);
+        Self::ALL.iter().find(|row| row.name == name)
     }
 
     #[rustfmt::skip]
