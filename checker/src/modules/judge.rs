@@ -76,6 +76,8 @@ impl Brief {
 pub struct Judgement {
     pub endian: Endian,
     pub verdict: Verdict,
+    /// See [`Outcome::advice`].
+    pub advice: Option<String>,
     /// The direction that `verdict` speaks of. In reverse, its source is the pair's target.
     pub direction: Direction,
     /// The other byte order, if the pair holds and that order refutes it.
@@ -121,6 +123,7 @@ impl<'a> Judge<'a> {
                 refuted_in: self.refuting_order(pair, endian, &outcome),
                 opposed_by: self.opposing_policies(pair, endian, &outcome),
                 verdict: outcome.verdict,
+                advice: outcome.advice,
             };
         decided.into_iter().map(judgement).collect()
     }
@@ -163,6 +166,7 @@ impl<'a> Judge<'a> {
             verdict: Verdict::Unknown(reason),
             depends_on_endian: false,
             depends_on_padding: false,
+            advice: None,
             stats: Stats::default(),
         });
         self.time = self.time.saturating_sub(start.elapsed());

@@ -14,6 +14,8 @@ pub struct Outcome {
     /// Whether the other byte order, or another padding policy, could give another verdict.
     pub depends_on_endian: bool,
     pub depends_on_padding: bool,
+    /// If the verdict is `unknown`: which goal is open and what may help, where that is known.
+    pub advice: Option<String>,
     pub stats: Stats,
 }
 

@@ -65,7 +65,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn of(job: &'a Job, judgement: Judgement) -> Self {
-        let Judgement { endian, verdict, direction, refuted_in, opposed_by } = judgement;
+        let Judgement { endian, verdict, advice, direction, refuted_in, opposed_by } = judgement;
         let warnings = Vec::from_iter(refuted_in.map(|other| {
             let (own, other) = (endian.name(), other.name());
             format!("this holds on {own}-endian targets only; `--endian {other}` refutes it")
@@ -80,6 +80,7 @@ impl<'a> Finding<'a> {
             finding.verdict = unjudged(job.pair(), what);
         }
         finding.unjudged = needs_callee.then_some(Unjudged::Interprocedural);
+        finding.notes.extend(advice.filter(|_| !needs_callee));
         finding.notes.extend(padding_note(&opposed_by));
         finding
             .notes

@@ -100,13 +100,13 @@ impl<'a> SmallCone<'a> {
                     Gate::Majority(_) | Gate::Input => each_word([a, b, c], |a, b, c| a & b | c & (a | b)),
                 };
             }
-            for word in 0..WORDS {
-                let hits = required.iter().fold(u64::MAX, |hits, (at, flip)| hits & (blocks[*at][word] ^ flip));
-                if hits != 0 {
-                    let value = |at: &usize| blocks[*at][word] >> hits.trailing_zeros() & 1 == 1;
-                    return Some(self.gates.evaluate(|input| places.get(&input.node()).is_some_and(value)));
-                }
+            let both = |hits: Block, (at, flip): &(usize, u64)| std::array::from_fn(|word| hits[word] & (blocks[*at][word] ^ flip));
+            let hits = required.iter().fold([u64::MAX; WORDS], both);
+            if let Some(word) = hits.iter().position(|it| *it != 0) {
+                let value = |at: &usize| blocks[*at][word] >> hits[word].trailing_zeros() & 1 == 1;
+                return Some(self.gates.evaluate(|input| places.get(&input.node()).is_some_and(value)));
             }
+            crate::limit::spend(steps.len());
         }
         None
     }

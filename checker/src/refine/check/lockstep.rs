@@ -57,6 +57,8 @@ impl Check<'_> {
     pub(super) fn in_lockstep(&self) -> Option<Verdict> {
         let has_loops = has_loop(self.pair.src) || has_loop(self.pair.tgt);
         let is_allowed = self.options.finds_own_way() || !has_loops && !self.options.only_unrolls;
+        if std::env::var_os("NOLOCK").is_some() { return None; } //TRACE
+        if std::env::var_os("LOCK").is_some() {} else //TRACE
         if !is_allowed || !is_promising(self.pair) {
             return None;
         }
@@ -72,6 +74,7 @@ impl Check<'_> {
             if let Ok(Finding::Holds(holds, _)) = found { Some(holds) } else { None }
         };
         let walk = until(self.tools, deadline, || cases.in_lockstep(&prover, &|| Instant::now() >= deadline));
+        self.tools.open_goal.take();
         if let Err(obstacle) = walk {
             self.tools.stats.borrow_mut().inductions.push(self.in_words(obstacle));
             // A formula of a long function may never be done, where a few runs show the fault.
@@ -80,6 +83,7 @@ impl Check<'_> {
             return trials.flatten().filter(|it| matches!(it, Verdict::Refuted(_)));
         }
         let proof = cases.finish(false, Blocks::default()).ok().filter(|it| matches!(it, Verdict::Proved(_)))?;
+        if std::env::var_os("LOCK").is_some() { return Some(proof); } //TRACE
         if has_large_value(self.pair) {
             return Some(proof);
         }

@@ -28,15 +28,18 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
         let (repeats_calls, coverage, detail, is_second_look) = Default::default();
         let (tools, used_endian, used_padding) = (&tools, &used_endian, &used_padding);
         let check = Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail, is_second_look };
-        check.in_lockstep().unwrap_or_else(|| if std::env::var_os("ONLY").is_some() { Verdict::Unknown(Reason::Bug(tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()))) } else { check.in_more_and_more_detail() }) //TRACE
+        check.in_lockstep().unwrap_or_else(|| if std::env::var_os("LOCK").is_some() { Verdict::Unknown(Reason::Bug(tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()))) } else { check.in_more_and_more_detail() }) //TRACE
     };
     let verdict = limit::within(tools.deadline.get(), options.room, || {
         let [src, tgt] = [pair.src, pair.tgt].map(|it| with_single_entries(it.function));
         let pair = pair.with_functions([src.as_ref(), tgt.as_ref()]);
         detail::with_reductions(pair, &tools, |it| detail::with_callees(it, &tools, decide))
     });
+    let verdict = verdict.unwrap_or_else(|stop| Verdict::Unknown(stop.into()));
+    let is_stopped = matches!(verdict, Verdict::Unknown(Reason::Stopped(Stop::Timeout)));
     Outcome {
-        verdict: verdict.unwrap_or_else(|stop| Verdict::Unknown(stop.into())),
+        verdict,
+        advice: tools.open_goal.take().filter(|_| is_stopped).map(|it| it.to_string()),
         depends_on_endian: used_endian.get(),
         depends_on_padding: used_padding.get(),
         stats: tools.stats.take(),

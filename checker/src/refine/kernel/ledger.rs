@@ -1,7 +1,7 @@
 //! Hypotheses, and the conditions that have been shown to be impossible under them.
 
 use super::shape::{Draft, ShapeId, Shapes};
-use super::{Question, Refusal, View, objects, require};
+use super::{Question, Refusal, View, objects, require, substitution};
 use crate::refine::world::Meaning;
 use irlaw_smt::solver::Answer;
 use irlaw_smt::{Arithmetic, Bits, Bool, Facts, Rewriter, Term, conjuncts, post_order};
@@ -134,6 +134,12 @@ impl<'q> Ledger<'q> {
         }
     }
 
+    /// Closes `condition`, if each of its [`cases_of`] is closed.
+    pub fn close_by_cases(&self, condition: Term, flags: &[Term]) {
+        let steps: Option<Vec<Step>> = cases_of(condition, flags).map(|it| self.step(it)).collect();
+        steps.into_iter().flatten().max().into_iter().for_each(|step| self.close(condition, step));
+    }
+
     /// Notes the shape of `condition`, with the hypotheses that `select` gives for its leaves. If
     /// there are at least `many`, they are first simplified by what the condition says.
     pub fn shape(
@@ -189,6 +195,16 @@ impl<'q> Ledger<'q> {
         }
         Ok(())
     }
+}
+
+/// `condition` where none of the `flags` holds, and then where each is the first that does.
+pub fn cases_of(condition: Term, flags: &[Term]) -> impl Iterator<Item = Term> {
+    (0..=flags.len()).rev().map(move |first| {
+        let known = &flags[..flags.len().min(first + 1)];
+        let values = Vec::from_iter((0..known.len()).map(|at| Term::int(1, (at == first).into())));
+        let literals = known.iter().zip(&values).map(|(flag, value)| flag.equals(value).bits());
+        all(literals.chain([substitution(known, &values).rewrite(condition)]))
+    })
 }
 
 pub fn any(conditions: impl IntoIterator<Item = Term>) -> Term {

@@ -32,7 +32,7 @@ mod view;
 
 pub use cases::{Bounded, Case, Cases, Holds, Proved};
 pub use claim::{Claim, ClaimId, Uses};
-pub use ledger::{Ledger, Step, all, any};
+pub use ledger::{Ledger, Step, all, any, cases_of};
 pub use placement::{Placement, most_spare_layouts};
 pub use problem::{Obligation, Plan, Problem};
 pub use proof::Proof;

@@ -2,6 +2,7 @@
 
 use super::Cache;
 use crate::refine::encode::Encoding;
+use crate::refine::search::OpenGoal;
 use crate::refine::setup::Setup;
 use crate::refine::world::{Meaning, Symbolic};
 use crate::refine::{Side, Stats};
@@ -17,6 +18,8 @@ pub struct Tools<'t> {
     pub(super) cache: &'t Cache,
     pub deadline: Cell<Instant>,
     pub stats: RefCell<Stats>,
+    /// The goal that a solver is at, or has given up on.
+    pub open_goal: Cell<Option<OpenGoal>>,
 }
 
 impl<'t> Tools<'t> {
@@ -25,7 +28,7 @@ impl<'t> Tools<'t> {
         cache: &'t Cache,
         deadline: Instant,
     ) -> Self {
-        Tools { solver, cache, deadline: Cell::new(deadline), stats: RefCell::default() }
+        Tools { solver, cache, deadline: Cell::new(deadline), stats: RefCell::default(), open_goal: Cell::default() }
     }
 
     /// The same solver, with a time and counts of its own.
@@ -40,7 +43,6 @@ impl<'t> Tools<'t> {
             return Answer::Unknown(Stop::Timeout);
         }
         let answer = (self.solver)(Query { assertions, for_all }, self.deadline.get());
-        if std::env::var_os("TRACE").is_some() { eprintln!("ask {} terms, forall {}: {} in {:?}", irlaw_smt::post_order(assertions).len(), for_all.len(), match &answer { Answer::Sat(_) => "sat".into(), it => format!("{it:?}") }, started.elapsed()); if std::env::var("TRACE").unwrap()=="2" && matches!(answer, Answer::Unknown(_)) { for a in assertions.iter().take(12) { eprintln!("   {a:.9?}"); } } } //TRACE
         let mut stats = self.stats.borrow_mut();
         stats.solver_calls += 1;
         stats.solving += started.elapsed();

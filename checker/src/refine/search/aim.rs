@@ -1,6 +1,6 @@
 //! What each part of the source's value would have to be, for the whole to be the target's.
 
-use crate::refine::kernel::{Mark, Question};
+use crate::refine::kernel::{Mark, Question, substitution};
 use irlaw_smt::{Bits, FloatOp, Format, Op, Term};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 const MOST: usize = 256;
 
 /// The wanted value of each part of `src` that has a choice, and that only steps which can be undone
-/// part from the top.
-pub fn aims(question: &Question, src: Term, wanted: Term) -> FxHashMap<Term, Term> {
+/// part from the top. Of several operands with choices, the one at the index `way` gives the value, and
+/// the others are to be neutral.
+pub fn aims(question: &Question, src: Term, wanted: Term, way: usize) -> FxHashMap<Term, Term> {
     let has_choice = |term: &Term| question.has(*term, Mark::SourceChoice);
     // For each term, values for rows of its bits, by their lowest.
     let mut open: BTreeMap<Term, BTreeMap<u32, Term>> = BTreeMap::new();
@@ -35,17 +36,41 @@ pub fn aims(question: &Question, src: Term, wanted: Term) -> FxHashMap<Term, Ter
                     low += part.width();
                 }
             }
-            Some(op @ (Op::Xor | Op::Add)) => {
+            Some(op @ (Op::Xor | Op::Add | Op::Mul | Op::And | Op::Or)) => {
                 let (free, fixed): (Vec<Term>, Vec<Term>) = args.into_iter().partition(has_choice);
-                let undo = |value: Term, it: &Term| if op == Op::Xor { value.xor(it) } else { value.sub(it) };
-                if let [only] = free[..] {
-                    aim(only, 0, fixed.iter().fold(wanted, undo));
+                let value = match op {
+                    Op::Xor => fixed.iter().fold(wanted, |value, it| value.xor(it)),
+                    Op::Add => fixed.iter().fold(wanted, |value, it| value.sub(it)),
+                    _ => wanted,
+                };
+                let neutral = if op == Op::And { Term::ones(term.width()) } else { term.like((op == Op::Mul).into()) };
+                let main = way % free.len().max(1);
+                for (at, part) in free.iter().enumerate() {
+                    // A part that cannot be steered is taken where its choices are zero.
+                    let others = free.iter().filter(|it| op == Op::Add && *it != part).map(|it| at_zero(question, *it));
+                    match at == main {
+                        true => aim(*part, 0, others.fold(value, |value, it| value.sub(&it))),
+                        false if op != Op::Add => aim(*part, 0, neutral),
+                        false => {}
+                    }
                 }
+            }
+            Some(Op::Float(FloatOp::WithNan | FloatOp::Identity, _)) => aim(args[0], 0, wanted),
+            Some(Op::Float(FloatOp::Neg, _)) => aim(args[0], 0, wanted.xor(&Term::signed_min(term.width()))),
+            Some(Op::Float(op @ (FloatOp::Add | FloatOp::Mul | FloatOp::Div), format)) if args.iter().all(has_choice) => {
+                let one = Term::apply(Op::Float(FloatOp::FromInt { signed: false }, format), &[Term::ones(1)]);
+                aim(args[0], 0, wanted);
+                aim(args[1], 0, if op == FloatOp::Add { Term::signed_min(term.width()) } else { one });
             }
             _ => {}
         }
     }
     aims
+}
+
+fn at_zero(question: &Question, term: Term) -> Term {
+    let choices = question.source_choices(&[term]);
+    substitution(&choices, &Vec::from_iter(choices.iter().map(|it| it.like(0)))).rewrite(term)
 }
 
 /// The rows as one value, with zeros between them.

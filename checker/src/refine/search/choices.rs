@@ -3,25 +3,16 @@
 
 use super::premises::Notes;
 use super::sample::Sampler;
-use super::{Witness, draws, generalize, solve, uses};
+use super::{Witness, draws, generalize, solve, splitting, uses};
 use crate::refine::Reason;
 use crate::refine::kernel::{Claim, ClaimId, Mark, Proof, Question, Uses, all, substitution};
-use crate::refine::world::Meaning;
-use irlaw_spec::world::{Input, Part};
 use irlaw_smt::solver::{Answer, Stop};
 use irlaw_smt::{BitVec, Bits, Bool, Model, Term, conjuncts, post_order};
 
 /// How many guesses are made before a solver gets the quantifier.
 const MOST_GUESSES: usize = 40;
+/// In so many rounds, an instance is first looked for among those that follow from the draws alone.
 const MOST_UNIFORM: usize = 8;
-
-/// The condition on inputs that are not undef, if it has others.
-fn without_undef(question: &Question, condition: Term) -> Option<Term> {
-    let is_flag = |it: &Term| matches!(question.world.meaning_of(*it), Some(Meaning::Input(Input::Argument { part: Part::Undef, .. })));
-    let flags = Vec::from_iter(post_order(&[condition]).into_iter().filter(is_flag));
-    let plain = substitution(&flags, &vec![Term::zero(1); flags.len()]).rewrite(condition);
-    (!flags.is_empty()).then(|| all(flags.iter().map(Term::not).chain([plain])))
-}
 
 /// Finds out whether the obligations `seeds` really fail, given a model on which one does under the
 /// guess. If not, they and those tied to them are closed.
@@ -52,9 +43,10 @@ pub fn guess_anew(
     let (mut candidates, mut is_first) = (None, true);
     for round in 1.. {
         let (claim, premises) = (proof.claim(id), notes.on(proof.ledger()));
-        if let Some(values) = draws::uniform_match(proof.problem(), claim, &model).filter(|_| !claim.meets_probe && round <= MOST_UNIFORM) {
+        let is_early = !claim.meets_probe && round <= MOST_UNIFORM;
+        if let Some(values) = is_early.then(|| draws::instance_for(proof, claim, &model)).flatten() {
             proof.instantiate(id, values)?;
-            let Some(next) = solve::find(notes.on(proof.ledger()), proof.claim(id).condition)? else { break };
+            let Some(next) = splitting::find(notes.on(proof.ledger()), proof.claim(id).condition, false)? else { break };
             model = next;
             continue;
         }
@@ -70,13 +62,7 @@ pub fn guess_anew(
             let guess =
                 generalize::generalize(proof.problem(), claim, values, candidates, completed);
             proof.instantiate(id, guess)?;
-            let (premises, condition) = (notes.on(proof.ledger()), proof.claim(id).condition);
-            // Undef inputs give the source many more ways to match, so a fault shows sooner without them.
-            let plain = std::mem::take(&mut is_first).then(|| without_undef(premises.question, condition)).flatten();
-            match plain.map(|it| solve::find(premises, it)).transpose()?.flatten() {
-                None => solve::find(premises, condition)?,
-                model => model,
-            }
+            splitting::find(notes.on(proof.ledger()), proof.claim(id).condition, std::mem::take(&mut is_first))?
         } else if round == MOST_GUESSES + 1 {
             let assumed = [&premises.axioms(claim.condition), premises.hypotheses()].concat();
             match proof.solve_for_all(id, &assumed)? {

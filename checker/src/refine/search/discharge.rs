@@ -1,7 +1,7 @@
 //! The obligations that simplifying left open.
 
 use super::premises::Notes;
-use super::{Skeletons, Witness, choices, payloads, share_of_time, solve, testing, until};
+use super::{OpenGoal, Skeletons, Witness, choices, payloads, share_of_time, solve, testing, until};
 use crate::refine::kernel::{Proof, ShapeId, any};
 use crate::refine::{Fault, Reason};
 use irlaw_smt::solver::Stop;
@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 const NAN_SHARE: u32 = 64;
 /// But they get this long, if the time allows.
 const NAN_TIME: Duration = Duration::from_millis(400);
+
+/// Of more tasks, none is named if time runs out. Their number is then the cause.
+const MOST_ADVISED: usize = 64;
 
 /// Obligations that are looked at as one.
 struct Task {
@@ -105,6 +108,9 @@ fn test_and_solve(
                 true => *nan_deadline.get_or_insert_with(|| share_of_time(tools, NAN_SHARE).max(tools.deadline.get().min(Instant::now() + NAN_TIME))),
                 false => tools.deadline.get(),
             };
+            if stuck.is_none() && (solving || !task.is_only_nan) && tasks.len() <= MOST_ADVISED {
+                tools.open_goal.set(Some(OpenGoal::of(proof.ledger().question, &proof.obligations()[task.members[0]])));
+            }
             match until(tools, deadline, || attempt(proof, notes, task, solving)) {
                 Ok(None) => {}
                 Ok(witness) => {
@@ -118,6 +124,9 @@ fn test_and_solve(
                 Err(reason) => stuck = stuck.or(Some(reason)),
             }
         }
+    }
+    if stuck.is_none() {
+        tools.open_goal.take();
     }
     stuck.map_or(Ok(None), Err)
 }

@@ -1,9 +1,10 @@
 //! Which of the target's draws of an undef input each of the source's should follow. Where the two
 //! sides use the input in other ways, structure does not tell, so the pairings are tried on test inputs.
 
+use super::{aim, splitting};
 use super::sample::{ROUNDS, Sampler, mix};
 use crate::refine::Side;
-use crate::refine::kernel::{Claim, Problem, all, any, substitution};
+use crate::refine::kernel::{Claim, Problem, Proof, all, any, substitution};
 use crate::refine::world::Meaning;
 use irlaw_smt::{BitVec, Bits, Model, Program, Rewriter, Symbol, Term, post_order};
 use irlaw_spec::world::{Input, Part};
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 const SAMPLES: u64 = 48;
 const MOST_PAIRINGS: usize = 1024;
 const MOST_UNIFORM: usize = 32;
+const AIM_SAMPLES: u64 = 8;
 const MOST_DRAWS: usize = 256;
 /// About how many terms are evaluated in all.
 const EFFORT: usize = 1_500_000;
@@ -71,7 +73,11 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
             }
             let count = candidates.len().checked_pow(group.len() as u32).unwrap_or(usize::MAX);
             let pairing = |mut number: usize| {
-                let next = |_| candidates[(number % candidates.len(), number /= candidates.len()).0];
+                let next = |_| {
+                    let digit = number % candidates.len();
+                    number /= candidates.len();
+                    candidates[digit]
+                };
                 Vec::from_iter((0..group.len()).map(next))
             };
             // First those in which all follow the same.
@@ -86,11 +92,29 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
     has_changed
 }
 
-/// Values for a claim's choices that serve the inputs of `model`: those of the first guess, but
-/// with all draws of each input following one of the target's. Which one serves may depend on the input.
-pub fn uniform_match(problem: &Problem, claim: &Claim, model: &Model) -> Option<Vec<Term>> {
-    let known = origins(problem, &post_order(&claim.terms));
-    let known = Vec::from_iter(known.values().filter(|it| !it[0].is_empty() && it[1].len() > 1));
+/// Values for a claim's choices that serve the inputs of `model`. They are those of the first guess,
+/// but for the draws of inputs. Either those of one input aim at the target's value, or all those of
+/// each input follow one of the target's.
+pub fn instance_for(proof: &Proof, claim: &Claim, model: &Model) -> Option<Vec<Term>> {
+    let (problem, question) = (proof.problem(), proof.problem().question());
+    let inputs = origins(problem, &post_order(&claim.terms));
+    let with = |values: FxHashMap<Term, Term>| {
+        let first = claim.choices.iter().zip(&claim.instances[0]);
+        Vec::from_iter(first.map(|(choice, value)| *values.get(choice).unwrap_or(value)))
+    };
+    let goals = claim.members.iter().filter_map(|at| proof.obligations()[*at].goal);
+    let items = goals.filter_map(|at| question.encoding.goals[at].items.as_ref()).next();
+    let aimed = |(own, way): (&Vec<Term>, usize)| {
+        let (mut others, [src, tgt]) = (Rewriter::default(), items?.each_ref().map(|it| *it.bits()));
+        let first = claim.choices.iter().zip(&claim.instances[0]);
+        first.filter(|it| !own.contains(it.0)).for_each(|(choice, value)| others.replace(*choice, *value));
+        let mut aims = aim::aims(question, others.rewrite(src), tgt, way);
+        aims.retain(|term, _| own.contains(term));
+        own.iter().for_each(|it| _ = aims.entry(*it).or_insert(it.like(0)));
+        Some(with(aims))
+    };
+    let aimed = inputs.values().take(MOST_UNIFORM / 2).flat_map(|it| [(&it[0], 0), (&it[0], 1)]).filter_map(aimed);
+    let known = Vec::from_iter(inputs.values().filter(|it| !it[0].is_empty() && it[1].len() > 1));
     let count = known.iter().fold(1usize, |count, it| count.saturating_mul(it[1].len()));
     let instance = |mut number: usize| {
         let mut values = FxHashMap::default();
@@ -98,8 +122,7 @@ pub fn uniform_match(problem: &Problem, claim: &Claim, model: &Model) -> Option<
             values.extend(own.iter().map(|it| (*it, offered[number % offered.len()])));
             number /= offered.len();
         }
-        let first = claim.choices.iter().zip(&claim.instances[0]);
-        Vec::from_iter(first.map(|(choice, value)| *values.get(choice).unwrap_or(value)))
+        with(values)
     };
     let serves = |values: &Vec<Term>| {
         let fails = substitution(&claim.choices, values).rewrite(all(claim.terms.iter().copied()));
@@ -107,7 +130,19 @@ pub fn uniform_match(problem: &Problem, claim: &Claim, model: &Model) -> Option<
         is_legal && Sampler::new(problem.question(), 0).evaluate(model.clone(), |value| value(fails).all_clear()).0
     };
     let instances = (0..count.min(MOST_UNIFORM)).filter(|_| !known.is_empty()).map(instance);
-    instances.filter(|it| !claim.instances.contains(it)).find(serves)
+    // An aim is taken only if it hits whatever the target draws.
+    let hits = |values: &Vec<Term>| {
+        let flags = splitting::undef_flags(question, &post_order(&claim.terms));
+        let (flags, _) = Sampler::new(question, 0).evaluate(model.clone(), |value| Vec::from_iter(flags.iter().map(|it| (*it, value(*it)))));
+        let mut here = substitution(&claim.choices, values);
+        let fails = here.rewrite(all(claim.terms.iter().copied()));
+        (1..=AIM_SAMPLES).all(|round| {
+            let mut model = Model::default();
+            flags.iter().filter_map(|it| Some((it.0.symbol()?, it.1.clone()))).for_each(|(flag, value)| model.set(flag, &[], value));
+            Sampler::new(question, round).evaluate(model, |value| value(fails).all_clear()).0
+        })
+    };
+    aimed.filter(hits).chain(instances).filter(|it| !claim.instances.contains(it)).find(serves)
 }
 
 /// Test inputs on which only the draws of one origin leave their resting value.

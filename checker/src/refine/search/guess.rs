@@ -77,7 +77,7 @@ impl Matcher<'_, '_> {
             entry.0.push_back(term);
         }
         let mut taken = FxHashSet::default();
-        let aims = if let ([a], [b]) = (src, tgt) { aim::aims(question, *a, *b) } else { FxHashMap::default() };
+        let aims = if let ([a], [b]) = (src, tgt) { aim::aims(question, *a, *b, 0) } else { FxHashMap::default() };
         let mut open: Vec<(Term, Option<Term>)> =
             src.iter().rev().map(|term| (*term, None)).collect();
         while let Some((term, partner)) = open.pop() {

@@ -5,6 +5,7 @@
 //! being defined says, and those that remain are tested and then solved. The search is deterministic,
 //! since a certificate replays its queries.
 
+mod advice;
 mod aim;
 mod changes;
 mod choices;
@@ -22,6 +23,7 @@ mod shrink;
 mod simplify;
 mod skeleton;
 mod solve;
+mod splitting;
 mod summands;
 mod testing;
 pub mod trips;
@@ -40,6 +42,7 @@ use rustc_hash::FxHashMap;
 use skeleton::Skeletons;
 use std::time::Instant;
 
+pub use advice::OpenGoal;
 pub use coverage::Coverage;
 pub use plan::widest;
 pub use witness::Witness;

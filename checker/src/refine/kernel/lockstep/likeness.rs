@@ -166,13 +166,16 @@ impl<'a> Likeness<'a> {
             (it.fixed_arguments, it.flags, it.convention.clone(), it.arguments.len(), bundles)
         };
         let meaningful = |it: &Call| {
-            let is_void = |it: &Attribute| is_hint(it) && !matches!(it, Attribute::String(..)) && it.keyword() != "alignstack";
+            let is_void = |it: &Attribute| {
+                matches!(it, Attribute::Word(word) if word == "nounwind" || is_hint(it))
+            };
             Vec::from_iter(it.function_attributes.iter().filter(|it| !is_void(it)).cloned())
         };
         let [old_result, new_result] = [old, new].map(|it| split(&it.return_attributes));
         let is_alike = manner(old) == manner(new)
             && (old.tail == new.tail || new.tail == Tail::None || new.tail == Tail::Tail && may_be_tail)
             && are_same(&meaningful(old), &meaningful(new))
+            && (old.function_attributes.has("nounwind") || !new.function_attributes.has("nounwind"))
             && are_same(&old_result.1, &new_result.1)
             && new_result.0.iter().all(|it| implies(&old_result.0, it));
         let mut demands = vec![[vec![word("noundef")], Vec::new()]];

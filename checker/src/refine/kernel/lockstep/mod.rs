@@ -25,6 +25,8 @@ mod recall;
 mod scopes;
 mod slots;
 mod stack;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use super::{Cases, Holds, Step};
