@@ -41,9 +41,13 @@ impl Operation {
             | ExtractValue { aggregate: operand, .. }
             | Load { pointer: operand, .. }
             | Branch { condition: operand, .. } => visit(operand),
-            Select { operands, .. } | InsertElement(operands) => operands.iter_mut().for_each(visit),
+            Select { operands, .. } | InsertElement(operands) => {
+                operands.iter_mut().for_each(visit)
+            }
             Alloca { count: operand, .. } | Ret(operand) => operand.iter_mut().for_each(visit),
-            GetElementPtr { base, indices, .. } => std::iter::once(base).chain(indices).for_each(visit),
+            GetElementPtr { base, indices, .. } => {
+                std::iter::once(base).chain(indices).for_each(visit)
+            }
             Phi { incoming, .. } => incoming.iter_mut().for_each(|edge| visit(&mut edge.0)),
             Switch { value, cases, .. } => {
                 std::iter::once(value).chain(cases.iter_mut().map(|it| &mut it.0)).for_each(visit);

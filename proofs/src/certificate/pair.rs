@@ -152,8 +152,7 @@ pub fn gather(
     let found = check(pair, options, oracle, &Cache::default()).verdict;
     let (mut verdict, mut detail) = verdict_of(&found);
     // No one formula says what an induction proves, and an unrolled one would say less.
-    let is_induction =
-        matches!(&found, refine::Verdict::Proved(it) if it.took(ProofStep::Induction) || it.took(ProofStep::Lockstep));
+    let is_induction = matches!(&found, refine::Verdict::Proved(it) if it.took(ProofStep::Induction) || it.took(ProofStep::Lockstep));
     if verdict <= Verdict::Bounded
         && !oracle.files.keys().any(|path| path.ends_with(".cnf"))
         && !oracle.takes_on_trust()

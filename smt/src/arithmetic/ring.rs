@@ -22,14 +22,23 @@ pub fn ring_identities(roots: &[Term]) -> Vec<Term> {
                 let width = term.arg(0).width();
                 let [a, b] = [0, 1].map(|side| translator.polynomial(term.arg(side), width));
                 let (rest, constant) = a.plus_times(&IBig::NEG_ONE, &b).modulo(width).split();
-                identities.extend(rest.0.is_empty().then(|| if constant.is_zero() { term } else { term.not() }));
+                identities.extend(
+                    rest.0.is_empty().then(|| if constant.is_zero() { term } else { term.not() }),
+                );
             }
-            Some(op @ (Op::Add | Op::Mul | Op::Shl | Op::Concat | Op::Extract { low: 0, .. })) if width > 1 => {
+            Some(op @ (Op::Add | Op::Mul | Op::Shl | Op::Concat | Op::Extract { low: 0, .. }))
+                if width > 1 =>
+            {
                 let polynomial = translator.polynomial(term, width);
                 if polynomial.0.iter().any(|it| it.0.len() > 1) {
-                    let first: Term = *first_with.entry((width, polynomial.0.clone())).or_insert(term);
+                    let first: Term =
+                        *first_with.entry((width, polynomial.0.clone())).or_insert(term);
                     let is_short = op == Op::Mul && polynomial.0.len() <= MOST_MONOMIALS;
-                    let same = if first == term && is_short { Polynomial::term(&polynomial, width) } else { first };
+                    let same = if first == term && is_short {
+                        Polynomial::term(&polynomial, width)
+                    } else {
+                        first
+                    };
                     identities.push(Term::raw(Op::Eq, &[term, same]));
                 }
             }

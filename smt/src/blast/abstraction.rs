@@ -99,14 +99,21 @@ impl Circuit {
     }
 
     /// Where the signs of the operands give that of the result, only the magnitudes are its arguments.
-    pub(super) fn signed_float(&mut self, op: FloatOp, format: Format, args: &[&[Lit]], width: u32) -> Result<Word, Stop> {
+    pub(super) fn signed_float(
+        &mut self,
+        op: FloatOp,
+        format: Format,
+        args: &[&[Lit]],
+        width: u32,
+    ) -> Result<Word, Stop> {
         let sign = match op {
             FloatOp::Mul | FloatOp::Div => self.gates.xor(sign(args[0]), sign(args[1])),
             FloatOp::Rem => sign(args[0]),
             _ => return self.abstract_float(op, format, args, width),
         };
         let with_sign = |word: &[Lit], sign: Lit| [&word[..word.len() - 1], &[sign]].concat();
-        let [a, b] = [self.one_nan(format, args[0])?, self.one_nan(format, args[1])?].map(|it| with_sign(&it, Lit::FALSE));
+        let [a, b] = [self.one_nan(format, args[0])?, self.one_nan(format, args[1])?]
+            .map(|it| with_sign(&it, Lit::FALSE));
         self.canonical.extend([(format, a.clone()), (format, b.clone())]);
         let size = self.abstract_float(op, format, &[&a, &b], width)?;
         let is_nan = self.exact_float(FloatOp::IsNan, format, &[&size])?[0];
@@ -176,7 +183,8 @@ impl Circuit {
                 && BitVec::apply(Op::Float(op, format), &args) != result
             {
                 inexact.push(Refinement::Exact(number));
-                let is_plausible = softfloat::is_plausible(op, format, &args, &result).is_surely(true);
+                let is_plausible =
+                    softfloat::is_plausible(op, format, &args, &result).is_surely(true);
                 cheap.extend((!is_plausible).then_some(Refinement::Plausible(number)));
             }
             match last.insert((application.function, args), (number, result.clone())) {
@@ -186,7 +194,7 @@ impl Circuit {
                 _ => {}
             }
         }
-                if cheap.is_empty() { inexact } else { cheap }
+        if cheap.is_empty() { inexact } else { cheap }
     }
 
     pub fn refine(&mut self, refinement: Refinement) -> Result<(), Stop> {
@@ -210,7 +218,8 @@ impl Circuit {
                     self.gates.equal(&exact, &result)
                 } else {
                     self.by_rule(&[&args[..], &[&result]].concat(), |all| {
-                        softfloat::is_plausible(op, format, &all[..args.len()], &all[args.len()]).bits()
+                        softfloat::is_plausible(op, format, &all[..args.len()], &all[args.len()])
+                            .bits()
                     })?[0]
                 }
             }

@@ -77,19 +77,28 @@ impl<'a> SmallCone<'a> {
         let places = FxHashMap::from_iter(nodes.map(|lit| lit.node()).zip(1..));
         let place = |lit: &Lit| {
             let at: usize = if lit.is_constant() { 0 } else { places[&lit.node()] };
-            (at, u64::from(if lit.is_constant() { *lit == Lit::TRUE } else { lit.is_negated() }).wrapping_neg())
+            (
+                at,
+                u64::from(if lit.is_constant() { *lit == Lit::TRUE } else { lit.is_negated() })
+                    .wrapping_neg(),
+            )
         };
         let steps = Vec::from_iter(self.inner.iter().map(|lit| {
             let gate = self.gates.gate(*lit);
             (gate, [0, 1, 2].map(|at| gate.operands().get(at).map_or((0, 0), place)))
         }));
-        let (required, first_gate) = (Vec::from_iter(self.required.iter().map(place)), places.len() + 1 - steps.len());
+        let (required, first_gate) =
+            (Vec::from_iter(self.required.iter().map(place)), places.len() + 1 - steps.len());
         let mut blocks = vec![Block::default(); places.len() + 1];
         self.forced.iter().map(place).for_each(|(at, flip)| blocks[at] = [!flip; WORDS]);
         for round in (0..self.rounds()).step_by(WORDS) {
             for (input, block) in blocks[1..].iter_mut().take(self.inputs.len()).enumerate() {
-                let counted = |word: usize| ((round + word) as u64 >> (input - PATTERNS.len()) & 1).wrapping_neg();
-                *block = std::array::from_fn(|word| PATTERNS.get(input).copied().unwrap_or_else(|| counted(word)));
+                let counted = |word: usize| {
+                    ((round + word) as u64 >> (input - PATTERNS.len()) & 1).wrapping_neg()
+                };
+                *block = std::array::from_fn(|word| {
+                    PATTERNS.get(input).copied().unwrap_or_else(|| counted(word))
+                });
             }
             for (at, (gate, operands)) in steps.iter().enumerate() {
                 let [a, b, c] = operands.map(|(at, flip)| (&blocks[at], flip));
@@ -97,14 +106,20 @@ impl<'a> SmallCone<'a> {
                     Gate::And(_) => each_word([a, b, c], |a, b, _| a & b),
                     Gate::Xor(_) => each_word([a, b, c], |a, b, _| a ^ b),
                     Gate::Ite(_) => each_word([a, b, c], |c, a, b| c & a | !c & b),
-                    Gate::Majority(_) | Gate::Input => each_word([a, b, c], |a, b, c| a & b | c & (a | b)),
+                    Gate::Majority(_) | Gate::Input => {
+                        each_word([a, b, c], |a, b, c| a & b | c & (a | b))
+                    }
                 };
             }
-            let both = |hits: Block, (at, flip): &(usize, u64)| std::array::from_fn(|word| hits[word] & (blocks[*at][word] ^ flip));
+            let both = |hits: Block, (at, flip): &(usize, u64)| {
+                std::array::from_fn(|word| hits[word] & (blocks[*at][word] ^ flip))
+            };
             let hits = required.iter().fold([u64::MAX; WORDS], both);
             if let Some(word) = hits.iter().position(|it| *it != 0) {
                 let value = |at: &usize| blocks[*at][word] >> hits[word].trailing_zeros() & 1 == 1;
-                return Some(self.gates.evaluate(|input| places.get(&input.node()).is_some_and(value)));
+                return Some(
+                    self.gates.evaluate(|input| places.get(&input.node()).is_some_and(value)),
+                );
             }
             crate::limit::spend(steps.len());
         }

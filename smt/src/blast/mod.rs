@@ -94,7 +94,9 @@ impl Circuit {
             Head::Op(Op::Float(op, format)) if softfloat::is_arithmetic(op) => {
                 self.signed_float(op, format, &args, term.width())
             }
-            Head::Op(Op::Eq) if self.choices.is_some() => Ok(vec![self.equal_by_cases(args[0], args[1])]),
+            Head::Op(Op::Eq) if self.choices.is_some() => {
+                Ok(vec![self.equal_by_cases(args[0], args[1])])
+            }
             Head::Op(Op::Float(FloatOp::WithNan, format)) if self.choices.is_some() => {
                 let mut is_nan = |word| self.exact_float(FloatOp::IsNan, format, &[word]);
                 let [own, other] = [is_nan(args[0])?[0], is_nan(args[1])?[0]];
@@ -131,7 +133,9 @@ impl Circuit {
             Op::Slt => vec![gates.signed_less(a, args[1])],
             Op::Ite => {
                 let (first_new, chosen) = (gates.len(), gates.select(a[0], args[1], args[2]));
-                self.choices.iter_mut().for_each(|it| it.record(a[0], [args[1], args[2]], &chosen, first_new));
+                self.choices
+                    .iter_mut()
+                    .for_each(|it| it.record(a[0], [args[1], args[2]], &chosen, first_new));
                 chosen
             }
             Op::Within => {
@@ -149,7 +153,11 @@ impl Circuit {
     }
 
     /// Runs a rule on variables in a scope of its own, and blasts what it gives.
-    fn by_rule(&mut self, args: &[&[Lit]], rule: impl FnOnce(&[Term]) -> Term) -> Result<Word, Stop> {
+    fn by_rule(
+        &mut self,
+        args: &[&[Lit]],
+        rule: impl FnOnce(&[Term]) -> Term,
+    ) -> Result<Word, Stop> {
         let choices = self.choices.take();
         let word = scope(Mode::Fold, || {
             let variable = |(arg, id): (&&[Lit], u32)| Term::variable(Symbol(id), arg.len() as u32);

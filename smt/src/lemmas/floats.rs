@@ -13,11 +13,16 @@ fn from_integer(format: Format, value: Term) -> Term {
 /// The signed integer that a float is made from, at this width.
 fn integer(term: Term, format: Format, width: u32) -> Option<Term> {
     match term.op() {
-        Some(Op::Float(FloatOp::FromInt { signed }, own)) if own == format && term.arg(0).width() < width => {
+        Some(Op::Float(FloatOp::FromInt { signed }, own))
+            if own == format && term.arg(0).width() < width =>
+        {
             Some(if signed { term.arg(0).sext(width) } else { term.arg(0).zext(width) })
         }
         None if term.is_constant() => {
-            let value = Term::apply(Op::Float(FloatOp::ToInt { signed: true, width: width - 1 }, format), &[term]);
+            let value = Term::apply(
+                Op::Float(FloatOp::ToInt { signed: true, width: width - 1 }, format),
+                &[term],
+            );
             (from_integer(format, value) == term).then(|| value.sext(width))
         }
         _ => None,
@@ -32,7 +37,9 @@ pub(super) fn of_integers(parts: &[Term], lemmas: &mut Lemmas) {
         return;
     }
     for &part in parts {
-        let Some(Op::Float(op @ (FloatOp::Add | FloatOp::Mul), format)) = part.op() else { continue };
+        let Some(Op::Float(op @ (FloatOp::Add | FloatOp::Mul), format)) = part.op() else {
+            continue;
+        };
         // An operand, and whether it is negated.
         let operand = |it: Term| match it.args_of(Op::Float(FloatOp::Neg, format)) {
             Some(inner) => Some((integer(inner[0], format, width)?, true)),
@@ -49,16 +56,20 @@ pub(super) fn of_integers(parts: &[Term], lemmas: &mut Lemmas) {
             _ => x.sext(2 * width).mul(&y.sext(2 * width)),
         };
         // The other lemmas and the circuit give a zero its sign.
-        let (converted, are_exact) = (from_integer(format, result), is_exact(a.0).and(&is_exact(b.0)));
+        let (converted, are_exact) =
+            (from_integer(format, result), is_exact(a.0).and(&is_exact(b.0)));
         lemmas.state(are_exact.and(&result.is_nonzero()), part.equals(&converted));
-        lemmas.state(are_exact.and(&result.is_zero()), part.extract(0, format.width() - 1).is_zero());
+        lemmas
+            .state(are_exact.and(&result.is_zero()), part.extract(0, format.width() - 1).is_zero());
         conversions.extend(is_conversion(&converted).then_some(converted));
     }
     for (at, first) in conversions.iter().enumerate() {
         let Some(Op::Float(_, format)) = first.op() else { continue };
         let values = |it: &Term| integer(*it, format, 2 * width + 1);
         for (second, value) in conversions[..at].iter().filter_map(|it| Some((it, values(it)?))) {
-            values(first).into_iter().for_each(|own| lemmas.state(own.equals(&value), first.equals(second)));
+            values(first)
+                .into_iter()
+                .for_each(|own| lemmas.state(own.equals(&value), first.equals(second)));
         }
     }
 }

@@ -29,7 +29,9 @@ pub fn is_costly(op: Op, operands: &[Term]) -> bool {
 
 /// Whether there may be lemmas about this term.
 pub fn has_lemmas(term: Term) -> bool {
-    term.op().is_some_and(|op| is_costly(op, &term.args()) || matches!(op, Op::Float(FloatOp::FromInt { .. }, _)))
+    term.op().is_some_and(|op| {
+        is_costly(op, &term.args()) || matches!(op, Op::Float(FloatOp::FromInt { .. }, _))
+    })
 }
 
 fn costly_parts(roots: &[Term]) -> Vec<Term> {
@@ -52,12 +54,22 @@ pub fn lemmas(roots: &[Term]) -> Vec<Term> {
     let parts = costly_parts(&stated);
     if parts.len() <= MOST_OPERATIONS {
         for (at, &part) in parts.iter().enumerate() {
-            if part.op() == Some(Op::Mul) { lemmas.of_product(part, &parts) } else { lemmas.of_division(part) }
+            if part.op() == Some(Op::Mul) {
+                lemmas.of_product(part, &parts)
+            } else {
+                lemmas.of_division(part)
+            }
             parts[..at].iter().for_each(|other| lemmas.of_likes([part, *other]));
         }
         let shifts = post_order(roots).into_iter().filter(|_| !lemmas.quotients.is_empty());
-        let is_variable = |it: &Term| matches!(it.op(), Some(Op::Shl | Op::LShr)) && !it.arg(0).is_constant() && it.width() <= WIDEST;
-        Vec::from_iter(shifts.filter(is_variable).take(MOST_SHIFTS)).into_iter().for_each(|it| lemmas.of_shift(it));
+        let is_variable = |it: &Term| {
+            matches!(it.op(), Some(Op::Shl | Op::LShr))
+                && !it.arg(0).is_constant()
+                && it.width() <= WIDEST
+        };
+        Vec::from_iter(shifts.filter(is_variable).take(MOST_SHIFTS))
+            .into_iter()
+            .for_each(|it| lemmas.of_shift(it));
         lemmas.of_common_factors();
         lemmas.between_quotients();
         lemmas.between_products();
@@ -90,7 +102,9 @@ impl Lemmas {
         if first.op() == Some(Op::Mul) {
             self.state(a.equals(&d).and(&b.equals(&c)), first.equals(&second));
             let signs = [[true, false], [false, true], [true, true]];
-            for ([c, d], [flips_c, flips_d]) in [[c, d], [d, c]].into_iter().flat_map(|it| signs.map(|signs| (it, signs))) {
+            for ([c, d], [flips_c, flips_d]) in
+                [[c, d], [d, c]].into_iter().flat_map(|it| signs.map(|signs| (it, signs)))
+            {
                 let signed = |it: Term, flips: bool| if flips { it.neg() } else { it };
                 let are_alike = a.equals(&signed(c, flips_c)).and(&b.equals(&signed(d, flips_d)));
                 self.state(are_alike, first.equals(&signed(second, flips_c != flips_d)));
@@ -108,7 +122,8 @@ impl Lemmas {
         let exact = self.exact_product(value, power);
         self.facts.push(shift.equals(&exact.extract(0, shift.width())));
         let exact = self.exact_product(magnitude(value), power);
-        self.facts.push(shift.equals(&negated_if(value.is_negative(), exact.extract(0, shift.width()))));
+        self.facts
+            .push(shift.equals(&negated_if(value.is_negative(), exact.extract(0, shift.width()))));
     }
 }
 
@@ -125,7 +140,9 @@ fn negated_if(condition: Bool<Term>, term: Term) -> Term {
 fn as_power(term: Term) -> (Bool<Term>, Term) {
     let width = term.width();
     let is_power = term.is_nonzero().and(&term.and(&term.sub(&term.like(1))).is_zero());
-    let digit = |place: u32| Bool::any((0..width).filter(|at| at >> place & 1 == 1).map(|at| term.bit(at))).bits();
+    let digit = |place: u32| {
+        Bool::any((0..width).filter(|at| at >> place & 1 == 1).map(|at| term.bit(at))).bits()
+    };
     let digits = Vec::from_iter((0..=width.ilog2()).map(digit));
     (is_power, Term::concat(&digits).zext(width))
 }

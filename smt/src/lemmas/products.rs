@@ -35,13 +35,16 @@ impl Lemmas {
         }
         let exact = a.zext(wide).mul(&b.zext(wide));
         self.products.push(Product { factors, exact });
-        for [own, other] in [[a, b], [b, a]].into_iter().filter(|_| !a.is_constant() && !b.is_constant()) {
+        for [own, other] in
+            [[a, b], [b, a]].into_iter().filter(|_| !a.is_constant() && !b.is_constant())
+        {
             let ((is_power, logarithm), other) = (as_power(own), other.zext(wide));
             self.state(own.is_zero(), exact.is_zero());
             self.state(own.is_nonzero(), other.ule(&exact));
             self.state(is_power, exact.equals(&other.shl(&logarithm.zext(wide))));
             // Each factor is below the power of two above its top bit.
-            let top = (0..own.width().ilog2() + 1).fold(own, |all, step| all.or(&all.lshr(&own.like(1 << step))));
+            let top = (0..own.width().ilog2() + 1)
+                .fold(own, |all, step| all.or(&all.lshr(&own.like(1 << step))));
             let (is_power, digits) = as_power(top.zext(wide).add(&other.like(1)));
             self.state(is_power, exact.add(&other).ule(&other.shl(&digits)));
         }
@@ -61,7 +64,8 @@ impl Lemmas {
 
     /// A longer product is tied to each of `others` that has one factor less.
     pub(super) fn of_product(&mut self, product: Term, others: &[Term]) {
-        let variables = |term: Term| Args::from_iter(term.args().into_iter().filter(|it| !it.is_constant()));
+        let variables =
+            |term: Term| Args::from_iter(term.args().into_iter().filter(|it| !it.is_constant()));
         let factors = variables(product);
         let product = Term::raw(Op::Mul, &factors);
         if let [a, b] = factors[..] {
@@ -99,11 +103,15 @@ impl Lemmas {
 
     /// A product distributes over a sum that does not wrap.
     fn spread_over_sums(&mut self, [a, b]: [Term; 2], exact: Term, signed: bool) {
-        let extended = |it: Term| if signed { it.sext(it.width() + 1) } else { it.zext(it.width() + 1) };
+        let extended =
+            |it: Term| if signed { it.sext(it.width() + 1) } else { it.zext(it.width() + 1) };
         for (sum, other) in [(a, b), (b, a)] {
             let Some([x, y]) = as_sum(sum) else { continue };
             // A difference is kept as the sum with a negation.
-            let is_negation = |it: Term| it.args_of(Op::Mul).is_some_and(|it| it.last().is_some_and(|it| *it == Term::ones(it.width())));
+            let is_negation = |it: Term| {
+                it.args_of(Op::Mul)
+                    .is_some_and(|it| it.last().is_some_and(|it| *it == Term::ones(it.width())))
+            };
             let (whole, [x, y]) = match [x, y].map(is_negation) {
                 [_, true] => (x, [sum, y.neg()]),
                 [true, _] => (y, [sum, x.neg()]),
@@ -132,7 +140,8 @@ impl Lemmas {
         }
         let products = Vec::from_iter(self.products.iter().copied().take(MOST));
         for (at, first) in products.iter().enumerate() {
-            for second in products[..at].iter().filter(|it| it.exact.width() == first.exact.width()) {
+            for second in products[..at].iter().filter(|it| it.exact.width() == first.exact.width())
+            {
                 let ([a, b], [c, d]) = (first.factors, second.factors);
                 for [c, d] in [[c, d], [d, c]] {
                     self.state(a.equals(&c).and(&b.equals(&d)), first.exact.equals(&second.exact));
@@ -140,8 +149,14 @@ impl Lemmas {
                     self.state(c.ule(&a).and(&d.ule(&b)), second.exact.ule(&first.exact));
                     for ([x, y], [own, other]) in [([a, c], [b, d]), ([b, d], [a, c])] {
                         let (is_shared, step) = (own.equals(&other), own.zext(first.exact.width()));
-                        self.state(is_shared.and(&x.ult(&y)), first.exact.add(&step).ule(&second.exact));
-                        self.state(is_shared.and(&y.ult(&x)), second.exact.add(&step).ule(&first.exact));
+                        self.state(
+                            is_shared.and(&x.ult(&y)),
+                            first.exact.add(&step).ule(&second.exact),
+                        );
+                        self.state(
+                            is_shared.and(&y.ult(&x)),
+                            second.exact.add(&step).ule(&first.exact),
+                        );
                     }
                 }
             }
@@ -156,7 +171,13 @@ pub(super) fn fits(exact: Term) -> Bool<Term> {
 
 /// Each two products that have a factor in common, with that and with their other factors.
 pub(super) fn with_common_factor(products: &[Product]) -> Vec<([Term; 2], Term, [Term; 2])> {
-    let each = products.iter().take(MOST).flat_map(|it| [0, 1].map(|at| (it.exact, it.factors[at], it.factors[1 - at])));
+    let each = products
+        .iter()
+        .take(MOST)
+        .flat_map(|it| [0, 1].map(|at| (it.exact, it.factors[at], it.factors[1 - at])));
     let pairs = each.clone().flat_map(|a| each.clone().map(move |b| (a, b)));
-    pairs.filter(|(a, b)| a.0 != b.0 && a.1 == b.1).map(|(a, b)| ([a.0, b.0], a.1, [a.2, b.2])).collect()
+    pairs
+        .filter(|(a, b)| a.0 != b.0 && a.1 == b.1)
+        .map(|(a, b)| ([a.0, b.0], a.1, [a.2, b.2]))
+        .collect()
 }

@@ -9,7 +9,8 @@ use fastrand::Rng;
 fn check(roots: &[Term], widths: &[u32], every: usize) -> usize {
     let lemmas = lemmas(roots);
     for input in every_input(widths).step_by(every) {
-        let mut evaluator = Evaluator::new(|symbol: Symbol, _: &[_], _| input[symbol.0 as usize].clone());
+        let mut evaluator =
+            Evaluator::new(|symbol: Symbol, _: &[_], _| input[symbol.0 as usize].clone());
         for lemma in &lemmas {
             assert!(evaluator.holds(*lemma), "{lemma:?} fails on {input:?}");
         }
@@ -53,15 +54,21 @@ fn the_lemmas_of_seeded_terms_hold() {
 
 #[test]
 fn the_lemmas_of_converted_integers_hold() {
-    for (format, width, every) in [(Format::BFloat, 10, 211), (Format::Half, 13, 13_001), (Format::Half, 4, 1)] {
+    for (format, width, every) in
+        [(Format::BFloat, 10, 211), (Format::Half, 13, 13_001), (Format::Half, 4, 1)]
+    {
         scope(Mode::Simplify, || {
             let float = |op, args: &[Term]| Term::apply(Op::Float(op, format), args);
             let [x, y] = variables(&[width; 2])[..] else { unreachable!() };
-            let [a, b] = [(x, true), (y, false)].map(|(it, signed)| float(FloatOp::FromInt { signed }, &[it]));
+            let [a, b] = [(x, true), (y, false)]
+                .map(|(it, signed)| float(FloatOp::FromInt { signed }, &[it]));
             let three = float(FloatOp::FromInt { signed: true }, &[Term::int(4, 3)]);
             let pairs = [[a, b], [a, float(FloatOp::Neg, &[b])], [a, three]];
             let roots = pairs.map(|it| float(FloatOp::Add, &it));
-            assert!(check(&[&roots[..], &[float(FloatOp::Mul, &[a, b])]].concat(), &[width; 2], every) > 8);
+            assert!(
+                check(&[&roots[..], &[float(FloatOp::Mul, &[a, b])]].concat(), &[width; 2], every)
+                    > 8
+            );
         });
     }
 }

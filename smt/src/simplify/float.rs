@@ -109,15 +109,19 @@ pub fn negated_factor(op: Op, args: &[Term]) -> Option<Term> {
 pub fn unfused(op: Op, args: &[Term]) -> Option<Term> {
     let Op::Float(FloatOp::Fma, format) = op else { return None };
     let size = |it: Term| it.known().map(|it| it.and(&BitVec::signed_min(format.width()).not()));
-    let one = BitVec::apply(Op::Float(FloatOp::FromInt { signed: false }, format), &[BitVec::int(1, 1)]);
-    let is_exact = args[..2].iter().filter_map(|it| size(*it)).any(|it| it.all_clear() || it == one);
+    let one =
+        BitVec::apply(Op::Float(FloatOp::FromInt { signed: false }, format), &[BitVec::int(1, 1)]);
+    let is_exact =
+        args[..2].iter().filter_map(|it| size(*it)).any(|it| it.all_clear() || it == one);
     let product = || float(FloatOp::Mul, format, &args[..2]);
     let sum = || float(FloatOp::Add, format, &[product(), args[2]]);
     let is_zero = |it: Term| float(FloatOp::Equal, format, &[it, it.like(0)]);
     match is_exact {
         true => Some(sum()),
         // A product that only rounds to zero keeps its sign.
-        false => size(args[2]).filter(BitVec::all_clear).map(|_| is_zero(args[0]).or(&is_zero(args[1])).bit(0).select(&sum(), &product())),
+        false => size(args[2])
+            .filter(BitVec::all_clear)
+            .map(|_| is_zero(args[0]).or(&is_zero(args[1])).bit(0).select(&sum(), &product())),
     }
 }
 

@@ -19,7 +19,9 @@ fn origin(term: Term, format: Format, depth: u32) -> Option<Format> {
         Op::Float(FloatOp::Convert(to), from) => {
             (to == format && from != to && holds_all(to, from)).then_some(from)
         }
-        Op::Float(FloatOp::Neg | FloatOp::Abs, own) if own == format => origin(term.arg(0), format, depth - 1),
+        Op::Float(FloatOp::Neg | FloatOp::Abs, own) if own == format => {
+            origin(term.arg(0), format, depth - 1)
+        }
         Op::Ite => term.args()[1..].iter().find_map(|it| origin(*it, format, depth - 1)),
         _ => None,
     }
@@ -28,7 +30,8 @@ fn origin(term: Term, format: Format, depth: u32) -> Option<Format> {
 /// The same number in the format `to`, if that surely has it.
 fn narrowed(term: Term, [from, to]: [Format; 2], depth: u32) -> Option<Term> {
     if let Some(value) = term.known() {
-        let convert = |bits, from, to| BitVec::apply(Op::Float(FloatOp::Convert(to), from), &[bits]);
+        let convert =
+            |bits, from, to| BitVec::apply(Op::Float(FloatOp::Convert(to), from), &[bits]);
         let narrow = convert(value.clone(), from, to);
         return (convert(narrow.clone(), to, from) == value).then(|| Term::constant(narrow));
     }
@@ -39,7 +42,9 @@ fn narrowed(term: Term, [from, to]: [Format; 2], depth: u32) -> Option<Term> {
         Op::Float(FloatOp::Convert(own), first) if own == from && holds_all(to, first) => {
             Some(float(FloatOp::Convert(to), first, &[term.arg(0)]))
         }
-        Op::Float(op @ (FloatOp::Neg | FloatOp::Abs), own) if own == from => Some(float(op, to, &[part(0)?])),
+        Op::Float(op @ (FloatOp::Neg | FloatOp::Abs), own) if own == from => {
+            Some(float(op, to, &[part(0)?]))
+        }
         Op::Ite => Some(Term::apply(Op::Ite, &[term.arg(0), part(1)?, part(2)?])),
         _ => None,
     }
@@ -56,9 +61,12 @@ pub fn conversion_of_widened(op: Op, args: &[Term]) -> Option<Term> {
 /// Comparing, rounding to a whole number and making an integer do not need the wide format.
 pub fn exact_on_widened(op: Op, args: &[Term]) -> Option<Term> {
     use FloatOp::*;
-    let Op::Float(kind @ (Less | Equal | IsNan | Round(_) | ToInt { .. }), wide) = op else { return None };
+    let Op::Float(kind @ (Less | Equal | IsNan | Round(_) | ToInt { .. }), wide) = op else {
+        return None;
+    };
     let narrow = args.iter().find_map(|it| origin(*it, wide, DEPTH))?;
-    let operands: Args = args.iter().map(|it| narrowed(*it, [wide, narrow], DEPTH)).collect::<Option<_>>()?;
+    let operands: Args =
+        args.iter().map(|it| narrowed(*it, [wide, narrow], DEPTH)).collect::<Option<_>>()?;
     let result = float(kind, narrow, &operands);
     Some(if matches!(kind, Round(_)) { float(Convert(wide), narrow, &[result]) } else { result })
 }
@@ -70,7 +78,8 @@ pub fn rounded_twice(op: Op, args: &[Term]) -> Option<Term> {
     use FloatOp::*;
     let Op::Float(Convert(narrow), wide) = op else { return None };
     let Op::Float(kind @ (Add | Mul | Div | Sqrt | Rem), own) = args[0].op()? else { return None };
-    let has_room = wide.fraction() > 2 * (narrow.fraction() + 1) && wide.exponent() >= narrow.exponent() + 3;
+    let has_room =
+        wide.fraction() > 2 * (narrow.fraction() + 1) && wide.exponent() >= narrow.exponent() + 3;
     let operands = args[0].args().into_iter().map(|it| narrowed(it, [wide, narrow], DEPTH));
     let operands: Args = (own == wide && has_room).then(|| operands.collect::<Option<_>>())??;
     Some(float(kind, narrow, &operands))

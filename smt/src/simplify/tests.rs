@@ -132,10 +132,13 @@ impl Generator {
     fn of_one_float(&mut self) -> Term {
         use {FloatOp::*, Format::*};
         let float = |op: FloatOp, format, args: &[Term]| Term::apply(Op::Float(op, format), args);
-        let mut constant = || Term::int(16, [0x3c00, 0, 0x8000, 0xbc00, 0x4248, 0x0003, 0x7bff][self.rng.usize(..7)]);
+        let mut constant = || {
+            Term::int(16, [0x3c00, 0, 0x8000, 0xbc00, 0x4248, 0x0003, 0x7bff][self.rng.usize(..7)])
+        };
         let (x, [c, d]) = (Term::variable(Symbol(1000), 16), [constant(), constant()]);
         let negated = float(Neg, Half, &[x]);
-        let [wide, other] = [if self.rng.bool() { x } else { negated }, c].map(|it| float(Convert(Single), Half, &[it]));
+        let [wide, other] = [if self.rng.bool() { x } else { negated }, c]
+            .map(|it| float(Convert(Single), Half, &[it]));
         let narrowed = |it: Term| float(Convert(Half), Single, &[it]);
         match self.rng.usize(..10) {
             0 => float(Fma, Half, &[negated, c, d]),
@@ -277,19 +280,26 @@ fn the_rules_for_widened_floats_keep_each_value() {
     use {FloatOp::*, Format::*};
     let (mut rng, mut changed) = (Rng::with_seed(2), 0);
     let formats = crate::samples::FORMATS;
-    for (narrow, wide) in formats.into_iter().flat_map(|it| [Single, Double, Quad].map(|wide| (it, wide))) {
+    for (narrow, wide) in
+        formats.into_iter().flat_map(|it| [Single, Double, Quad].map(|wide| (it, wide)))
+    {
         for op in [Add, Mul, Div, Rem] {
             scope(Mode::Simplify, || {
                 let build = |make: fn(Op, &[Term]) -> Term| {
                     let variables = crate::samples::variables(&[narrow.width(); 2]);
-                    let widened = Args::from_iter(variables.iter().map(|it| make(Op::Float(Convert(wide), narrow), &[*it])));
+                    let widened = Args::from_iter(
+                        variables.iter().map(|it| make(Op::Float(Convert(wide), narrow), &[*it])),
+                    );
                     make(Op::Float(Convert(narrow), wide), &[make(Op::Float(op, wide), &widened)])
                 };
                 let (before, after) = (build(Term::raw), build(Term::apply));
                 changed += u32::from(before != after);
                 for _ in 0..400 {
-                    let input = crate::samples::float_input(&mut rng, op, narrow, &[narrow.width(); 2]);
-                    let mut values = crate::Evaluator::new(|symbol: Symbol, _: &[_], _| input[symbol.0 as usize].clone());
+                    let input =
+                        crate::samples::float_input(&mut rng, op, narrow, &[narrow.width(); 2]);
+                    let mut values = crate::Evaluator::new(|symbol: Symbol, _: &[_], _| {
+                        input[symbol.0 as usize].clone()
+                    });
                     assert_eq!(values.value(before), values.value(after), "{after:?} on {input:?}");
                 }
             });

@@ -10,7 +10,12 @@ fn is_one<B: Bits>(x: &Float<B>) -> Bool<B> {
 }
 
 /// Holds if `result` is that of the operation, and for many other values too.
-pub(crate) fn is_plausible<B: Bits>(op: FloatOp, format: Format, args: &[B], result: &B) -> Bool<B> {
+pub(crate) fn is_plausible<B: Bits>(
+    op: FloatOp,
+    format: Format,
+    args: &[B],
+    result: &B,
+) -> Bool<B> {
     if !super::is_arithmetic(op) || matches!(op, FloatOp::ToInt { .. }) {
         return Bool::yes();
     }
@@ -25,7 +30,11 @@ pub(crate) fn is_plausible<B: Bits>(op: FloatOp, format: Format, args: &[B], res
     let (is_invalid, facts) = match op {
         FloatOp::FromInt { signed } => {
             let sign = args[0].is_negative().and(&Bool::constant(signed));
-            return Bool::all([r.is_nan().not(), r.sign().iff(&sign), r.is_zero().iff(&args[0].is_zero())]);
+            return Bool::all([
+                r.is_nan().not(),
+                r.sign().iff(&sign),
+                r.is_zero().iff(&args[0].is_zero()),
+            ]);
         }
         FloatOp::Add => {
             let (opposed, cancel) = (a.sign().xor(&b.sign()), a.magnitude().equals(&b.magnitude()));

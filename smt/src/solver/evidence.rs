@@ -30,7 +30,8 @@ impl std::str::FromStr for Refinements {
 
     fn from_str(text: &str) -> Result<Refinements, String> {
         let parse = |(line, number): (&str, usize)| {
-            let expected = || format!("line {number}: expected `congruent A B`, `plausible A` or `exact A`");
+            let expected =
+                || format!("line {number}: expected `congruent A B`, `plausible A` or `exact A`");
             Refinement::parse(line).ok_or_else(expected)
         };
         text.lines().zip(1..).map(parse).collect::<Result<_, _>>().map(Refinements)

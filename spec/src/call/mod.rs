@@ -30,7 +30,9 @@ use irlaw_ir::{Attributes, Call, Function, Instruction, Module, Tail, Type, Valu
 use irlaw_smt::{Bits, Bool};
 use ruled::Profile;
 
-pub use crate::intrinsic::{IDLE_LANES, greatest_length, has_general_row, is_lanewise, is_opaque, lacks_row};
+pub use crate::intrinsic::{
+    IDLE_LANES, greatest_length, has_general_row, is_lanewise, is_opaque, lacks_row,
+};
 pub(crate) use allocator::family;
 pub(crate) use callee::fingerprint;
 pub use conduct::{Conduct, Footprint};

@@ -135,7 +135,8 @@ impl<B: Bits> Escapes<B> {
             let any = |test: &dyn Fn(&(B, B)) -> Bool<B>| {
                 Bool::any(known.iter().map(|(when, pointer)| when.and(&test(pointer))))
             };
-            let (mut by_number, mut others) = (FxHashMap::<u64, Vec<Bool<B>>>::default(), Vec::new());
+            let (mut by_number, mut others) =
+                (FxHashMap::<u64, Vec<Bool<B>>>::default(), Vec::new());
             for (when, (object, _)) in known {
                 match object.known().and_then(|it| it.to_u64()) {
                     Some(number) => by_number.entry(number).or_default().push(when.clone()),
@@ -144,7 +145,12 @@ impl<B: Bits> Escapes<B> {
             }
             let local = |number: u32| {
                 let named = by_number.get(&number.into()).into_iter().flatten().cloned();
-                (number, Bool::any(named.chain(others.iter().map(|it| it.0.and(&it.1.is(number.into()))))))
+                (
+                    number,
+                    Bool::any(
+                        named.chain(others.iter().map(|it| it.0.and(&it.1.is(number.into())))),
+                    ),
+                )
             };
             let tags = objects.parameters.iter().map(|(tag, _)| any(&|it| it.1.equals(&tag)));
             Reach {

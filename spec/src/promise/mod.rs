@@ -17,10 +17,10 @@ pub use function::Promises;
 pub(crate) use function::stated_target;
 pub(crate) use invariant::Invariant;
 pub use invariant::launders;
-pub use tbaa::Typed;
 pub use label::Label;
 pub(crate) use label::{Field, declare_scopes, is_about_aliasing};
 pub use parameter::{Captures, ParameterRules, Parameters, Passed};
+pub use tbaa::Typed;
 
 /// A promise that a run can rely on.
 #[derive(Clone, Debug, PartialEq)]

@@ -26,13 +26,16 @@ const DISPUTED: &str = "a bug in irlaw: the pair has a proof in lockstep, and a 
 fn has_large_value(pair: Pair) -> bool {
     let (module, mut found) = (pair.src.module, false);
     let is_large = |ty: &Type| {
-        matches!(ty, Type::Array { .. } | Type::Struct(_)) && module.layout.store_size(ty, 1) > Some(LARGE_VALUE)
+        matches!(ty, Type::Array { .. } | Type::Struct(_))
+            && module.layout.store_size(ty, 1) > Some(LARGE_VALUE)
     };
     for instruction in pair.src.function.instructions() {
         found |= is_large(&instruction.ty);
         instruction.operation.each_operand(|operand| {
-            let global = if let Value::Global(name) = &operand.value { module.global(name) } else { None };
-            found |= is_large(&operand.ty) || global.is_some_and(|it| it.kind == GlobalKind::Constant && is_large(&it.ty));
+            let global =
+                if let Value::Global(name) = &operand.value { module.global(name) } else { None };
+            found |= is_large(&operand.ty)
+                || global.is_some_and(|it| it.kind == GlobalKind::Constant && is_large(&it.ty));
         });
     }
     found
@@ -57,14 +60,23 @@ impl Check<'_> {
     pub(super) fn in_lockstep(&self) -> Option<Verdict> {
         let has_loops = has_loop(self.pair.src) || has_loop(self.pair.tgt);
         let is_allowed = self.options.finds_own_way() || !has_loops && !self.options.only_unrolls;
-        if std::env::var_os("NOLOCK").is_some() { return None; } //TRACE
-        if std::env::var_os("LOCK").is_some() {} else //TRACE
+        if std::env::var_os("NOLOCK").is_some() {
+            return None;
+        } //TRACE
+        if std::env::var_os("LOCK").is_some() {
+        } else
+        //TRACE
         if !is_allowed || !is_promising(self.pair) {
             return None;
         }
-        let (mut cases, deadline) = (Cases::new(self.pair, self.options), share_of_time(self.tools, 2));
+        let (mut cases, deadline) =
+            (Cases::new(self.pair, self.options), share_of_time(self.tools, 2));
         let prover = |lemma: &Cases| {
-            let case = Case { vscale: *lemma.open().first()?, argument: None, variant: Variant::default() };
+            let case = Case {
+                vscale: *lemma.open().first()?,
+                argument: None,
+                variant: Variant::default(),
+            };
             let found = until(self.tools, share_of_time(self.tools, 4), || {
                 lemma.enter(&case, self.tools, |question| {
                     self.count(question);
@@ -73,17 +85,25 @@ impl Check<'_> {
             });
             if let Ok(Finding::Holds(holds, _)) = found { Some(holds) } else { None }
         };
-        let walk = until(self.tools, deadline, || cases.in_lockstep(&prover, &|| Instant::now() >= deadline));
+        let walk = until(self.tools, deadline, || {
+            cases.in_lockstep(&prover, &|| Instant::now() >= deadline)
+        });
         self.tools.open_goal.take();
         if let Err(obstacle) = walk {
             self.tools.stats.borrow_mut().inductions.push(self.in_words(obstacle));
             // A formula of a long function may never be done, where a few runs show the fault.
             let is_long = !has_loops && self.pair.tgt.function.instructions().len() > LONG;
-            let trials = (is_long && matches!(obstacle, Obstacle::Parting(_))).then(|| self.by_trials(*cases.open().first()?, FEW_TRIALS));
+            let trials = (is_long && matches!(obstacle, Obstacle::Parting(_)))
+                .then(|| self.by_trials(*cases.open().first()?, FEW_TRIALS));
             return trials.flatten().filter(|it| matches!(it, Verdict::Refuted(_)));
         }
-        let proof = cases.finish(false, Blocks::default()).ok().filter(|it| matches!(it, Verdict::Proved(_)))?;
-        if std::env::var_os("LOCK").is_some() { return Some(proof); } //TRACE
+        let proof = cases
+            .finish(false, Blocks::default())
+            .ok()
+            .filter(|it| matches!(it, Verdict::Proved(_)))?;
+        if std::env::var_os("LOCK").is_some() {
+            return Some(proof);
+        } //TRACE
         if has_large_value(self.pair) {
             return Some(proof);
         }
@@ -104,7 +124,11 @@ impl Check<'_> {
             Obstacle::Header => "a header, a global or a piece of metadata differs".into(),
             Obstacle::Construct => "a construct that needs the whole function".into(),
             Obstacle::Parting([old, new]) => {
-                format!("the sides part at\n  {}\n  {}", text(self.pair.src, old), text(self.pair.tgt, new))
+                format!(
+                    "the sides part at\n  {}\n  {}",
+                    text(self.pair.src, old),
+                    text(self.pair.tgt, new)
+                )
             }
             Obstacle::Progress => "a loop of one side may outlast the other's".into(),
             Obstacle::Effort => "it takes too long".into(),

@@ -27,8 +27,26 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
     let decide = |pair: Pair| {
         let (repeats_calls, coverage, detail, is_second_look) = Default::default();
         let (tools, used_endian, used_padding) = (&tools, &used_endian, &used_padding);
-        let check = Check { pair, options, tools, used_endian, used_padding, repeats_calls, coverage, detail, is_second_look };
-        check.in_lockstep().unwrap_or_else(|| if std::env::var_os("LOCK").is_some() { Verdict::Unknown(Reason::Bug(tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()))) } else { check.in_more_and_more_detail() }) //TRACE
+        let check = Check {
+            pair,
+            options,
+            tools,
+            used_endian,
+            used_padding,
+            repeats_calls,
+            coverage,
+            detail,
+            is_second_look,
+        };
+        check.in_lockstep().unwrap_or_else(|| {
+            if std::env::var_os("LOCK").is_some() {
+                Verdict::Unknown(Reason::Bug(
+                    tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()),
+                ))
+            } else {
+                check.in_more_and_more_detail()
+            }
+        }) //TRACE
     };
     let verdict = limit::within(tools.deadline.get(), options.room, || {
         let [src, tgt] = [pair.src, pair.tgt].map(|it| with_single_entries(it.function));

@@ -175,7 +175,9 @@ impl<'q> Ledger<'q> {
         let (tools, mut shapes) = (self.question.tools, self.shapes.borrow_mut());
         let (shape, leaves) = shapes.of(condition).ok_or(Refusal::OpenObligation)?;
         let exact = shape.build(leaves, |width| self.variable(width));
-        let Some(answer) = view.solve(exact, tools, |width| self.variable(width)) else { return Ok(None) };
+        let Some(answer) = view.solve(exact, tools, |width| self.variable(width)) else {
+            return Ok(None);
+        };
         match answer {
             Answer::Unsat => shapes.decide(condition, true, tools.cache),
             Answer::Sat(_) if view == View::Exact => shapes.decide(condition, false, tools.cache),

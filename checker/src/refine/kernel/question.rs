@@ -28,7 +28,13 @@ impl<'t> Tools<'t> {
         cache: &'t Cache,
         deadline: Instant,
     ) -> Self {
-        Tools { solver, cache, deadline: Cell::new(deadline), stats: RefCell::default(), open_goal: Cell::default() }
+        Tools {
+            solver,
+            cache,
+            deadline: Cell::new(deadline),
+            stats: RefCell::default(),
+            open_goal: Cell::default(),
+        }
     }
 
     /// The same solver, with a time and counts of its own.

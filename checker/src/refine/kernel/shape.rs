@@ -69,7 +69,12 @@ impl Shape {
             own
         }));
         let mut users = vec![0; self.nodes.len()];
-        operands.iter().copied().flatten().chain(&self.assertions).for_each(|at| users[*at as usize] += 1);
+        operands
+            .iter()
+            .copied()
+            .flatten()
+            .chain(&self.assertions)
+            .for_each(|at| users[*at as usize] += 1);
         let is_free = |at: &u32| self.nodes[*at as usize].0.is_none() && users[*at as usize] == 1;
         let (mut terms, mut leaves) = (Vec::<Term>::new(), leaves.iter().copied());
         for ((head, width), operands) in self.nodes.iter().zip(&operands) {
@@ -79,7 +84,9 @@ impl Shape {
                     Term::raw(*op, &Args::from_iter(operands.iter().map(|at| terms[*at as usize])))
                 }
                 Some(_) => terms[operands[2] as usize],
-                None => leaves.next().filter(|it| it.arity() == 0).unwrap_or_else(|| variable(*width)),
+                None => {
+                    leaves.next().filter(|it| it.arity() == 0).unwrap_or_else(|| variable(*width))
+                }
             });
         }
         self.assertions.iter().map(|at| terms[*at as usize]).collect()

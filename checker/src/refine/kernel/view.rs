@@ -1,8 +1,8 @@
 //! Forms of a query that are cheaper to solve. Each has all the models of the query, so `unsat` counts.
 
 use super::Tools;
-use irlaw_smt::solver::Answer;
 use irlaw_smt::lemmas::{identities, is_costly, lemmas};
+use irlaw_smt::solver::Answer;
 use irlaw_smt::{Args, Bits, Op, Term, post_order};
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,12 @@ pub enum View {
 
 impl View {
     /// The answer in this view, unless it would be the exact one and is not meant to be.
-    pub(super) fn solve(self, query: Vec<Term>, tools: &Tools, variable: impl Fn(u32) -> Term) -> Option<Answer> {
+    pub(super) fn solve(
+        self,
+        query: Vec<Term>,
+        tools: &Tools,
+        variable: impl Fn(u32) -> Term,
+    ) -> Option<Answer> {
         let more = match self {
             View::Rough => identities(&query),
             View::Words => Some(lemmas(&query)).filter(|it| !it.is_empty())?,
@@ -51,13 +56,19 @@ impl View {
         let (mut terms, mut variables) = (FxHashMap::default(), FxHashMap::default());
         for term in post_order(roots) {
             let mut operands = Args::from_iter(term.args().iter().map(|it| terms[it]));
-            let mut free = |op, operands| *variables.entry((op, operands)).or_insert_with(|| variable(term.width()));
+            let mut free = |op, operands| {
+                *variables.entry((op, operands)).or_insert_with(|| variable(term.width()))
+            };
             let new = match term.op() {
                 // A product and its multiples share one variable.
                 Some(op) if is_costly(op, &operands) && term.width() >= NARROWEST => {
-                    let scale = Args::from_iter(operands.iter().copied().filter(|it| op == Op::Mul && it.is_constant()));
+                    let scale = Args::from_iter(
+                        operands.iter().copied().filter(|it| op == Op::Mul && it.is_constant()),
+                    );
                     operands.retain(|it| !scale.contains(it));
-                    scale.into_iter().fold(free(op, operands), |all, it| Term::raw(Op::Mul, &[all, it]))
+                    scale
+                        .into_iter()
+                        .fold(free(op, operands), |all, it| Term::raw(Op::Mul, &[all, it]))
                 }
                 Some(op) if self == View::Rough && op.is_float_arithmetic() => free(op, operands),
                 Some(op) => Term::raw(op, &operands),

@@ -331,7 +331,8 @@ impl Replay<'_> {
     /// The verdict on the first trial that fails, among the `most` that there is time for.
     pub fn trials(&self, tools: &Tools, most: usize, deadline: Instant) -> Option<Verdict> {
         let (setup, pair) = (self.setup, self.pair);
-        let recipes = recipes(setup, pair).into_iter().take(most).take_while(|_| Instant::now() < deadline);
+        let recipes =
+            recipes(setup, pair).into_iter().take(most).take_while(|_| Instant::now() < deadline);
         let failing = |recipe| {
             let trial = Trial { setup, pair, recipe, asked: RefCell::default() };
             trial.fails(deadline).then_some(trial)

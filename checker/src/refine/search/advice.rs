@@ -37,7 +37,9 @@ impl OpenGoal {
         };
         let text = match goal.map(|it| it.fault) {
             None => "the source's locals fit where the target's lie".into(),
-            Some(Fault::Undefined) => "the target has undefined behaviour that the source lacks".into(),
+            Some(Fault::Undefined) => {
+                "the target has undefined behaviour that the source lacks".into()
+            }
             Some(Fault::Effects) => "both sides make the same calls, and end alike".into(),
             Some(Fault::Poison) => format!("{subject} is poison only where it is in the source"),
             Some(Fault::MoreUndef) => format!("{subject} is undef only where it is in the source"),
@@ -60,8 +62,12 @@ impl OpenGoal {
 impl std::fmt::Display for OpenGoal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (rests_on, remedy) = match self.cause {
-            Some(Cause::Product) => (", which rests on a product", "narrower integers such as `i8`, "),
-            Some(Cause::Division) => (", which rests on a division", "narrower integers such as `i8`, "),
+            Some(Cause::Product) => {
+                (", which rests on a product", "narrower integers such as `i8`, ")
+            }
+            Some(Cause::Division) => {
+                (", which rests on a division", "narrower integers such as `i8`, ")
+            }
             Some(Cause::Floats) => (", which rests on float arithmetic", "`half` for the floats, "),
             Some(Cause::Size) => (", which is a large formula", "a smaller function, "),
             None => ("", ""),

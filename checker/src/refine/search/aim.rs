@@ -43,11 +43,18 @@ pub fn aims(question: &Question, src: Term, wanted: Term, way: usize) -> FxHashM
                     Op::Add => fixed.iter().fold(wanted, |value, it| value.sub(it)),
                     _ => wanted,
                 };
-                let neutral = if op == Op::And { Term::ones(term.width()) } else { term.like((op == Op::Mul).into()) };
+                let neutral = if op == Op::And {
+                    Term::ones(term.width())
+                } else {
+                    term.like((op == Op::Mul).into())
+                };
                 let main = way % free.len().max(1);
                 for (at, part) in free.iter().enumerate() {
                     // A part that cannot be steered is taken where its choices are zero.
-                    let others = free.iter().filter(|it| op == Op::Add && *it != part).map(|it| at_zero(question, *it));
+                    let others = free
+                        .iter()
+                        .filter(|it| op == Op::Add && *it != part)
+                        .map(|it| at_zero(question, *it));
                     match at == main {
                         true => aim(*part, 0, others.fold(value, |value, it| value.sub(&it))),
                         false if op != Op::Add => aim(*part, 0, neutral),
@@ -56,11 +63,22 @@ pub fn aims(question: &Question, src: Term, wanted: Term, way: usize) -> FxHashM
                 }
             }
             Some(Op::Float(FloatOp::WithNan | FloatOp::Identity, _)) => aim(args[0], 0, wanted),
-            Some(Op::Float(FloatOp::Neg, _)) => aim(args[0], 0, wanted.xor(&Term::signed_min(term.width()))),
-            Some(Op::Float(op @ (FloatOp::Add | FloatOp::Mul | FloatOp::Div), format)) if args.iter().all(has_choice) => {
-                let one = Term::apply(Op::Float(FloatOp::FromInt { signed: false }, format), &[Term::ones(1)]);
+            Some(Op::Float(FloatOp::Neg, _)) => {
+                aim(args[0], 0, wanted.xor(&Term::signed_min(term.width())))
+            }
+            Some(Op::Float(op @ (FloatOp::Add | FloatOp::Mul | FloatOp::Div), format))
+                if args.iter().all(has_choice) =>
+            {
+                let one = Term::apply(
+                    Op::Float(FloatOp::FromInt { signed: false }, format),
+                    &[Term::ones(1)],
+                );
                 aim(args[0], 0, wanted);
-                aim(args[1], 0, if op == FloatOp::Add { Term::signed_min(term.width()) } else { one });
+                aim(
+                    args[1],
+                    0,
+                    if op == FloatOp::Add { Term::signed_min(term.width()) } else { one },
+                );
             }
             _ => {}
         }

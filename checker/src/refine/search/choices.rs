@@ -44,9 +44,14 @@ pub fn guess_anew(
     for round in 1.. {
         let (claim, premises) = (proof.claim(id), notes.on(proof.ledger()));
         let is_early = !claim.meets_probe && round <= MOST_UNIFORM;
-        if let Some(values) = is_early.then(|| draws::instance_for(proof, claim, &model)).flatten() {
+        if let Some(values) = is_early.then(|| draws::instance_for(proof, claim, &model)).flatten()
+        {
             proof.instantiate(id, values)?;
-            let Some(next) = splitting::find(notes.on(proof.ledger()), proof.claim(id).condition, false)? else { break };
+            let Some(next) =
+                splitting::find(notes.on(proof.ledger()), proof.claim(id).condition, false)?
+            else {
+                break;
+            };
             model = next;
             continue;
         }
@@ -62,7 +67,11 @@ pub fn guess_anew(
             let guess =
                 generalize::generalize(proof.problem(), claim, values, candidates, completed);
             proof.instantiate(id, guess)?;
-            splitting::find(notes.on(proof.ledger()), proof.claim(id).condition, std::mem::take(&mut is_first))?
+            splitting::find(
+                notes.on(proof.ledger()),
+                proof.claim(id).condition,
+                std::mem::take(&mut is_first),
+            )?
         } else if round == MOST_GUESSES + 1 {
             let assumed = [&premises.axioms(claim.condition), premises.hypotheses()].concat();
             match proof.solve_for_all(id, &assumed)? {

@@ -1,7 +1,9 @@
 //! The obligations that simplifying left open.
 
 use super::premises::Notes;
-use super::{OpenGoal, Skeletons, Witness, choices, payloads, share_of_time, solve, testing, until};
+use super::{
+    OpenGoal, Skeletons, Witness, choices, payloads, share_of_time, solve, testing, until,
+};
 use crate::refine::kernel::{Proof, ShapeId, any};
 use crate::refine::{Fault, Reason};
 use irlaw_smt::solver::Stop;
@@ -105,11 +107,17 @@ fn test_and_solve(
                 continue;
             }
             let deadline = match task.is_only_nan {
-                true => *nan_deadline.get_or_insert_with(|| share_of_time(tools, NAN_SHARE).max(tools.deadline.get().min(Instant::now() + NAN_TIME))),
+                true => *nan_deadline.get_or_insert_with(|| {
+                    share_of_time(tools, NAN_SHARE)
+                        .max(tools.deadline.get().min(Instant::now() + NAN_TIME))
+                }),
                 false => tools.deadline.get(),
             };
             if stuck.is_none() && (solving || !task.is_only_nan) && tasks.len() <= MOST_ADVISED {
-                tools.open_goal.set(Some(OpenGoal::of(proof.ledger().question, &proof.obligations()[task.members[0]])));
+                tools.open_goal.set(Some(OpenGoal::of(
+                    proof.ledger().question,
+                    &proof.obligations()[task.members[0]],
+                )));
             }
             match until(tools, deadline, || attempt(proof, notes, task, solving)) {
                 Ok(None) => {}

@@ -1,8 +1,8 @@
 //! Which of the target's draws of an undef input each of the source's should follow. Where the two
 //! sides use the input in other ways, structure does not tell, so the pairings are tried on test inputs.
 
-use super::{aim, splitting};
 use super::sample::{ROUNDS, Sampler, mix};
+use super::{aim, splitting};
 use crate::refine::Side;
 use crate::refine::kernel::{Claim, Problem, Proof, all, any, substitution};
 use crate::refine::world::Meaning;
@@ -63,7 +63,9 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
             let candidates = Vec::from_iter(offered.iter().copied().filter(meets));
             let current = group.iter().map(|it| super::guess::wish(question, wishes, *it));
             let current = Vec::from_iter(current);
-            if candidates.is_empty() || candidates.len() == 1 && current.iter().all(|it| *it == candidates[0]) {
+            if candidates.is_empty()
+                || candidates.len() == 1 && current.iter().all(|it| *it == candidates[0])
+            {
                 continue;
             }
             let fails = all([defined, any(members.iter().map(|at| goals[*at]))]);
@@ -105,15 +107,22 @@ pub fn instance_for(proof: &Proof, claim: &Claim, model: &Model) -> Option<Vec<T
     let goals = claim.members.iter().filter_map(|at| proof.obligations()[*at].goal);
     let items = goals.filter_map(|at| question.encoding.goals[at].items.as_ref()).next();
     let aimed = |(own, way): (&Vec<Term>, usize)| {
-        let (mut others, [src, tgt]) = (Rewriter::default(), items?.each_ref().map(|it| *it.bits()));
+        let (mut others, [src, tgt]) =
+            (Rewriter::default(), items?.each_ref().map(|it| *it.bits()));
         let first = claim.choices.iter().zip(&claim.instances[0]);
-        first.filter(|it| !own.contains(it.0)).for_each(|(choice, value)| others.replace(*choice, *value));
+        first
+            .filter(|it| !own.contains(it.0))
+            .for_each(|(choice, value)| others.replace(*choice, *value));
         let mut aims = aim::aims(question, others.rewrite(src), tgt, way);
         aims.retain(|term, _| own.contains(term));
         own.iter().for_each(|it| _ = aims.entry(*it).or_insert(it.like(0)));
         Some(with(aims))
     };
-    let aimed = inputs.values().take(MOST_UNIFORM / 2).flat_map(|it| [(&it[0], 0), (&it[0], 1)]).filter_map(aimed);
+    let aimed = inputs
+        .values()
+        .take(MOST_UNIFORM / 2)
+        .flat_map(|it| [(&it[0], 0), (&it[0], 1)])
+        .filter_map(aimed);
     let known = Vec::from_iter(inputs.values().filter(|it| !it[0].is_empty() && it[1].len() > 1));
     let count = known.iter().fold(1usize, |count, it| count.saturating_mul(it[1].len()));
     let instance = |mut number: usize| {
@@ -126,19 +135,28 @@ pub fn instance_for(proof: &Proof, claim: &Claim, model: &Model) -> Option<Vec<T
     };
     let serves = |values: &Vec<Term>| {
         let fails = substitution(&claim.choices, values).rewrite(all(claim.terms.iter().copied()));
-        let is_legal = claim.choices.iter().zip(values).all(|it| problem.admits(*it.0, *it.1).is_ok());
-        is_legal && Sampler::new(problem.question(), 0).evaluate(model.clone(), |value| value(fails).all_clear()).0
+        let is_legal =
+            claim.choices.iter().zip(values).all(|it| problem.admits(*it.0, *it.1).is_ok());
+        is_legal
+            && Sampler::new(problem.question(), 0)
+                .evaluate(model.clone(), |value| value(fails).all_clear())
+                .0
     };
     let instances = (0..count.min(MOST_UNIFORM)).filter(|_| !known.is_empty()).map(instance);
     // An aim is taken only if it hits whatever the target draws.
     let hits = |values: &Vec<Term>| {
         let flags = splitting::undef_flags(question, &post_order(&claim.terms));
-        let (flags, _) = Sampler::new(question, 0).evaluate(model.clone(), |value| Vec::from_iter(flags.iter().map(|it| (*it, value(*it)))));
+        let (flags, _) = Sampler::new(question, 0).evaluate(model.clone(), |value| {
+            Vec::from_iter(flags.iter().map(|it| (*it, value(*it))))
+        });
         let mut here = substitution(&claim.choices, values);
         let fails = here.rewrite(all(claim.terms.iter().copied()));
         (1..=AIM_SAMPLES).all(|round| {
             let mut model = Model::default();
-            flags.iter().filter_map(|it| Some((it.0.symbol()?, it.1.clone()))).for_each(|(flag, value)| model.set(flag, &[], value));
+            flags
+                .iter()
+                .filter_map(|it| Some((it.0.symbol()?, it.1.clone())))
+                .for_each(|(flag, value)| model.set(flag, &[], value));
             Sampler::new(question, round).evaluate(model, |value| value(fails).all_clear()).0
         })
     };
@@ -156,16 +174,30 @@ struct Test<'t> {
 }
 
 impl<'t> Test<'t> {
-    fn new(problem: &'t Problem<'t>, fails: Term, origin: Term, group: &'t [Term], effort: &'t mut usize) -> Self {
+    fn new(
+        problem: &'t Problem<'t>,
+        fails: Term,
+        origin: Term,
+        group: &'t [Term],
+        effort: &'t mut usize,
+    ) -> Self {
         let mut at_rest = Rewriter::default();
         for (resting, draws) in origins(problem, &post_order(&[fails])) {
             let [own, offered] = draws;
             let others = own.into_iter().filter(|it| !group.contains(it));
-            others.chain(offered.into_iter().filter(|_| resting != origin)).for_each(|it| at_rest.replace(it, resting));
+            others
+                .chain(offered.into_iter().filter(|_| resting != origin))
+                .for_each(|it| at_rest.replace(it, resting));
         }
         let is_plain = |it: &u64| it % 3 == 0;
         let rounds = (0..SAMPLES).map(|it| if is_plain(&it) { it / 3 % 12 } else { ROUNDS + it });
-        Test { problem, fails: Program::new(&[at_rest.rewrite(fails)]), group, rounds: rounds.collect(), effort }
+        Test {
+            problem,
+            fails: Program::new(&[at_rest.rewrite(fails)]),
+            group,
+            rounds: rounds.collect(),
+            effort,
+        }
     }
 
     fn passes(&mut self, pairing: &[Term]) -> bool {
@@ -178,11 +210,14 @@ impl<'t> Test<'t> {
             sampler.round = *round;
             *self.effort = self.effort.saturating_sub(self.fails.size());
             let lookup = |own: Symbol, operands: &[BitVec], width| {
-                let followed = self.group.iter().position(|it| it.symbol() == Some(own)).map(|at| pairing[at]);
+                let followed =
+                    self.group.iter().position(|it| it.symbol() == Some(own)).map(|at| pairing[at]);
                 let symbol = followed.and_then(Term::symbol).unwrap_or(own);
                 match question.world.meaning(symbol) {
                     _ if followed.is_some_and(Term::is_constant) => BitVec::zero(width),
-                    Meaning::Input(Input::Argument { part: Part::Undef, .. }) => BitVec::ones(width),
+                    Meaning::Input(Input::Argument { part: Part::Undef, .. }) => {
+                        BitVec::ones(width)
+                    }
                     // A narrow range makes comparisons go either way.
                     Meaning::Draw(..) | Meaning::Frozen(..) if round % 2 == 0 => {
                         BitVec::from_signed(width, i128::from(mix((round, symbol)) % 5) - 1)

@@ -93,9 +93,11 @@ pub fn generalize(
             .zip(&known)
             .take(2)
             .filter(|(term, _)| width > 1 && allowed(choice, term.zext(width)));
-        let trials = same
-            .map(|(term, value)| (*term, value.clone()))
-            .chain(resized.flat_map(|(term, value)| [(term.zext(width), value.zext(width)), (term.sext(width), value.sext(width))]));
+        let trials = same.map(|(term, value)| (*term, value.clone())).chain(resized.flat_map(
+            |(term, value)| {
+                [(term.zext(width), value.zext(width)), (term.sext(width), value.sext(width))]
+            },
+        ));
         // A choice that does not matter here takes the first candidate, which costs nothing.
         let found = trials.into_iter().find(|(_, value)| {
             set(&mut model, choice, value.clone());

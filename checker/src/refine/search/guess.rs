@@ -39,13 +39,15 @@ impl Matcher<'_, '_> {
     /// A NaN that shows in the result is to be what is `wanted` there. A number that the target reaches
     /// by other steps is to be the same NaN as in the target.
     fn wish_for_nan(&mut self, term: Term, wanted: Option<Term>, result: Option<Term>) {
-        let (Some((number, wish)), Some(Op::Float(_, format))) = (as_float_result(term), term.op()) else {
+        let (Some((number, wish)), Some(Op::Float(_, format))) = (as_float_result(term), term.op())
+        else {
             return;
         };
         let is_unary = number.args().iter().filter(|it| !it.is_constant()).count() < 2;
         let same = self.floats.get(&self.skeletons.of(number)).copied().filter(|_| !is_unary);
         let inner = || aim::inner_nan(number, format, result?);
-        let Some(value) = wanted.or(same).or_else(inner).filter(|it| it.width() == wish.width()) else {
+        let Some(value) = wanted.or(same).or_else(inner).filter(|it| it.width() == wish.width())
+        else {
             return;
         };
         // Where undef moves an operand, the first of these is drawn at each use. Else the second is chosen.
@@ -77,7 +79,11 @@ impl Matcher<'_, '_> {
             entry.0.push_back(term);
         }
         let mut taken = FxHashSet::default();
-        let aims = if let ([a], [b]) = (src, tgt) { aim::aims(question, *a, *b, 0) } else { FxHashMap::default() };
+        let aims = if let ([a], [b]) = (src, tgt) {
+            aim::aims(question, *a, *b, 0)
+        } else {
+            FxHashMap::default()
+        };
         let mut open: Vec<(Term, Option<Term>)> =
             src.iter().rev().map(|term| (*term, None)).collect();
         while let Some((term, partner)) = open.pop() {
@@ -97,7 +103,9 @@ impl Matcher<'_, '_> {
                     return None;
                 }
                 let (queue, last) = self.waiting.get_mut(&skeleton)?;
-                *last = std::iter::from_fn(|| queue.pop_front()).find(|it| !taken.contains(it)).unwrap_or(*last);
+                *last = std::iter::from_fn(|| queue.pop_front())
+                    .find(|it| !taken.contains(it))
+                    .unwrap_or(*last);
                 Some(*last)
             });
             taken.extend(partner);
@@ -136,7 +144,11 @@ fn resting(question: &Question, choice: Term) -> Option<Term> {
 
 /// What a choice is wished to be. A wish may speak of earlier choices.
 pub fn wish(question: &Question, wishes: &FxHashMap<Term, Term>, choice: Term) -> Term {
-    wishes.get(&choice).copied().or_else(|| resting(question, choice)).unwrap_or_else(|| choice.like(0))
+    wishes
+        .get(&choice)
+        .copied()
+        .or_else(|| resting(question, choice))
+        .unwrap_or_else(|| choice.like(0))
 }
 
 /// The wishes for the source's choices that the structure of the two sides suggests.
@@ -171,7 +183,9 @@ pub fn by_structure(problem: &Problem, skeletons: &mut Skeletons) -> FxHashMap<T
 pub fn first(problem: &Problem, wishes: &FxHashMap<Term, Term>) -> Vec<Term> {
     let (question, mut earlier) = (problem.question(), Rewriter::default());
     let value = |choice: &Term| {
-        let settle = |it: &Term| if question.has(*it, Mark::SourceChoice) { earlier.rewrite(*it) } else { *it };
+        let settle = |it: &Term| {
+            if question.has(*it, Mark::SourceChoice) { earlier.rewrite(*it) } else { *it }
+        };
         let wishes = wishes.get(choice).map(settle).into_iter().chain(resting(question, *choice));
         let mut legal = wishes.filter(|value| problem.admits_first(*choice, *value).is_ok());
         let value = legal.next().unwrap_or_else(|| choice.like(0));

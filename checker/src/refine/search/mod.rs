@@ -128,7 +128,11 @@ fn attempt(
 }
 
 /// The problem under these wishes, simplified.
-fn guessed<'q>(mut problem: Problem<'q>, done: &[Holds], wishes: &FxHashMap<Term, Term>) -> Result<Proof<'q>, Reason> {
+fn guessed<'q>(
+    mut problem: Problem<'q>,
+    done: &[Holds],
+    wishes: &FxHashMap<Term, Term>,
+) -> Result<Proof<'q>, Reason> {
     trips::exclude(&mut problem, done)?;
     let guess = guess::first(&problem, wishes);
     let opposite = guess::opposite(&problem, &guess);

@@ -45,7 +45,9 @@ impl<'q> Skeletons<'q> {
             Some(Meaning::Choice(_, choice)) if choice != Choice::Frozen => {
                 hash((choice, term.width()))
             }
-            Some(Meaning::Draw(_, resting) | Meaning::Frozen(_, resting)) if !resting.is_constant() => {
+            Some(Meaning::Draw(_, resting) | Meaning::Frozen(_, resting))
+                if !resting.is_constant() =>
+            {
                 hash((3, self.hashes[resting.index()]))
             }
             Some(meaning) if meaning.chooser().is_some() => hash((1, term.width())),

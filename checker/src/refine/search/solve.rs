@@ -45,7 +45,9 @@ pub fn by_shape(premises: Premises, condition: Term) -> Result<Option<Model>, Re
         stats.borrow_mut().closed_by_sharing += 1;
         return Ok(None);
     }
-    if known.is_none() && let Some(model) = in_each_view(premises, condition)? {
+    if known.is_none()
+        && let Some(model) = in_each_view(premises, condition)?
+    {
         return Ok(Some(model));
     }
     let model = match ledger.is_closed(condition) {
@@ -59,7 +61,9 @@ pub fn by_shape(premises: Premises, condition: Term) -> Result<Option<Model>, Re
 /// Tries to close the shape of `condition`. It may come upon a model by testing.
 fn in_each_view(premises: Premises, condition: Term) -> Result<Option<Model>, Reason> {
     let (ledger, tools) = (premises.ledger, premises.question.tools);
-    let solve = |view, share| until(tools, share_of_time(tools, share), || ledger.solve_shape(condition, view));
+    let solve = |view, share| {
+        until(tools, share_of_time(tools, share), || ledger.solve_shape(condition, view))
+    };
     if let Some(rough) = solve(View::Rough, 2)?.filter(|_| !ledger.is_closed(condition)) {
         if let Some(model) = testing::test_corners(premises, condition) {
             return Ok(Some(model));
@@ -68,8 +72,11 @@ fn in_each_view(premises: Premises, condition: Term) -> Result<Option<Model>, Re
         }
     }
     let parts = post_order(&[condition]);
-    let (has_words, has_addresses) = (parts.iter().any(|it| has_lemmas(*it)), is_about_addresses(&parts));
-    let open = |view, share| (!ledger.is_closed(condition)).then(|| solve(view, share)).transpose().map(Option::flatten);
+    let (has_words, has_addresses) =
+        (parts.iter().any(|it| has_lemmas(*it)), is_about_addresses(&parts));
+    let open = |view, share| {
+        (!ledger.is_closed(condition)).then(|| solve(view, share)).transpose().map(Option::flatten)
+    };
     let mut answer = open(View::Exact, if has_words || has_addresses { FIRST_TURN } else { 1 })?;
     if matches!(answer, Some(Answer::Unknown(_))) && (has_words || has_addresses) {
         if has_addresses {
@@ -81,7 +88,9 @@ fn in_each_view(premises: Premises, condition: Term) -> Result<Option<Model>, Re
     }
     match answer {
         Some(Answer::Unknown(Stop::Timeout)) => Err(Stop::Timeout.into()),
-        Some(Answer::Sat(model)) => Ok(testing::completed(premises, model, &Sampler::new(premises.question, 0), condition)),
+        Some(Answer::Sat(model)) => {
+            Ok(testing::completed(premises, model, &Sampler::new(premises.question, 0), condition))
+        }
         _ => Ok(None),
     }
 }

@@ -15,7 +15,10 @@ const MOST_FLAGS: usize = 6;
 /// The conditions under which the arguments in `terms` are undef.
 pub fn undef_flags(question: &Question, terms: &[Term]) -> Vec<Term> {
     let is_flag = |it: &&Term| {
-        matches!(question.world.meaning_of(**it), Some(Meaning::Input(Input::Argument { part: Part::Undef, .. })))
+        matches!(
+            question.world.meaning_of(**it),
+            Some(Meaning::Input(Input::Argument { part: Part::Undef, .. }))
+        )
     };
     terms.iter().filter(is_flag).copied().collect()
 }
@@ -25,9 +28,16 @@ pub fn undef_flags(question: &Question, terms: &[Term]) -> Vec<Term> {
 pub fn find(premises: Premises, condition: Term, is_early: bool) -> Result<Option<Model>, Reason> {
     let parts = post_order(&[condition]);
     let flags = undef_flags(premises.question, &parts);
-    let is_hard = parts.iter().any(|it| has_lemmas(*it) || it.op().is_some_and(Op::is_float_arithmetic));
+    let is_hard =
+        parts.iter().any(|it| has_lemmas(*it) || it.op().is_some_and(Op::is_float_arithmetic));
     let splits = is_hard && flags.len() <= MOST_FLAGS;
-    let count = if flags.is_empty() { 0 } else if splits { usize::MAX } else { is_early.into() };
+    let count = if flags.is_empty() {
+        0
+    } else if splits {
+        usize::MAX
+    } else {
+        is_early.into()
+    };
     for case in cases_of(condition, &flags).take(count) {
         if let Some(model) = solve::find(premises, case)? {
             return Ok(Some(model));

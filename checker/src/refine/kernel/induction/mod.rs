@@ -22,7 +22,6 @@ mod relation;
 #[cfg(test)]
 mod tests;
 
-pub(super) use progress::promises_progress;
 use super::{Case, Holds, Refusal, Tools, require};
 use crate::refine::encode::prepare;
 use crate::refine::setup::Setup;
@@ -30,6 +29,7 @@ use crate::refine::world::{Known, Meaning, Stage, Symbolic};
 use crate::refine::{Pair, Side};
 use irlaw_smt::{Arithmetic, Bits, Term, post_order};
 use irlaw_spec::fault::{Stop, Unsupported};
+pub(super) use progress::promises_progress;
 
 use irlaw_spec::world::{Input, Part, World};
 use irlaw_symbolic::{Course, Job, Outline, Segment, Start, Until, run_segment};

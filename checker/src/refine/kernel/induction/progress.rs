@@ -16,7 +16,9 @@ pub fn promises_progress(module: &Module, branch: &Instruction) -> bool {
     let ids = branch.attachments.iter().filter(|it| it.kind == "llvm.loop");
     let hints = ids.filter_map(|it| module.tuple(&it.node)).flatten();
     let mut names = hints.filter_map(|it| module.tuple(it)?.first());
-    names.any(|it| matches!(&it.kind, MetadataKind::String(name) if name == "llvm.loop.mustprogress"))
+    names.any(
+        |it| matches!(&it.kind, MetadataKind::String(name) if name == "llvm.loop.mustprogress"),
+    )
 }
 
 impl Induction<'_> {

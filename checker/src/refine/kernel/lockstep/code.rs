@@ -9,8 +9,8 @@ use super::slots::{self, SlotUse};
 use super::stack::Stack;
 use crate::refine::{Pair, Program, Side};
 use irlaw_ir::{
-    Access, Attribute, Attributes, BinaryOp, BlockId, Body, Call, CastOp, Cfg, DataLayout, Flags, FloatKind, Function, Instruction,
-    Operand, Operation, Tail, Type, Value,
+    Access, Attribute, Attributes, BinaryOp, BlockId, Body, Call, CastOp, Cfg, DataLayout, Flags,
+    FloatKind, Function, Instruction, Operand, Operation, Tail, Type, Value,
 };
 use irlaw_spec::attribute::{
     Position, check_attachments, check_attributes, check_function_attachments, is_hint, is_remark,
@@ -112,7 +112,10 @@ pub fn prepare<'a>(
     };
     let ([old_cfg, new_cfg], [old_stack, new_stack]) = (cfgs, stacks);
     let [old_slots, new_slots] = slots::of(pair);
-    let sides = [(Side::Src, old, old_cfg, old_stack, old_slots), (Side::Tgt, new, new_cfg, new_stack, new_slots)];
+    let sides = [
+        (Side::Src, old, old_cfg, old_stack, old_slots),
+        (Side::Tgt, new, new_cfg, new_stack, new_slots),
+    ];
     let sides = sides.map(|(side, body, cfg, stack, slots)| {
         let program = pair.side(side);
         let (lines, moves) = lines_of(program, body, slots, exposure, graph);
@@ -181,7 +184,9 @@ fn essence(operation: &Operation, layout: &DataLayout) -> Operation {
     match operation.clone() {
         Operation::Load { pointer, .. } => plain_load(pointer),
         Operation::Alloca { allocated, count, .. } => {
-            let bytes = layout.alloc_size(&allocated, 1).map(|len| Type::Array { len, element: Type::Int(8).into() });
+            let bytes = layout
+                .alloc_size(&allocated, 1)
+                .map(|len| Type::Array { len, element: Type::Int(8).into() });
             Operation::Alloca { allocated: bytes.unwrap_or(allocated), count, align: None }
         }
         Operation::Call(call) => {
@@ -239,15 +244,19 @@ fn role_of(instruction: &Instruction, block: BlockId, exposure: Exposure) -> Rol
     if has_metadata && ignores_metadata { Role::Effect } else { role }
 }
 
-/// Whether a call of an intrinsic promises nothing of its own, but a range.
+/// Whether a call of an intrinsic promises nothing of its own, but ranges.
 pub fn is_bare(call: &Call) -> bool {
+    let is_range = |it: &Attribute| matches!(it, Attribute::Range { .. });
     let is_harmless = |it: &Attribute| is_hint(it) || it.keyword() == "nounwind";
     call.bundles.is_empty()
         && call.flags == Flags::NONE
         && call.convention.is_empty()
         && call.function_attributes.iter().all(is_harmless)
-        && call.arguments.iter().all(|it| it.1.iter().next().is_none())
-        && call.return_attributes.iter().all(|it| matches!(it, Attribute::Range { .. }))
+        && call
+            .arguments
+            .iter()
+            .all(|it| it.1.iter().all(|it| is_range(it) && callee_name(call) != "llvm.assume"))
+        && call.return_attributes.iter().all(is_range)
 }
 
 fn role_of_call(call: &Call) -> Role {
@@ -287,9 +296,8 @@ fn makes_pointers(program: Program) -> bool {
 }
 
 fn is_known_type(ty: &Type) -> bool {
-    let is_odd = |it: &Type| {
-        matches!(it, Type::Other(_) | Type::Byte(_) | Type::Float(FloatKind::PpcFp128))
-    };
+    let is_odd =
+        |it: &Type| matches!(it, Type::Other(_) | Type::Byte(_) | Type::Float(FloatKind::PpcFp128));
     !contains(ty, &is_odd)
 }
 
@@ -302,7 +310,8 @@ fn has_the_type_of(call: &Call, result: &Type, callee: &Function) -> bool {
 /// The walk takes only what the specification has a rule for, and nothing whose meaning rests on
 /// the text around it.
 fn is_admitted(Program { module, function }: Program) -> bool {
-    let fits = |list: &Attributes, position| check_attributes(list, position, function.span).is_ok();
+    let fits =
+        |list: &Attributes, position| check_attributes(list, position, function.span).is_ok();
     let has_known_header = |it: &Function| {
         fits(&it.attributes, Position::Function)
             && fits(&it.return_attributes, Position::Result)
@@ -311,8 +320,8 @@ fn is_admitted(Program { module, function }: Program) -> bool {
     let is_known_call = |call: &Call, ty: &Type| {
         let (name, callee) = (callee_name(call), declared(module, call));
         let is_about_text = ["llvm.is.constant", "llvm.objectsize", "llvm.experimental.guard"];
-        let has_rule = has_general_row(name)
-            && !is_about_text.iter().any(|it| name.starts_with(it));
+        let has_rule =
+            has_general_row(name) && !is_about_text.iter().any(|it| name.starts_with(it));
         (has_rule || !name.starts_with("llvm."))
             && (call.bundles.is_empty() || name == "llvm.assume")
             && call.tail != Tail::MustTail
@@ -322,7 +331,8 @@ fn is_admitted(Program { module, function }: Program) -> bool {
             && call.arguments.iter().all(|it| fits(&it.1, Position::Parameter))
     };
     let is_known_instruction = |instruction: &Instruction| {
-        const OTHERS: [&str; 6] = ["invoke", "landingpad", "resume", "atomicrmw", "cmpxchg", "fence"];
+        const OTHERS: [&str; 6] =
+            ["invoke", "landingpad", "resume", "atomicrmw", "cmpxchg", "fence"];
         let operation = &instruction.operation;
         let callee = operation.call().map_or("", callee_name);
         let mut has_known_operands = true;

@@ -3,7 +3,7 @@
 use irlaw_ir::{
     Attribute, BinaryOp, DataLayout, Flags, IntPredicate, Operand, Operation, Type, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// An expression. It is greater than its operands.
@@ -75,6 +75,23 @@ impl Graph {
 
     pub fn operands(&self, id: Id) -> &[Id] {
         self.application(id).map_or(&[], |it| it.1)
+    }
+
+    /// How often `user` uses one of its operands at most. Each lane that repeats a value is a use.
+    pub fn uses_of(&self, operand: Id, user: Id) -> usize {
+        let Some((form, _)) = self.application(user) else { return 1 };
+        match (self.operation(form), self.ty(user), self.ty(operand)) {
+            (Operation::ShuffleVector { mask, .. }, ..) => {
+                let taken = mask.iter().flatten();
+                1 + taken.clone().count() - FxHashSet::from_iter(taken).len()
+            }
+            (
+                Operation::GetElementPtr { .. },
+                Type::Vector { lanes, .. },
+                Type::Int(_) | Type::Ptr(_),
+            ) => *lanes as usize,
+            _ => 1,
+        }
     }
 
     pub fn leaf(&mut self, ty: &Type, leaf: Leaf) -> Id {
@@ -185,7 +202,8 @@ pub fn offset(
 /// Whether two rows of bytes near one pointer are apart, however the addresses wrap.
 pub fn are_apart(layout: &DataLayout, space: u32, a: (i64, u64), b: (i64, u64)) -> bool {
     let half = 1i128 << (layout.index_bits(space).clamp(1, 64) - 1);
-    let [a, b] = [a, b].map(|(start, size)| i128::from(start)..i128::from(start) + i128::from(size));
+    let [a, b] =
+        [a, b].map(|(start, size)| i128::from(start)..i128::from(start) + i128::from(size));
     let fits = |it: &std::ops::Range<i128>| -half <= it.start && it.end <= half;
     fits(&a) && fits(&b) && (a.end <= b.start || b.end <= a.start)
 }

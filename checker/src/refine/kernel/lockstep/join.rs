@@ -64,12 +64,21 @@ fn value(state: &State, (side, variable): Member) -> Option<Id> {
 
 /// The variables that all `states` have. Those of a class are the same in each state, but for members
 /// of the source, which the first member refines.
-fn classes(states: &[&State], advice: &Advice, sides: &[Code; 2], lemmas: &mut Lemmas) -> Vec<Class> {
-    let mut members = Vec::from_iter((0..2).flat_map(|side| states[0].values[side].keys().map(move |it| (side, *it))));
+fn classes(
+    states: &[&State],
+    advice: &Advice,
+    sides: &[Code; 2],
+    lemmas: &mut Lemmas,
+) -> Vec<Class> {
+    let mut members = Vec::from_iter(
+        (0..2).flat_map(|side| states[0].values[side].keys().map(move |it| (side, *it))),
+    );
     members.sort_unstable_by_key(|it| (std::cmp::Reverse(it.0), it.1));
     let (mut classes, mut index) = (Vec::<Class>::new(), FxHashMap::default());
     for member in members {
-        let Some(values): Option<SmallVec<[Id; 2]>> = states.iter().map(|it| value(it, member)).collect() else {
+        let Some(values): Option<SmallVec<[Id; 2]>> =
+            states.iter().map(|it| value(it, member)).collect()
+        else {
             continue;
         };
         let colour = advice.colours.get(&member).copied();
@@ -92,10 +101,16 @@ fn classes(states: &[&State], advice: &Advice, sides: &[Code; 2], lemmas: &mut L
                 && lemmas.graph.ty(other.values[0]) == lemmas.graph.ty(own.values[0])
                 && (is_anchored || other.is_anchored(1, sides) && !other.has_side(0))
                 && (!other.has_side(0) || own.values.iter().zip(&other.values).any(|(a, b)| a == b))
-                && own.values.iter().zip(&other.values).all(|(a, b)| a == b || !is_leaf(a) || !is_leaf(b))
+                && own
+                    .values
+                    .iter()
+                    .zip(&other.values)
+                    .all(|(a, b)| a == b || !is_leaf(a) || !is_leaf(b))
         };
         let mut partners = Vec::from_iter((0..targets).filter(|it| is_likely(&classes[*it])));
-        partners.sort_by_key(|it| (classes[*it].has_side(0), !classes[*it].changes(), std::cmp::Reverse(*it)));
+        partners.sort_by_key(|it| {
+            (classes[*it].has_side(0), !classes[*it].changes(), std::cmp::Reverse(*it))
+        });
         let partner = partners.into_iter().take(MOST_PARTNERS).find(|other| {
             let mut pairs = own.values.iter().zip(&classes[*other].values).zip(states);
             pairs.all(|((old, new), state)| lemmas.refines(*old, *new, state.facts))
@@ -110,7 +125,12 @@ fn classes(states: &[&State], advice: &Advice, sides: &[Code; 2], lemmas: &mut L
 }
 
 /// The expression of a pure value that is there, from those of its operands.
-fn computed(code: &Code, state: &State, (side, variable): Member, lemmas: &mut Lemmas) -> Option<Id> {
+fn computed(
+    code: &Code,
+    state: &State,
+    (side, variable): Member,
+    lemmas: &mut Lemmas,
+) -> Option<Id> {
     let (at, here) = (code.definition(variable)?, state.at[side]);
     let [own, block] = [at, here].map(|it| code.lines[it].block);
     let dominates = if own == block { at < here } else { code.cfg.dominates(own, block) };
@@ -124,13 +144,20 @@ fn computed(code: &Code, state: &State, (side, variable): Member, lemmas: &mut L
 }
 
 impl Junction {
-    pub fn of(arrivals: &[State], advice: &Advice, sides: &[Code; 2], lemmas: &mut Lemmas) -> Junction {
+    pub fn of(
+        arrivals: &[State],
+        advice: &Advice,
+        sides: &[Code; 2],
+        lemmas: &mut Lemmas,
+    ) -> Junction {
         let (first, arrivals) = (&arrivals[0], Vec::from_iter(arrivals));
         let facts = arrivals.iter().fold(first.facts, |all, it| lemmas.common(all, it.facts));
-        let mut recall = if advice.forgets_recall { Recall::default() } else { first.recall.clone() };
+        let mut recall =
+            if advice.forgets_recall { Recall::default() } else { first.recall.clone() };
         recall.0.retain(|entry| arrivals[1..].iter().all(|it| it.recall.0.contains(entry)));
         let facts = if advice.forgets_facts { Facts::default() } else { facts };
-        let state = State { values: Default::default(), facts, recall, has_joined: false, ..*first };
+        let state =
+            State { values: Default::default(), facts, recall, has_joined: false, ..*first };
         let mut junction = Junction { state, classes: Vec::new(), kept: Vec::new() };
         // A class of pure values, or the pure members of one side's, are better computed again.
         let mut pure = BTreeMap::new();
@@ -143,7 +170,9 @@ impl Junction {
                 junction.add_class(class, lemmas);
             } else {
                 let (side, variable) = class.members[0];
-                let rank = sides[side].definition(variable).map(|at| (sides[side].ranks[sides[side].lines[at].block.index()], at));
+                let rank = sides[side]
+                    .definition(variable)
+                    .map(|at| (sides[side].ranks[sides[side].lines[at].block.index()], at));
                 pure.insert((!is_shared, side, rank), class);
             }
         }
@@ -153,8 +182,13 @@ impl Junction {
             let before = waiting.len();
             waiting.retain(|class| {
                 let again = |it: &Member| computed(&sides[it.0], &junction.state, *it, lemmas);
-                let Some(values): Option<Vec<Id>> = class.members.iter().map(again).collect() else { return true };
-                let is_alike = values.iter().all(|it| *it == values[0]) || !class.has_side(0) || !class.has_side(1);
+                let Some(values): Option<Vec<Id>> = class.members.iter().map(again).collect()
+                else {
+                    return true;
+                };
+                let is_alike = values.iter().all(|it| *it == values[0])
+                    || !class.has_side(0)
+                    || !class.has_side(1);
                 for (member, value) in class.members.iter().zip(values).filter(|_| is_alike) {
                     junction.set(&[*member], value);
                 }
@@ -179,14 +213,22 @@ impl Junction {
     }
 
     /// Whether a trail that comes late fits. If it does not, `advice` learns from it.
-    pub fn admits(&self, late: &State, advice: &mut Advice, sides: &[Code; 2], lemmas: &mut Lemmas) -> bool {
+    pub fn admits(
+        &self,
+        late: &State,
+        advice: &mut Advice,
+        sides: &[Code; 2],
+        lemmas: &mut Lemmas,
+    ) -> bool {
         let keeps_facts = lemmas.common(self.state.facts, late.facts) == self.state.facts;
         let keeps_recall = self.state.recall.0.iter().all(|it| late.recall.0.contains(it));
         let keeps_values = self.kept.iter().all(|it| value(late, *it) == value(&self.state, *it))
             && self.classes.iter().all(|members| {
                 let Some(first) = value(late, members[0]) else { return false };
                 members.iter().all(|it| {
-                    value(late, *it).is_some_and(|own| own == first || it.0 == 0 && lemmas.refines(own, first, late.facts))
+                    value(late, *it).is_some_and(|own| {
+                        own == first || it.0 == 0 && lemmas.refines(own, first, late.facts)
+                    })
                 })
             });
         advice.forgets_facts |= !keeps_facts;
@@ -194,7 +236,9 @@ impl Junction {
         if !keeps_values {
             let classes = classes(&[&self.state, late], advice, sides, lemmas);
             let changing = classes.into_iter().filter(Class::changes).enumerate();
-            advice.colours = changing.flat_map(|(colour, it)| it.members.into_iter().map(move |it| (it, colour))).collect();
+            advice.colours = changing
+                .flat_map(|(colour, it)| it.members.into_iter().map(move |it| (it, colour)))
+                .collect();
         }
         keeps_facts && keeps_recall && keeps_values
     }

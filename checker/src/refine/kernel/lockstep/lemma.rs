@@ -5,14 +5,14 @@
 //! values from its set, and the source may pick the same. So such a leaf is `n` parameters, of which
 //! each use takes any: `select i1 undef, %first, %second`.
 
+use super::Prover;
 use super::graph::{Graph, Id, Ids, Node};
 use super::likeness::{Demands, implies, word};
-use super::Prover;
 use crate::refine::kernel::{Cases, Step};
 use crate::refine::{Blocks, Options, Pair, Program, Verdict};
 use irlaw_ir::{
-    Attribute, Attributes, Block, Body, Call, CastOp, Flags, Function, Instruction, LocalId, Operand,
-    Operation, Parameter, Type, Value,
+    Attribute, Attributes, Block, Body, Call, CastOp, Flags, Function, Instruction, LocalId,
+    Operand, Operation, Parameter, Type, Value,
 };
 use irlaw_spec::shape::contains;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -116,7 +116,8 @@ impl<'a> Lemmas<'a> {
     /// Whether a condition is true where the facts hold, and neither undef nor poison.
     pub fn follows(&mut self, condition: Id, facts: Facts) -> bool {
         let truth = self.graph.truth(true);
-        self.is_fact(facts, condition) || self.as_lemma([truth, condition], &Demands::default(), facts, &DEPTHS)
+        self.is_fact(facts, condition)
+            || self.as_lemma([truth, condition], &Demands::default(), facts, &DEPTHS)
     }
 
     /// Puts operands of `new` in the place of those of `old` that they refine. A lemma does the rest.
@@ -130,10 +131,14 @@ impl<'a> Lemmas<'a> {
             return true;
         }
         for (operand, other) in operands.iter_mut().zip(&offered) {
-            let is_computed = [*operand, *other].iter().any(|it| self.graph.application(*it).is_some());
-            let is_constant = [*operand, *other].iter().any(|it| matches!(self.graph.node(*it), Node::Constant(_)));
+            let is_computed =
+                [*operand, *other].iter().any(|it| self.graph.application(*it).is_some());
+            let is_constant = [*operand, *other]
+                .iter()
+                .any(|it| matches!(self.graph.node(*it), Node::Constant(_)));
             let is_worthwhile = form == own_form || is_computed && !is_constant;
-            if is_worthwhile && !offered.contains(operand) && self.refines(*operand, *other, facts) {
+            if is_worthwhile && !offered.contains(operand) && self.refines(*operand, *other, facts)
+            {
                 *operand = *other;
             }
         }
@@ -143,7 +148,13 @@ impl<'a> Lemmas<'a> {
             || nearer != old && self.as_lemma([old, new], &none, facts, &DEPTHS)
     }
 
-    fn as_lemma(&mut self, roots: [Id; 2], demands: &Demands, facts: Facts, depths: &[u32]) -> bool {
+    fn as_lemma(
+        &mut self,
+        roots: [Id; 2],
+        demands: &Demands,
+        facts: Facts,
+        depths: &[u32],
+    ) -> bool {
         depths.iter().any(|depth| {
             let Some(draft) = self.draft(roots, demands, facts, *depth) else { return false };
             let text = self.text(&draft, demands);
@@ -155,12 +166,18 @@ impl<'a> Lemmas<'a> {
     }
 
     /// The expressions nearest to `root`. Below one that `is_shared`, it goes `depth` levels at most.
-    fn nearest(&self, root: Id, depth: u32, is_shared: impl Fn(Id) -> bool) -> (Vec<Id>, FxHashSet<Id>) {
+    fn nearest(
+        &self,
+        root: Id,
+        depth: u32,
+        is_shared: impl Fn(Id) -> bool,
+    ) -> (Vec<Id>, FxHashSet<Id>) {
         let (mut opened, mut seen) = (Vec::new(), FxHashSet::from_iter([root]));
         let mut queue = VecDeque::from([(root, u32::MAX)]);
         while let Some((id, levels)) = queue.pop_front() {
             let levels = if is_shared(id) { levels.min(depth) } else { levels };
-            if levels > 0 && opened.len() < MOST_OPERATIONS && self.graph.application(id).is_some() {
+            if levels > 0 && opened.len() < MOST_OPERATIONS && self.graph.application(id).is_some()
+            {
                 opened.push(id);
                 let new = self.graph.operands(id).iter().filter(|it| seen.insert(**it));
                 queue.extend(new.map(|it| (*it, levels - 1)));
@@ -183,21 +200,24 @@ impl<'a> Lemmas<'a> {
         let (mut kept, takes_all) = (Vec::new(), seen.is_empty());
         for &(fact, _) in self.each_fact(facts).take(if depth == 0 { 0 } else { MOST_FACTS }) {
             let own = self.nearest(fact, FACT_DEPTH.min(depth + 1), |_| true);
-            if takes_all && kept.is_empty() || own.1.iter().any(|it| seen.contains(it)) && kept.len() < 8 {
+            if takes_all && kept.is_empty()
+                || own.1.iter().any(|it| seen.contains(it)) && kept.len() < 8
+            {
                 kept.push(fact);
                 opened.extend(own.0);
                 seen.extend(own.1);
             }
         }
         // One evaluation of the target shows a value that the source lacks, and two show an undef.
-        let compares_uses = demands[1].contains(&word("noundef")) && !demands[0].contains(&word("noundef"));
+        let compares_uses =
+            demands[1].contains(&word("noundef")) && !demands[0].contains(&word("noundef"));
         let mut uses = BTreeMap::from_iter(kept.iter().chain(&roots).map(|it| (*it, 0usize)));
         uses.insert(roots[1], 1 + usize::from(compares_uses));
         for id in opened.iter().rev() {
             let Some(&own) = uses.get(id) else { continue };
             for operand in graph.operands(*id) {
                 let count = uses.entry(*operand).or_default();
-                *count = count.saturating_add(own);
+                *count = count.saturating_add(own.saturating_mul(graph.uses_of(*operand, *id)));
             }
         }
         opened.retain(|it| uses.contains_key(it));
@@ -205,7 +225,9 @@ impl<'a> Lemmas<'a> {
         for (id, count) in uses.into_iter().filter(|it| !opened.contains(&it.0)) {
             match graph.node(id) {
                 Node::Constant(_) => {}
-                Node::Leaf(leaf) if leaf.attributes.contains(&word("noundef")) => _ = leaves.insert(id, 1),
+                Node::Leaf(leaf) if leaf.attributes.contains(&word("noundef")) => {
+                    _ = leaves.insert(id, 1)
+                }
                 _ if count > MOST_PICKS => return None,
                 _ => _ = leaves.insert(id, count.max(1)),
             }
@@ -222,20 +244,25 @@ impl<'a> Lemmas<'a> {
         let sees_address = |id: &Id| {
             graph.application(*id).is_some_and(|(form, operands)| match graph.operation(form) {
                 Operation::ICmp { .. } => has_pointer(graph.ty(operands[0])),
-                Operation::Cast { op, .. } => matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr),
+                Operation::Cast { op, .. } => {
+                    matches!(op, CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr)
+                }
                 _ => false,
             })
         };
         let [old, new] = draft.roots.map(|it| graph.root(it, layout).0);
         let are_unrelated = [old, new].iter().all(|it| matches!(graph.node(*it), Node::Leaf(_)));
-        !has_pointer(graph.ty(old)) || old == new || !are_unrelated && !draft.opened.iter().any(sees_address)
+        !has_pointer(graph.ty(old))
+            || old == new
+            || !are_unrelated && !draft.opened.iter().any(sees_address)
     }
 
     /// Lemmas with the same text are the same pair of functions.
     fn text(&self, draft: &Draft, demands: &Demands) -> String {
         let (graph, mut text) = (&self.graph, format!("{demands:?}"));
         let numbers = FxHashMap::from_iter(draft.leaves.keys().chain(&draft.opened).zip(0..));
-        let names = |ids: &[Id]| Vec::from_iter(ids.iter().map(|it| numbers.get(it).ok_or(*it).copied()));
+        let names =
+            |ids: &[Id]| Vec::from_iter(ids.iter().map(|it| numbers.get(it).ok_or(*it).copied()));
         for (id, picks) in &draft.leaves {
             _ = write!(text, "{picks} {} {:?};", graph.ty(*id), self.attributes(*id));
         }
@@ -252,7 +279,10 @@ impl<'a> Lemmas<'a> {
 
     fn prove(&mut self, draft: &Draft, demands: &Demands) -> bool {
         let [src, tgt] = [0, 1].map(|side| self.function(draft, side, &demands[side]));
-        let pair = Pair { src: Program { function: &src, ..self.program }, tgt: Program { function: &tgt, ..self.program } };
+        let pair = Pair {
+            src: Program { function: &src, ..self.program },
+            tgt: Program { function: &tgt, ..self.program },
+        };
         let mut cases = Cases::new(pair, &self.options);
         let is_closed = (self.prover)(&cases).is_some_and(|holds| cases.close(holds).is_ok());
         match is_closed.then(|| cases.finish(false, Blocks::default())) {
@@ -267,23 +297,42 @@ impl<'a> Lemmas<'a> {
     /// The source or the target of a lemma. Only the source assumes the facts.
     fn function(&self, draft: &Draft, side: usize, demands: &[Attribute]) -> Function {
         let (graph, whole) = (&self.graph, self.program.function);
-        let local = |ty: &Type, index: usize| Operand { ty: ty.clone(), value: Value::Local(LocalId(index as u32)) };
+        let local = |ty: &Type, index: usize| Operand {
+            ty: ty.clone(),
+            value: Value::Local(LocalId(index as u32)),
+        };
         let mut parameters = Vec::new();
         for (id, picks) in &draft.leaves {
-            let (ty, attributes) = (graph.ty(*id).clone(), Attributes::new(self.attributes(*id).to_vec()));
-            parameters.extend(vec![Parameter { name: Default::default(), ty, attributes, span: whole.span }; *picks]);
+            let (ty, attributes) =
+                (graph.ty(*id).clone(), Attributes::new(self.attributes(*id).to_vec()));
+            parameters.extend(vec![
+                Parameter {
+                    name: Default::default(),
+                    ty,
+                    attributes,
+                    span: whole.span
+                };
+                *picks
+            ]);
         }
         let (mut instructions, mut values) = (Vec::new(), FxHashMap::default());
         let mut add = |ty: &Type, operation: Operation| {
             let (name, attachments) = Default::default();
-            instructions.push(Instruction { name, ty: ty.clone(), operation, attachments, span: whole.span });
+            instructions.push(Instruction {
+                name,
+                ty: ty.clone(),
+                operation,
+                attachments,
+                span: whole.span,
+            });
             local(ty, parameters.len() + instructions.len() - 1)
         };
         let mut next = 0..;
         for (id, picks) in &draft.leaves {
             let all = next.by_ref().take(*picks).map(|index| local(graph.ty(*id), index));
             let any = all.reduce(|first, second| {
-                let operands = Box::new([Operand { ty: Type::Int(1), value: Value::Undef }, first, second]);
+                let operands =
+                    Box::new([Operand { ty: Type::Int(1), value: Value::Undef }, first, second]);
                 add(graph.ty(*id), Operation::Select { flags: Flags::NONE, operands })
             });
             values.extend(any.map(|it| (*id, it)));
@@ -300,17 +349,25 @@ impl<'a> Lemmas<'a> {
             }
         }
         for id in draft.opened.iter().filter(|it| needed.contains(it)) {
-            let Some((form, operands)): Option<(_, &Ids)> = graph.application(*id) else { continue };
+            let Some((form, operands)): Option<(_, &Ids)> = graph.application(*id) else {
+                continue;
+            };
             let (mut operation, mut operands) = (graph.operation(form).clone(), operands.iter());
-            operation.each_operand_mut(|it| *it = operands.next().map_or(it.clone(), |id| value(&values, *id)));
+            operation.each_operand_mut(|it| {
+                *it = operands.next().map_or(it.clone(), |id| value(&values, *id))
+            });
             values.insert(*id, add(graph.ty(*id), operation));
         }
         for fact in facts {
-            add(&Type::Void, Operation::Call(Box::new(Call::plain("llvm.assume", [value(&values, *fact)]))));
+            add(
+                &Type::Void,
+                Operation::Call(Box::new(Call::plain("llvm.assume", [value(&values, *fact)]))),
+            );
         }
         add(&Type::Void, Operation::Ret(Some(value(&values, draft.roots[side]))));
         let blocks = vec![Block { name: Default::default(), instructions: 0..instructions.len() }];
-        let null = irlaw_spec::environment::null_is_valid(whole).then(|| word("null_pointer_is_valid"));
+        let null =
+            irlaw_spec::environment::null_is_valid(whole).then(|| word("null_pointer_is_valid"));
         Function {
             name: "lemma".into(),
             linkage: Default::default(),

@@ -4,8 +4,8 @@ use super::code::{Code, is_plain};
 use crate::refine::Pair;
 use crate::refine::unchanged::Comparison;
 use irlaw_ir::{
-    Access, Attribute, Attributes, BlockId, Body, LocalId, Call, DataLayout, Instruction, MetadataKind, Module, Operation, Tail,
-    Type, Value,
+    Access, Attribute, Attributes, BlockId, Body, Call, DataLayout, Instruction, LocalId,
+    MetadataKind, Module, Operation, Tail, Type, Value,
 };
 use irlaw_spec::attribute::{attached, is_hint, is_remark, metadata_number, metadata_words, typed};
 use irlaw_spec::call::{callee_name, declared};
@@ -39,7 +39,8 @@ pub fn of_result(module: &Module, instruction: &Instruction) -> (Vec<Attribute>,
     let mut attributes = Vec::new();
     if let Some(call) = instruction.operation.call() {
         let declared = declared(module, call).filter(|it| !it.is_known_intrinsic());
-        let lists = [&call.return_attributes].into_iter().chain(declared.map(|it| &it.return_attributes));
+        let lists =
+            [&call.return_attributes].into_iter().chain(declared.map(|it| &it.return_attributes));
         attributes.extend(lists.flat_map(Attributes::iter).filter(|it| is_lasting(it)).cloned());
     } else if let Operation::Alloca { allocated, count: None, align } = &instruction.operation {
         let size = module.layout.alloc_size(allocated, 1).filter(|it| (1..1 << 14).contains(it));
@@ -56,8 +57,13 @@ pub fn of_result(module: &Module, instruction: &Instruction) -> (Vec<Attribute>,
             (kind @ ("noundef" | "nonnull"), ..) => Some(word(kind)),
             ("align", [bytes], _) => metadata_number(bytes).map(Attribute::Align),
             ("range", [low, high], &Type::Int(bits)) => {
-                let bounds = metadata_words(low).zip(metadata_words(high)).filter(|it| it.0 != it.1);
-                bounds.map(|(low, high)| Attribute::Range { bits, low: low.into(), high: high.into() })
+                let bounds =
+                    metadata_words(low).zip(metadata_words(high)).filter(|it| it.0 != it.1);
+                bounds.map(|(low, high)| Attribute::Range {
+                    bits,
+                    low: low.into(),
+                    high: high.into(),
+                })
             }
             _ => None,
         });
@@ -89,10 +95,12 @@ impl<'a> Likeness<'a> {
     /// Whether the source's module has each global that the target uses, and the same.
     pub fn has_the_globals_of(&mut self, body: &'a Body) -> bool {
         for instruction in &body.instructions {
-            let callee = instruction.operation.call().filter(|it| callee_name(it).starts_with("llvm."));
+            let callee =
+                instruction.operation.call().filter(|it| callee_name(it).starts_with("llvm."));
             instruction.operation.each_operand(|it| {
                 let is_intrinsic = callee.is_some_and(|call| std::ptr::eq(&call.callee, it));
-                let is_exempt = is_intrinsic || matches!(it.value, Value::Local(_) | Value::Metadata(_));
+                let is_exempt =
+                    is_intrinsic || matches!(it.value, Value::Local(_) | Value::Metadata(_));
                 self.is_sound &= is_exempt || self.comparison.operand(it, it);
             });
         }
@@ -123,7 +131,8 @@ impl<'a> Likeness<'a> {
     /// The demands on each operand, if the instructions with these indices are alike.
     pub fn demands(&self, [src, tgt]: &[Code; 2], at: [usize; 2]) -> Option<Vec<Demands>> {
         let (old, new) = (&src.body.instructions[at[0]], &tgt.body.instructions[at[1]]);
-        let (lines, layout) = ([&src.lines[at[0]], &tgt.lines[at[1]]], &self.pair.src.module.layout);
+        let (lines, layout) =
+            ([&src.lines[at[0]], &tgt.lines[at[1]]], &self.pair.src.module.layout);
         let count = lines[0].operands.len();
         let mut metadata = new.attachments.iter().filter(|it| !is_remark(&it.kind));
         if old.ty != new.ty
@@ -147,8 +156,10 @@ impl<'a> Likeness<'a> {
             ) => ((a == b || lines[0].form.is_some()) && least <= align).then(none),
             (a, b) if a.call().is_some() && b.call().is_some() => {
                 let is_invoke = |it: &Operation| !matches!(it, Operation::Call(_));
-                let never_unwinds = Promises::of_call(self.pair.src.module, a.call()?).never_unwinds;
-                let never_unwinds = never_unwinds || is_invoke(a) && only_resumes(src, a.successors()[1]);
+                let never_unwinds =
+                    Promises::of_call(self.pair.src.module, a.call()?).never_unwinds;
+                let never_unwinds =
+                    never_unwinds || is_invoke(a) && only_resumes(src, a.successors()[1]);
                 let is_hidden = tgt.stack.is_hidden_from(lines[1].block, at[1]);
                 let may_be_tail = is_hidden && !self.pair.tgt.function.variadic;
                 let mut demands = (is_invoke(a) == is_invoke(b) || is_invoke(a) && never_unwinds)
@@ -166,16 +177,17 @@ impl<'a> Likeness<'a> {
             (it.fixed_arguments, it.flags, it.convention.clone(), it.arguments.len(), bundles)
         };
         let meaningful = |it: &Call| {
-            let is_void = |it: &Attribute| {
-                matches!(it, Attribute::Word(word) if word == "nounwind" || is_hint(it))
-            };
+            let is_void = |it: &Attribute| matches!(it, Attribute::Word(word) if word == "nounwind" || is_hint(it));
             Vec::from_iter(it.function_attributes.iter().filter(|it| !is_void(it)).cloned())
         };
         let [old_result, new_result] = [old, new].map(|it| split(&it.return_attributes));
         let is_alike = manner(old) == manner(new)
-            && (old.tail == new.tail || new.tail == Tail::None || new.tail == Tail::Tail && may_be_tail)
+            && (old.tail == new.tail
+                || new.tail == Tail::None
+                || new.tail == Tail::Tail && may_be_tail)
             && are_same(&meaningful(old), &meaningful(new))
-            && (old.function_attributes.has("nounwind") || !new.function_attributes.has("nounwind"))
+            && (old.function_attributes.has("nounwind")
+                || !new.function_attributes.has("nounwind"))
             && are_same(&old_result.1, &new_result.1)
             && new_result.0.iter().all(|it| implies(&old_result.0, it));
         let mut demands = vec![[vec![word("noundef")], Vec::new()]];
@@ -188,7 +200,8 @@ impl<'a> Likeness<'a> {
                 return None;
             }
             // A declaration may give `align` another meaning.
-            let parameter = declared(self.pair.src.module, old).and_then(|it| it.parameters.get(at));
+            let parameter =
+                declared(self.pair.src.module, old).and_then(|it| it.parameters.get(at));
             if parameter.is_some_and(|it| typed(&it.attributes, "byval").is_some()) {
                 (a.1 == b.1).then_some(())?;
                 (known, wanted) = Default::default();
@@ -200,8 +213,11 @@ impl<'a> Likeness<'a> {
 
     /// A `memcpy`, `memmove` or `memset` of some bytes is undefined unless its pointers lead to those.
     fn of_transfer(&self, call: &Call, argument: usize) -> Vec<Attribute> {
-        let (name, value) = (callee_name(call), |at: usize| call.arguments.get(at).map(|it| &it.0.value));
-        let is_transfer = ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"].iter().any(|it| name.starts_with(it));
+        let (name, value) =
+            (callee_name(call), |at: usize| call.arguments.get(at).map(|it| &it.0.value));
+        let is_transfer = ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"]
+            .iter()
+            .any(|it| name.starts_with(it));
         let is_plain_pointer = call.arguments[argument].0.ty == Type::Ptr(0)
             && !irlaw_spec::environment::null_is_valid(self.pair.src.function);
         match (value(2), value(3)) {
@@ -217,14 +233,21 @@ impl<'a> Likeness<'a> {
 
 /// Whether a landing pad only cleans up nothing, and unwinds further.
 fn only_resumes(code: &Code, block: BlockId) -> bool {
-    let pad = Value::Local(LocalId(code.result(code.body.blocks[block.index()].instructions.start)));
-    let is_end = |it: &Instruction| it.operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.lifetime.end"));
+    let pad =
+        Value::Local(LocalId(code.result(code.body.blocks[block.index()].instructions.start)));
+    let is_end = |it: &Instruction| {
+        it.operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.lifetime.end"))
+    };
     let operands = |it: &Instruction, name: &str| match &it.operation {
-        Operation::Other { opcode, parts, .. } if opcode == name => Some(Vec::from_iter(parts.operands.iter().map(|it| it.value.clone()))),
+        Operation::Other { opcode, parts, .. } if opcode == name => {
+            Some(Vec::from_iter(parts.operands.iter().map(|it| it.value.clone())))
+        }
         _ => None,
     };
     let [first, between @ .., last] = code.body.block(block) else { return false };
-    operands(first, "landingpad") == Some(Vec::new()) && between.iter().all(is_end) && operands(last, "resume") == Some(vec![pad])
+    operands(first, "landingpad") == Some(Vec::new())
+        && between.iter().all(is_end)
+        && operands(last, "resume") == Some(vec![pad])
 }
 
 fn are_same(a: &[Attribute], b: &[Attribute]) -> bool {

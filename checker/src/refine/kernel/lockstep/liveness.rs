@@ -25,7 +25,11 @@ impl Liveness {
                 let line = code.definition(variable).map(|it| &code.lines[it]);
                 open.extend(line.is_none_or(|it| it.block != block).then_some((block, variable)));
                 let pure = line.filter(|it| it.role == Role::Pure);
-                uses.extend(pure.into_iter().flat_map(|it| &it.operands).filter(|it| matches!(it, Use::Variable(_))));
+                uses.extend(
+                    pure.into_iter()
+                        .flat_map(|it| &it.operands)
+                        .filter(|it| matches!(it, Use::Variable(_))),
+                );
             }
         };
         for (at, line) in code.lines.iter().enumerate() {
@@ -35,7 +39,9 @@ impl Liveness {
                     note(line.block, Use::Variable(*slot));
                 }
                 Role::Slot(SlotUse::Store(slot)) => _ = set.insert((line.block, *slot)),
-                Role::Slot(SlotUse::Clear(slots)) => set.extend(slots.iter().map(|it| (line.block, it.0))),
+                Role::Slot(SlotUse::Clear(slots)) => {
+                    set.extend(slots.iter().map(|it| (line.block, it.0)))
+                }
                 _ => {}
             }
             set.insert((line.block, code.result(at)));

@@ -44,7 +44,10 @@ impl Recall {
 
     pub fn repeated(&self, form: Form, operands: &Ids, bytes: &Option<Bytes>) -> Option<Id> {
         let fits = |it: &&Entry| {
-            it.repeats && it.form == form && it.operands == *operands && (!it.rests_on_tag || it.bytes == *bytes)
+            it.repeats
+                && it.form == form
+                && it.operands == *operands
+                && (!it.rests_on_tag || it.bytes == *bytes)
         };
         self.0.iter().rfind(fits).map(|it| it.value)
     }
@@ -71,7 +74,9 @@ impl Recall {
                 }
                 _ => {
                     let origins = [root, own_root].map(|it| graph.origin(it));
-                    root != own_root && origins.contains(&Origin::Stack) && !origins.contains(&Origin::Other)
+                    root != own_root
+                        && origins.contains(&Origin::Stack)
+                        && !origins.contains(&Origin::Other)
                 }
             };
             let tags = written.tag.as_ref().zip(bytes.tag.as_ref());

@@ -18,7 +18,9 @@ pub struct Scopes<'a> {
 fn numbers(module: &Module, list: &Metadata) -> Option<Vec<u32>> {
     let number = |scope: &Metadata| {
         let MetadataKind::Reference(id) = scope.kind else { return None };
-        let MetadataKind::Tuple { distinct, operands } = &module.node(id)?.kind else { return None };
+        let MetadataKind::Tuple { distinct, operands } = &module.node(id)?.kind else {
+            return None;
+        };
         (*distinct || operands.first()?.kind == scope.kind).then_some(id)
     };
     module.tuple(list)?.iter().map(number).collect()
@@ -40,8 +42,11 @@ impl<'a> Scopes<'a> {
         let Operation::Call(call) = operation else { return false };
         let is_idle = |scope: &u32| self.listed.iter().flatten().any(|it| !it.contains(scope));
         match call.arguments.first().map(|it| &it.0.value) {
-            Some(Value::Metadata(list)) if callee_name(call) == "llvm.experimental.noalias.scope.decl" => {
-                super::code::is_bare(call) && numbers(self.module, list).is_some_and(|it| it.iter().all(is_idle))
+            Some(Value::Metadata(list))
+                if callee_name(call) == "llvm.experimental.noalias.scope.decl" =>
+            {
+                super::code::is_bare(call)
+                    && numbers(self.module, list).is_some_and(|it| it.iter().all(is_idle))
             }
             _ => false,
         }

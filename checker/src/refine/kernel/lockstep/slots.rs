@@ -50,7 +50,8 @@ pub fn of(pair: Pair) -> [Slots; 2] {
 }
 
 fn slots_in(program: Program, locals: &[Local]) -> Slots {
-    let (first, instructions) = (program.function.parameters.len(), program.function.instructions());
+    let (first, instructions) =
+        (program.function.parameters.len(), program.function.instructions());
     let (mut uses, mut next) = (FxHashMap::default(), (first + instructions.len()) as Variable);
     for local in locals {
         let mut slots = BTreeMap::new();
@@ -90,9 +91,17 @@ fn locals(Program { module, function }: Program<'_>) -> Vec<Local<'_>> {
                 locals.insert(at, Local { starts: vec![at], space, ..Local::default() });
             }
             (Operation::GetElementPtr { source, base, indices, .. }, Type::Ptr(_)) => {
-                let moved = index(base).and_then(|it| addresses.get(&it)).and_then(|(local, start)| {
-                    Some((*local, start.checked_add(offset(layout, source, indices.iter().map(number))?)?))
-                });
+                let moved =
+                    index(base).and_then(|it| addresses.get(&it)).and_then(|(local, start)| {
+                        Some((
+                            *local,
+                            start.checked_add(offset(
+                                layout,
+                                source,
+                                indices.iter().map(number),
+                            )?)?,
+                        ))
+                    });
                 addresses.extend(moved.map(|it| (at, it)));
             }
             _ => {}
@@ -116,7 +125,9 @@ fn locals(Program { module, function }: Program<'_>) -> Vec<Local<'_>> {
                 {
                     local.accesses.push((at, start, &value.ty));
                 }
-                Operation::GetElementPtr { .. } if addresses.contains_key(&at) => local.others.push(at),
+                Operation::GetElementPtr { .. } if addresses.contains_key(&at) => {
+                    local.others.push(at)
+                }
                 _ if callee.starts_with("llvm.lifetime.start") && index(operand) == Some(own) => {
                     local.starts.push(at);
                 }
@@ -129,10 +140,13 @@ fn locals(Program { module, function }: Program<'_>) -> Vec<Local<'_>> {
         let mut parts = Vec::from_iter(local.accesses.iter().map(|it| (it.1, it.2)));
         parts.sort_by_key(|it| it.0);
         parts.dedup();
-        let bytes = |(start, ty): (i64, &Type)| Some((start, layout.store_size(ty, 1).filter(|it| *it > 0)?));
+        let bytes = |(start, ty): (i64, &Type)| {
+            Some((start, layout.store_size(ty, 1).filter(|it| *it > 0)?))
+        };
         let rows: Option<Vec<_>> = parts.into_iter().map(bytes).collect();
         rows.is_some_and(|it| it.windows(2).all(|it| are_apart(layout, local.space, it[0], it[1])))
     };
-    let kept = locals.into_iter().filter(|it| !refused.contains(&it.0) && has_separate_parts(&it.1));
+    let kept =
+        locals.into_iter().filter(|it| !refused.contains(&it.0) && has_separate_parts(&it.1));
     kept.map(|it| it.1).collect()
 }

@@ -50,7 +50,9 @@ impl Stack {
             points_there[first + at] = match &function.instructions()[at].operation {
                 Operation::Alloca { .. } => true,
                 Operation::GetElementPtr { base, .. } => is_on_stack(&points_there, base),
-                operation => operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.stacksave")),
+                operation => {
+                    operation.call().is_some_and(|it| callee_name(it).starts_with("llvm.stacksave"))
+                }
             };
         }
         let mut open: Vec<BlockId> = Vec::new();
@@ -64,7 +66,9 @@ impl Stack {
                 let stays = match operation {
                     Operation::GetElementPtr { .. } => true,
                     Operation::Load { access, .. } => !access.volatile,
-                    Operation::Store { pointer, access, .. } => !access.volatile && std::ptr::eq(pointer, operand),
+                    Operation::Store { pointer, access, .. } => {
+                        !access.volatile && std::ptr::eq(pointer, operand)
+                    }
                     _ => operation.call().is_some_and(|it| only_borrows(program, it, operand)),
                 };
                 if !stays && at < escaped_from[block.index()] {

@@ -66,11 +66,37 @@ fn a_leaf_may_be_partly_undef() {
 }
 
 #[test]
+fn each_lane_that_repeats_a_value_is_a_use() {
+    let body = "%v = bitcast i32 %x to <2 x i16>; %w = bitcast i32 %y to <2 x i16>; <>; %n = bitcast <2 x i16> %r to i32; ret i32 %n";
+    let splat = "%o = insertelement <2 x i1> poison, i1 %c, i32 0; %m = shufflevector <2 x i1> %o, <2 x i1> poison, <2 x i32> zeroinitializer";
+    let (whole, by_lane) = (
+        "%r = select i1 %c, <2 x i16> %v, <2 x i16> %w",
+        format!("{splat}; %r = select <2 x i1> %m, <2 x i16> %v, <2 x i16> %w"),
+    );
+    only_the_first_holds(body, whole, [whole, &by_lane]);
+    let body = "<>; call void (...) @use(<2 x ptr> %r); ret i32 0";
+    let spread = "%r = getelementptr i8, ptr %p, <2 x i64> zeroinitializer";
+    let once = "%w = ptrtoint ptr %p to i64; %z = zext i64 %w to i128; %d = mul i128 %z, 18446744073709551617; %r = bitcast i128 %d to <2 x i64>";
+    let as_numbers =
+        format!("{}; %r = ptrtoint <2 x ptr> %s to <2 x i64>", spread.replace("%r", "%s"));
+    only_the_first_holds(&body.replace("<2 x ptr>", "<2 x i64>"), once, [once, &as_numbers]);
+}
+
+#[test]
 fn a_fact_holds_only_on_its_way() {
-    let body = "%t = icmp ult i32 %x, 9; br i1 %t, label %a, label %b; a:; <>; ret i32 %u; b:; ret i32 0";
-    only_the_first_holds(body, "%u = add i32 %x, -9", ["%u = add nuw i32 %x, -9", "%u = sub nuw i32 %x, 9"]);
+    let body =
+        "%t = icmp ult i32 %x, 9; br i1 %t, label %a, label %b; a:; <>; ret i32 %u; b:; ret i32 0";
+    only_the_first_holds(
+        body,
+        "%u = add i32 %x, -9",
+        ["%u = add nuw i32 %x, -9", "%u = sub nuw i32 %x, 9"],
+    );
     let body = "%t = icmp ult i32 %x, 9; br i1 %t, label %a, label %b; a:; br label %b; b:; <>; ret i32 %u";
-    only_the_first_holds(body, "%u = add i32 %x, 1", ["%u = add i32 1, %x", "%u = add nuw i32 %x, 1"]);
+    only_the_first_holds(
+        body,
+        "%u = add i32 %x, 1",
+        ["%u = add i32 1, %x", "%u = add nuw i32 %x, 1"],
+    );
 }
 
 #[test]
@@ -80,8 +106,14 @@ fn a_load_is_repeated_only_while_nothing_may_have_changed_it() {
     let beside = "%n = getelementptr i8, ptr %p, i64 4; store i32 1, ptr %n";
     only_the_first_holds("<>", &loads(beside, again), [&loads(beside, reused), &loads("", reused)]);
     let overlapping = "%n = getelementptr i8, ptr %p, i64 3; store i32 1, ptr %n";
-    for between in [overlapping, "store i32 1, ptr %q", "store i32 1, ptr @g", "call void @keep(ptr null)"] {
-        only_the_first_holds("<>", &loads(between, again), [&loads(between, again), &loads(between, reused)]);
+    for between in
+        [overlapping, "store i32 1, ptr %q", "store i32 1, ptr @g", "call void @keep(ptr null)"]
+    {
+        only_the_first_holds(
+            "<>",
+            &loads(between, again),
+            [&loads(between, again), &loads(between, reused)],
+        );
     }
     let ranged = |last: &str| format!("%a = load i32, ptr %p, !range !2; {last}");
     only_the_first_holds("<>", &ranged(again), [&ranged(again), &ranged(reused)]);
@@ -93,14 +125,19 @@ fn the_target_loads_only_what_the_source_does() {
     only_the_first_holds(body, "", ["%a = load i32, ptr %s", "%a = load i32, ptr %p"]);
     only_the_first_holds(body, "", ["%a = load i16, ptr %s", "%a = load i64, ptr %s, align 4"]);
     let old = "%a = load i32, ptr %p, align 4, !noundef !3";
-    only_the_first_holds(body, old, ["%a = load i32, ptr %p, align 2", "%a = load i32, ptr %p, align 8"]);
+    only_the_first_holds(
+        body,
+        old,
+        ["%a = load i32, ptr %p, align 2", "%a = load i32, ptr %p, align 8"],
+    );
     only_the_first_holds(body, old, [old, "%a = load i32, ptr %p, align 4, !range !2"]);
 }
 
 #[test]
 fn a_choice_of_the_source_is_made_once() {
     let body = "<>; call void (...) @use(i32 %a, i32 %b); ret i32 0";
-    let (once, twice) = ("%a = freeze i32 %x; %b = add i32 %a, 0", "%a = freeze i32 %x; %b = freeze i32 %x");
+    let (once, twice) =
+        ("%a = freeze i32 %x; %b = add i32 %a, 0", "%a = freeze i32 %x; %b = freeze i32 %x");
     only_the_first_holds(body, twice, [once, "%a = freeze i32 %y; %b = freeze i32 %x"]);
     only_the_first_holds(body, once, [once, twice]);
 }
@@ -109,7 +146,9 @@ fn a_choice_of_the_source_is_made_once() {
 fn a_slot_is_a_variable_through_a_loop() {
     let old = "%s = alloca i32; store i32 %x, ptr %s; br label %h; h:; %i = load i32, ptr %s; %n = add i32 %i, 1; store i32 %n, ptr %s";
     let body = "<>; %t = icmp ult i32 %n, %y; br i1 %t, label %h, label %e; e:; ret i32 %i";
-    let new = |next: &str| format!("br label %h; h:; %i = phi i32 [%x, %entry], [{next}, %h]; %n = add i32 %i, 1");
+    let new = |next: &str| {
+        format!("br label %h; h:; %i = phi i32 [%x, %entry], [{next}, %h]; %n = add i32 %i, 1")
+    };
     only_the_first_holds(body, old, [&new("%n"), &new("%i")]);
 }
 
@@ -146,22 +185,38 @@ fn a_pointer_keeps_its_provenance() {
 
 #[test]
 fn tail_needs_a_stack_that_the_callee_cannot_reach() {
-    let calls = |first: &str, last: &str| format!("%s = alloca i32; {first}(ptr %s); {last} void @keep(ptr %p); ret i32 0");
+    let calls = |first: &str, last: &str| {
+        format!("%s = alloca i32; {first}(ptr %s); {last} void @keep(ptr %p); ret i32 0")
+    };
     let (borrows, keeps) = ("call void @borrow", "call void @keep");
-    only_the_first_holds("<>", &calls(borrows, "call"), [&calls(borrows, "tail call"), &calls("tail call void @borrow", "call")]);
-    only_the_first_holds("<>", &calls(keeps, "call"), [&calls(keeps, "call"), &calls(keeps, "tail call")]);
+    only_the_first_holds(
+        "<>",
+        &calls(borrows, "call"),
+        [&calls(borrows, "tail call"), &calls("tail call void @borrow", "call")],
+    );
+    only_the_first_holds(
+        "<>",
+        &calls(keeps, "call"),
+        [&calls(keeps, "call"), &calls(keeps, "tail call")],
+    );
 }
 
 #[test]
 fn an_attribute_that_a_call_gains_is_a_lemma() {
     let body = "%s = alloca i32; call void (...) @use(<>); ret i32 0";
-    only_the_first_holds(body, "ptr %s, ptr %p", ["ptr nonnull %s, ptr %p", "ptr %s, ptr nonnull %p"]);
+    only_the_first_holds(
+        body,
+        "ptr %s, ptr %p",
+        ["ptr nonnull %s, ptr %p", "ptr %s, ptr nonnull %p"],
+    );
 }
 
 #[test]
 fn an_invoke_becomes_a_call_only_if_its_pad_does_nothing() {
     let invoke = |work: &str| {
-        format!("invoke void @keep(ptr %p) to label %e unwind label %u; u:; %l = landingpad {{ptr, i32}} cleanup; {work}; resume {{ptr, i32}} %l")
+        format!(
+            "invoke void @keep(ptr %p) to label %e unwind label %u; u:; %l = landingpad {{ptr, i32}} cleanup; {work}; resume {{ptr, i32}} %l"
+        )
     };
     let (call, store) = ("call void @keep(ptr %p); br label %e", "store i32 0, ptr %q");
     only_the_first_holds("<>; e:; ret i32 0", &invoke(""), [call, &invoke(store)]);
@@ -171,7 +226,8 @@ fn an_invoke_becomes_a_call_only_if_its_pad_does_nothing() {
 #[test]
 fn a_scope_is_declared_where_it_keeps_accesses_apart() {
     let declare = "call void @llvm.experimental.noalias.scope.decl(metadata !6)";
-    let body = "<>; %a = load i32, ptr %p, !alias.scope !6; store i32 1, ptr %q, !noalias !6; ret i32 %a";
+    let body =
+        "<>; %a = load i32, ptr %p, !alias.scope !6; store i32 1, ptr %q, !noalias !6; ret i32 %a";
     only_the_first_holds(body, declare, [declare, ""]);
     only_the_first_holds(&body.replace(", !noalias !6", ""), declare, ["", "store i32 0, ptr %q"]);
 }
@@ -180,7 +236,8 @@ fn a_scope_is_declared_where_it_keeps_accesses_apart() {
 #[test]
 fn it_proves_no_case_of_the_project_that_is_refuted() {
     let (cases, mut proved) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases"), 0);
-    let folders = ["semantics", "soundness", "constructs", "loops", "vectors"].map(|it| cases.join(it));
+    let folders =
+        ["semantics", "soundness", "constructs", "loops", "vectors"].map(|it| cases.join(it));
     for path in folders.iter().flat_map(|it| it.read_dir().unwrap()).map(|it| it.unwrap().path()) {
         let source = Source::new("case", std::fs::read_to_string(&path).unwrap_or_default());
         let Ok(module) = Module::parse(source) else { continue };
@@ -190,8 +247,11 @@ fn it_proves_no_case_of_the_project_that_is_refuted() {
             let [src, tgt] = [src, tgt].map(|function| Program { module: &module, function });
             if is_proved(Pair { src, tgt }) {
                 let options = Options { timeout: PATIENCE, ..Options::default() };
-                let verdict = check(Pair { src, tgt }, &options, &mut Backend::Sat, &Cache::default()).verdict;
-                let is_wrong = matches!(verdict, Verdict::Refuted(_) | Verdict::Unknown(Reason::Bug(_)));
+                let verdict =
+                    check(Pair { src, tgt }, &options, &mut Backend::Sat, &Cache::default())
+                        .verdict;
+                let is_wrong =
+                    matches!(verdict, Verdict::Refuted(_) | Verdict::Unknown(Reason::Bug(_)));
                 assert!(!is_wrong, "{}: @{}", path.display(), src.function.name);
                 proved += 1;
             }

@@ -3,6 +3,7 @@
 mod branch;
 mod step;
 
+use super::Obstacle;
 use super::code::{Code, Role, Use, Variable};
 use super::graph::{Id, Ids, Leaf, Origin};
 use super::join::{Advice, Junction};
@@ -11,7 +12,6 @@ use super::likeness::{Likeness, is_lasting};
 use super::progress::{Trail, both_move};
 use super::recall::Recall;
 use super::slots::SlotUse;
-use super::Obstacle;
 use crate::refine::kernel::Step;
 use irlaw_ir::{BlockId, Value};
 use irlaw_spec::attribute::typed;
@@ -49,7 +49,12 @@ pub struct Walk<'w, 'a> {
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
-    pub fn new(sides: &'w [Code<'a>; 2], likeness: Likeness<'a>, lemmas: Lemmas<'w>, is_late: &'w dyn Fn() -> bool) -> Self {
+    pub fn new(
+        sides: &'w [Code<'a>; 2],
+        likeness: Likeness<'a>,
+        lemmas: Lemmas<'w>,
+        is_late: &'w dyn Fn() -> bool,
+    ) -> Self {
         Walk { sides, likeness, lemmas, is_late }
     }
 
@@ -60,7 +65,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             let mut all_fit = true;
             match self.round(entry.clone(), &mut advice, &mut all_fit) {
                 Ok(()) if all_fit => {
-                    return if self.likeness.holds() { Ok(self.lemmas.steps) } else { Err(Obstacle::Header) };
+                    return if self.likeness.holds() {
+                        Ok(self.lemmas.steps)
+                    } else {
+                        Err(Obstacle::Header)
+                    };
                 }
                 Err(obstacle) if all_fit || obstacle == Obstacle::Effort => return Err(obstacle),
                 _ => {}
@@ -81,7 +90,12 @@ impl<'w, 'a> Walk<'w, 'a> {
         state
     }
 
-    fn round(&mut self, entry: State, advice: &mut FxHashMap<Place, Advice>, all_fit: &mut bool) -> Result<(), Obstacle> {
+    fn round(
+        &mut self,
+        entry: State,
+        advice: &mut FxHashMap<Place, Advice>,
+        all_fit: &mut bool,
+    ) -> Result<(), Obstacle> {
         let (sides, mut trails) = (self.sides, Vec::new());
         let most = JUNCTIONS_PER_BLOCK * (sides[SRC].ranks.len() + sides[TGT].ranks.len());
         let mut waiting: BTreeMap<Place, Vec<State>> = BTreeMap::new();
@@ -93,10 +107,17 @@ impl<'w, 'a> Walk<'w, 'a> {
                 if state.trail.outlasts(&sides[TGT], self.block(&state, TGT)) {
                     return Err(Obstacle::Progress);
                 }
-                let place = [TGT, SRC].map(|side| (sides[side].ranks[self.block(&state, side).index()], state.at[side]));
+                let place = [TGT, SRC].map(|side| {
+                    (sides[side].ranks[self.block(&state, side).index()], state.at[side])
+                });
                 match passed.get(&place) {
                     Some((number, junction)) => {
-                        *all_fit &= junction.admits(&state, advice.entry(place).or_default(), sides, &mut self.lemmas);
+                        *all_fit &= junction.admits(
+                            &state,
+                            advice.entry(place).or_default(),
+                            sides,
+                            &mut self.lemmas,
+                        );
                         trails.push((state.trail, *number));
                     }
                     None => waiting.entry(place).or_default().push(state),
@@ -106,7 +127,8 @@ impl<'w, 'a> Walk<'w, 'a> {
             if passed.len() > most {
                 return Err(Obstacle::Effort);
             }
-            let junction = Junction::of(&arrivals, advice.entry(place).or_default(), sides, &mut self.lemmas);
+            let junction =
+                Junction::of(&arrivals, advice.entry(place).or_default(), sides, &mut self.lemmas);
             trails.extend(arrivals.iter().map(|it| (it.trail, passed.len())));
             let trail = Trail::starting_at(passed.len(), self.block(&junction.state, TGT));
             open.push(State { trail, ..junction.state.clone() });
@@ -116,7 +138,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Goes on to the next junction, or to the end of the run, or until the trail forks into `open`.
-    fn follow(&mut self, mut state: State, open: &mut Vec<State>) -> Result<Option<State>, Obstacle> {
+    fn follow(
+        &mut self,
+        mut state: State,
+        open: &mut Vec<State>,
+    ) -> Result<Option<State>, Obstacle> {
         loop {
             if (self.is_late)() {
                 return Err(Obstacle::Effort);
@@ -176,15 +202,21 @@ impl<'w, 'a> Walk<'w, 'a> {
             let line = &code.lines[state.at[side]];
             let value = match &line.role {
                 Role::Idle => None,
-                Role::Pure => Some(self.lemmas.graph.apply(line.form?, self.operands(state, side)?)),
-                Role::Slot(SlotUse::Load(slot)) => Some(self.value(state, side, Use::Variable(*slot))?),
+                Role::Pure => {
+                    Some(self.lemmas.graph.apply(line.form?, self.operands(state, side)?))
+                }
+                Role::Slot(SlotUse::Load(slot)) => {
+                    Some(self.value(state, side, Use::Variable(*slot))?)
+                }
                 Role::Slot(SlotUse::Store(slot)) => {
                     let stored = self.operands(state, side)?[0];
                     state.values[side].insert(*slot, stored);
                     None
                 }
                 Role::Slot(SlotUse::Clear(slots)) => {
-                    let undef = slots.iter().map(|it| (it.0, self.lemmas.graph.constant(&it.1, &Value::Undef)));
+                    let undef = slots
+                        .iter()
+                        .map(|it| (it.0, self.lemmas.graph.constant(&it.1, &Value::Undef)));
                     state.values[side].extend(undef);
                     None
                 }
@@ -217,7 +249,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         let moves = code.moves.get(&[from, to]).into_iter().flatten();
         let moved = moves.map(|(phi, operand)| Some((*phi, self.value(state, side, *operand)?)));
         let moved: Vec<(Variable, Id)> = moved.collect::<Option<_>>()?;
-        let live = state.values[side].iter().map(|it| (*it.0, *it.1)).filter(|it| code.liveness.has(to, it.0));
+        let live = state.values[side]
+            .iter()
+            .map(|it| (*it.0, *it.1))
+            .filter(|it| code.liveness.has(to, it.0));
         state.values[side] = live.chain(moved).collect();
         state.at[side] = code.body.blocks[to.index()].instructions.start;
         state.has_joined |= code.cfg.predecessors(to).len() > 1;

@@ -18,9 +18,11 @@ impl<'a> Walk<'_, 'a> {
         let [old, new] = [SRC, TGT].map(|side| self.role(state, side));
         let has_stepped = self.take_known_branch(state, SRC)?
             || self.take_known_branch(state, TGT)?
-            || may_move(new) && (old == new && self.move_together(state)? || self.catch_up(state)?)
+            || may_move(new)
+                && (old == new && self.move_together(state)? || self.catch_up(state)?)
             || may_move(old) && self.run_ahead(state)?
-            || (*new == Role::Choice || *new == Role::Risky && self.is_safe_load(state)?) && self.choose_ahead(state)?;
+            || (*new == Role::Choice || *new == Role::Risky && self.is_safe_load(state)?)
+                && self.choose_ahead(state)?;
         match (old, new) {
             _ if has_stepped => Some(Next::Same),
             (Role::Effect, Role::Effect) => self.act_together(state),
@@ -38,9 +40,11 @@ impl<'a> Walk<'_, 'a> {
             return Some(false);
         };
         let mut pairs = operands.iter().zip(self.operands(state, TGT)?).zip(&demands);
-        let refines = pairs.all(|((old, new), demands)| self.lemmas.meets([*old, new], demands, state.facts));
+        let refines =
+            pairs.all(|((old, new), demands)| self.lemmas.meets([*old, new], demands, state.facts));
         if refines {
-            self.likeness.pair_metadata(self.instruction(SRC, line), self.instruction(TGT, state.at[TGT]));
+            self.likeness
+                .pair_metadata(self.instruction(SRC, line), self.instruction(TGT, state.at[TGT]));
         }
         Some(refines)
     }
@@ -51,7 +55,8 @@ impl<'a> Walk<'_, 'a> {
         let (code, instruction) = (&self.sides[side], self.instruction(side, state.at[side]));
         let (mut attributes, may_poison) = of_result(code.program.module, instruction);
         attributes.retain(|_| side == TGT || !may_poison);
-        let is_local = matches!(instruction.operation, Operation::Alloca { .. }) && may_move(self.role(state, side));
+        let is_local = matches!(instruction.operation, Operation::Alloca { .. })
+            && may_move(self.role(state, side));
         let origin = if is_local { Origin::Stack } else { Origin::Other };
         self.lemmas.graph.leaf(&instruction.ty, Leaf { attributes, origin })
     }
@@ -59,7 +64,8 @@ impl<'a> Walk<'_, 'a> {
     /// The bytes that a side's instruction loads or stores as `ty`.
     fn bytes(&self, state: &State, side: usize, pointer: Id, ty: &Type) -> Option<Bytes> {
         let module = self.sides[side].program.module;
-        let tag = attached(self.instruction(side, state.at[side]), "tbaa").and_then(|it| Typed::read(module, it));
+        let tag = attached(self.instruction(side, state.at[side]), "tbaa")
+            .and_then(|it| Typed::read(module, it));
         Some(Bytes { pointer, size: module.layout.store_size(ty, 1)?, tag })
     }
 
@@ -68,10 +74,13 @@ impl<'a> Walk<'_, 'a> {
         let (code, operands) = (&self.sides[side], self.operands(state, side)?);
         let instruction = self.instruction(side, state.at[side]);
         let bytes = match instruction.operation {
-            Operation::Load { .. } => Some(self.bytes(state, side, operands[0], &instruction.ty)?),
+            Operation::Load { .. } => {
+                Some(self.bytes(state, side, operands[0], &instruction.ty)?)
+            }
             _ => None,
         };
-        let repeats = !matches!(instruction.operation, Operation::Alloca { .. }) && !of_result(code.program.module, instruction).1;
+        let repeats = !matches!(instruction.operation, Operation::Alloca { .. })
+            && !of_result(code.program.module, instruction).1;
         let form = code.lines[state.at[side]].form?;
         Some(Entry { form, operands, value, bytes, rests_on_tag: false, owed: None, repeats })
     }
@@ -125,15 +134,21 @@ impl<'a> Walk<'_, 'a> {
 
     /// Whether the target loads the start of a local, with no metadata, which is never undefined.
     fn is_safe_load(&self, state: &State) -> Option<bool> {
-        let (load, layout) = (self.instruction(TGT, state.at[TGT]), &self.sides[TGT].program.module.layout);
+        let (load, layout) =
+            (self.instruction(TGT, state.at[TGT]), &self.sides[TGT].program.module.layout);
         let Operation::Load { access, .. } = &load.operation else { return Some(false) };
-        let Node::Leaf(leaf) = self.lemmas.graph.node(self.operands(state, TGT)?[0]) else { return Some(false) };
+        let Node::Leaf(leaf) = self.lemmas.graph.node(self.operands(state, TGT)?[0]) else {
+            return Some(false);
+        };
         let align = access.align.unwrap_or_else(|| layout.abi_align(&load.ty));
-        let needs = [Attribute::Dereferenceable(layout.store_size(&load.ty, 1)?), Attribute::Align(align)];
-        Some(leaf.origin == Origin::Stack
-            && !self.sides[TGT].stack.is_restored
-            && needs.iter().all(|it| implies(&leaf.attributes, it))
-            && load.attachments.iter().all(|it| is_remark(&it.kind)))
+        let needs =
+            [Attribute::Dereferenceable(layout.store_size(&load.ty, 1)?), Attribute::Align(align)];
+        Some(
+            leaf.origin == Origin::Stack
+                && !self.sides[TGT].stack.is_restored
+                && needs.iter().all(|it| implies(&leaf.attributes, it))
+                && load.attachments.iter().all(|it| is_remark(&it.kind)),
+        )
     }
 
     /// The target makes a choice or a load early, and the source may take its value.
@@ -150,15 +165,36 @@ impl<'a> Walk<'_, 'a> {
         let [old, new] = [SRC, TGT].map(|side| self.instruction(side, state.at[side]));
         match &old.operation {
             Operation::Store { value, pointer, access } if is_plain(access) => {
-                let (bytes, stored) = (self.bytes(state, SRC, operands[1], &value.ty)?, self.operands(state, TGT)?[0]);
-                state.recall.note_store(&bytes, &self.lemmas.graph, &self.sides[SRC].program.module.layout);
-                let (form, operands) = (self.lemmas.graph.form(&value.ty, plain_load(pointer.clone())), Ids::from_slice(&operands[1..]));
-                state.recall.add(Entry { form, operands, value: stored, bytes: Some(bytes), rests_on_tag: false, owed: None, repeats: true });
+                let (bytes, stored) = (
+                    self.bytes(state, SRC, operands[1], &value.ty)?,
+                    self.operands(state, TGT)?[0],
+                );
+                state.recall.note_store(
+                    &bytes,
+                    &self.lemmas.graph,
+                    &self.sides[SRC].program.module.layout,
+                );
+                let (form, operands) = (
+                    self.lemmas.graph.form(&value.ty, plain_load(pointer.clone())),
+                    Ids::from_slice(&operands[1..]),
+                );
+                state.recall.add(Entry {
+                    form,
+                    operands,
+                    value: stored,
+                    bytes: Some(bytes),
+                    rests_on_tag: false,
+                    owed: None,
+                    repeats: true,
+                });
             }
             _ => state.recall.forget_memory(),
         }
         let value = (new.ty != Type::Void).then(|| self.result(state, TGT));
-        let ends_block = |side: usize| self.sides[side].body.blocks[self.block(state, side).index()].instructions.end == state.at[side] + 1;
+        let ends_block = |side: usize| {
+            self.sides[side].body.blocks[self.block(state, side).index()].instructions.end
+                == state.at[side] + 1
+        };
         if !ends_block(SRC) {
             [SRC, TGT].into_iter().for_each(|side| self.finish(state, side, value));
             return Some(Next::Same);
@@ -169,7 +205,8 @@ impl<'a> Walk<'_, 'a> {
         for (way, to) in ways.iter().enumerate().take(if is_call { 1 } else { 2 }) {
             let mut next = state.clone();
             for side in [SRC, TGT] {
-                next.values[side].extend(value.map(|it| (self.sides[side].result(state.at[side]), it)));
+                next.values[side]
+                    .extend(value.map(|it| (self.sides[side].result(state.at[side]), it)));
             }
             self.go_to(&mut next, SRC, *to)?;
             match own_ways.get(way) {
