@@ -10,7 +10,7 @@
 pub mod attribute;
 pub mod call;
 mod concurrency;
-mod dead;
+pub mod dead;
 pub mod environment;
 pub mod event;
 pub use concurrency::strength;

@@ -218,6 +218,8 @@ pub struct Stats {
     pub replaying: Duration,
     /// For each function with a loop: the relations of its induction, or why there is none.
     pub inductions: Vec<String>,
+    /// For each walk in lockstep that has failed, why.
+    pub walks: Vec<String>,
 }
 
 impl std::ops::AddAssign<&Stats> for Stats {
@@ -229,5 +231,6 @@ impl std::ops::AddAssign<&Stats> for Stats {
         add!(closed_by_solver, refuted_by_testing, solver_calls);
         add!(encoding, simplifying, testing, solving, replaying);
         self.inductions.extend_from_slice(&other.inductions);
+        self.walks.extend_from_slice(&other.walks);
     }
 }

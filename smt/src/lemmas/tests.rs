@@ -12,7 +12,7 @@ fn check(roots: &[Term], widths: &[u32], every: usize) -> usize {
         let mut evaluator =
             Evaluator::new(|symbol: Symbol, _: &[_], _| input[symbol.0 as usize].clone());
         for lemma in &lemmas {
-            assert!(evaluator.holds(*lemma), "{lemma:?} fails on {input:?}");
+            assert!(evaluator.holds(*lemma), "{lemma:?} of {roots:?} fails on {input:?}");
         }
     }
     lemmas.len()

@@ -26,6 +26,9 @@ pub fn one_bit_arithmetic(op: Op, args: &[Term]) -> Option<Term> {
 /// read in the light of the other operands.
 pub fn conjunction(op: Op, args: &[Term]) -> Option<Term> {
     let mut set = flatten(op, args);
+    if set.contains(&truth(false)) {
+        return Some(truth(false));
+    }
     set.retain(|term| !term.is_constant());
     set.sort_unstable();
     set.dedup();

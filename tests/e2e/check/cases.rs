@@ -87,6 +87,11 @@ fn each_expectation_on_intrinsics_holds() {
 }
 
 #[test]
+fn the_hard_folds_need_no_outside_solver() {
+    expectations_hold("hard", "sat", 12);
+}
+
+#[test]
 fn input_is_accepted_or_refused_as_in_llvm() {
     expectations_hold("input", "sat", 11);
 }

@@ -6,7 +6,7 @@ use crate::refine::kernel::lockstep::Obstacle;
 use crate::refine::kernel::{Case, Cases};
 use crate::refine::search::{self, Finding, share_of_time, until};
 use crate::refine::setup::Variant;
-use crate::refine::{Blocks, Pair, Reason, Verdict};
+use crate::refine::{Blocks, Pair, Verdict};
 use irlaw_ir::{GlobalKind, Instruction, Type, Value};
 use irlaw_smt::Room;
 use rustc_hash::FxHashMap;
@@ -14,13 +14,14 @@ use std::time::Instant;
 
 /// One formula for a function of so many instructions costs no more than its lemmas would.
 const SMALL: usize = 12;
+/// A lemma on vectors of more lanes than `WIDE` costs about as much as a function of `LONG` instructions.
+const WIDE: u32 = 8;
 const LONG: usize = 32;
 const FEW_TRIALS: usize = 3;
 /// An aggregate of more bytes is costly as a formula.
 const LARGE_VALUE: u64 = 1024;
 /// The room for a formula of the whole pair, once lockstep has proved it.
 const SECOND_LOOK: u32 = 2;
-const DISPUTED: &str = "a bug in irlaw: the pair has a proof in lockstep, and a counterexample";
 
 /// Whether the source has a large aggregate as a value, or uses one that is constant.
 fn has_large_value(pair: Pair) -> bool {
@@ -44,7 +45,9 @@ fn has_large_value(pair: Pair) -> bool {
 /// Whether the pair is large, and the source has the like of most of the target's instructions.
 fn is_promising(pair: Pair) -> bool {
     let [old, new] = [pair.src, pair.tgt].map(|it| it.function.instructions());
-    if old.len().max(new.len()) <= SMALL && !has_large_value(pair) {
+    let is_wide = |it: &Instruction| matches!(it.ty, Type::Vector { lanes, .. } if lanes > WIDE);
+    let small = if old.iter().chain(new).any(is_wide) { LONG } else { SMALL };
+    if old.len().max(new.len()) <= small && !has_large_value(pair) {
         return false;
     }
     let kind = |it: &Instruction| (std::mem::discriminant(&it.operation), it.ty.clone());
@@ -60,12 +63,6 @@ impl Check<'_> {
     pub(super) fn in_lockstep(&self) -> Option<Verdict> {
         let has_loops = has_loop(self.pair.src) || has_loop(self.pair.tgt);
         let is_allowed = self.options.finds_own_way() || !has_loops && !self.options.only_unrolls;
-        if std::env::var_os("NOLOCK").is_some() {
-            return None;
-        } //TRACE
-        if std::env::var_os("LOCK").is_some() {
-        } else
-        //TRACE
         if !is_allowed || !is_promising(self.pair) {
             return None;
         }
@@ -90,28 +87,24 @@ impl Check<'_> {
         });
         self.tools.open_goal.take();
         if let Err(obstacle) = walk {
-            self.tools.stats.borrow_mut().inductions.push(self.in_words(obstacle));
+            self.tools.stats.borrow_mut().walks.push(self.in_words(obstacle));
             // A formula of a long function may never be done, where a few runs show the fault.
-            let is_long = !has_loops && self.pair.tgt.function.instructions().len() > LONG;
-            let trials = (is_long && matches!(obstacle, Obstacle::Parting(_)))
-                .then(|| self.by_trials(*cases.open().first()?, FEW_TRIALS));
+            let has_come_far =
+                !has_loops && matches!(obstacle, Obstacle::Parting([_, at]) if at > LONG);
+            let trials = has_come_far.then(|| self.by_trials(*cases.open().first()?, FEW_TRIALS));
             return trials.flatten().filter(|it| matches!(it, Verdict::Refuted(_)));
         }
         let proof = cases
             .finish(false, Blocks::default())
             .ok()
             .filter(|it| matches!(it, Verdict::Proved(_)))?;
-        if std::env::var_os("LOCK").is_some() {
-            return Some(proof);
-        } //TRACE
         if has_large_value(self.pair) {
             return Some(proof);
         }
         let whole = || until(self.tools, share_of_time(self.tools, 16), || self.all_cases());
         self.is_second_look.set(true);
         match Room::of_megabytes(SECOND_LOOK).enter(whole) {
-            Verdict::Refuted(_) => Some(Verdict::Unknown(Reason::Bug(DISPUTED.into()))),
-            verdict @ Verdict::Proved(_) => Some(verdict),
+            verdict @ (Verdict::Proved(_) | Verdict::Refuted(_)) => Some(verdict),
             _ => Some(proof),
         }
     }
@@ -133,6 +126,6 @@ impl Check<'_> {
             Obstacle::Progress => "a loop of one side may outlast the other's".into(),
             Obstacle::Effort => "it takes too long".into(),
         };
-        format!("@{}: no lockstep: {why}", irlaw_ir::quote(&self.pair.src.function.name))
+        format!("@{}: {why}", irlaw_ir::quote(&self.pair.src.function.name))
     }
 }

@@ -38,15 +38,7 @@ pub fn check(pair: Pair, options: &Options, solver: &mut dyn Solver, cache: &Cac
             detail,
             is_second_look,
         };
-        check.in_lockstep().unwrap_or_else(|| {
-            if std::env::var_os("LOCK").is_some() {
-                Verdict::Unknown(Reason::Bug(
-                    tools.stats.borrow().inductions.last().cloned().unwrap_or("small".into()),
-                ))
-            } else {
-                check.in_more_and_more_detail()
-            }
-        }) //TRACE
+        check.in_lockstep().unwrap_or_else(|| check.in_more_and_more_detail())
     };
     let verdict = limit::within(tools.deadline.get(), options.room, || {
         let [src, tgt] = [pair.src, pair.tgt].map(|it| with_single_entries(it.function));

@@ -21,6 +21,8 @@ const NAN_TIME: Duration = Duration::from_millis(400);
 /// Of more tasks, none is named if time runs out. Their number is then the cause.
 const MOST_ADVISED: usize = 64;
 
+const FEW: usize = 8;
+
 /// Obligations that are looked at as one.
 struct Task {
     members: Vec<usize>,
@@ -87,6 +89,15 @@ pub fn discharge(proof: &mut Proof, skeletons: &mut Skeletons) -> Result<Option<
         goal.is_some_and(|goal| question.encoding.goals[goal].fault == Fault::Value)
     };
     tasks.sort_by_key(|task| (task.is_only_nan, !is_value(task)));
+    // A counterexample without undef is the plainer, whichever goal it is of.
+    let mut tested = FxHashSet::default();
+    let doubtful = tasks
+        .iter()
+        .filter(|it| it.condition.is_volatile() && tasks.len() > 1 && tested.insert(it.shape));
+    let fails =
+        |it: &&Task| testing::test_plainly(notes.on(proof.ledger()), it.condition).is_some();
+    let first = doubtful.take(FEW).find(fails).map(|it| it.shape);
+    tasks.sort_by_key(|task| Some(task.shape) != first);
     test_and_solve(proof, &notes, &tasks)
 }
 

@@ -15,7 +15,10 @@ const SAMPLES: u64 = 48;
 const MOST_PAIRINGS: usize = 1024;
 const MOST_UNIFORM: usize = 32;
 const AIM_SAMPLES: u64 = 8;
-const MOST_DRAWS: usize = 256;
+const MOST_DRAWS: usize = 64;
+/// More draws of one input in one goal have too many pairings.
+const LARGEST_GROUP: usize = 8;
+const PLAIN_SAMPLES: u64 = 4;
 /// About how many terms are evaluated in all.
 const EFFORT: usize = 1_500_000;
 
@@ -35,12 +38,24 @@ fn origins(problem: &Problem, terms: &[Term]) -> Origins {
     origins
 }
 
+/// No pairing helps then.
+fn fails_without_undef(problem: &Problem, fails: Term) -> bool {
+    let (mut program, mut sampler) = (Program::new(&[fails]), Sampler::new(problem.question(), 0));
+    (0..PLAIN_SAMPLES).any(|round| {
+        sampler.round = round;
+        program.holds(|symbol, operands, width| sampler.value(symbol, operands, width))
+    })
+}
+
 /// Changes the `wishes` for draws of inputs where others pass more tests. Gives whether it has.
 pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term, Term>) -> bool {
     let question = problem.question();
     let known = origins(problem, &post_order(goals));
     let draws = FxHashSet::from_iter(known.values().flat_map(|it| &it[0]).copied());
-    if draws.len() > MOST_DRAWS {
+    if draws.is_empty()
+        || known.values().flatten().flatten().count() > 2 * MOST_DRAWS
+        || draws.len() > MOST_DRAWS
+    {
         return false;
     }
     let mut others = Rewriter::default();
@@ -51,6 +66,9 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
     let defined = question.encoding.defined().map(|it| others.rewrite(it.bits()));
     let defined = all(Vec::from_iter(defined));
     let goals = Vec::from_iter(goals.iter().map(|it| others.rewrite(*it)));
+    if fails_without_undef(problem, all([defined, any(goals.iter().copied())])) {
+        return false;
+    }
     let parts = Vec::from_iter(goals.iter().map(|it| FxHashSet::from_iter(post_order(&[*it]))));
     let (mut effort, mut has_changed) = (EFFORT, false);
     for (resting, [own, offered]) in &known {
@@ -63,7 +81,8 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
             let candidates = Vec::from_iter(offered.iter().copied().filter(meets));
             let current = group.iter().map(|it| super::guess::wish(question, wishes, *it));
             let current = Vec::from_iter(current);
-            if candidates.is_empty()
+            if !(1..=LARGEST_GROUP).contains(&candidates.len())
+                || group.len() > LARGEST_GROUP
                 || candidates.len() == 1 && current.iter().all(|it| *it == candidates[0])
             {
                 continue;
@@ -100,6 +119,12 @@ pub fn pair_anew(problem: &Problem, goals: &[Term], wishes: &mut FxHashMap<Term,
 pub fn instance_for(proof: &Proof, claim: &Claim, model: &Model) -> Option<Vec<Term>> {
     let (problem, question) = (proof.problem(), proof.problem().question());
     let inputs = origins(problem, &post_order(&claim.terms));
+    let flags = splitting::undef_flags(question, &post_order(&claim.terms));
+    let (flags, _) = Sampler::new(question, 0)
+        .evaluate(model.clone(), |value| Vec::from_iter(flags.iter().map(|it| (*it, value(*it)))));
+    if claim.choices.len() > MOST_DRAWS || flags.iter().all(|it| it.1.all_clear()) {
+        return None;
+    }
     let with = |values: FxHashMap<Term, Term>| {
         let first = claim.choices.iter().zip(&claim.instances[0]);
         Vec::from_iter(first.map(|(choice, value)| *values.get(choice).unwrap_or(value)))
@@ -145,10 +170,6 @@ pub fn instance_for(proof: &Proof, claim: &Claim, model: &Model) -> Option<Vec<T
     let instances = (0..count.min(MOST_UNIFORM)).filter(|_| !known.is_empty()).map(instance);
     // An aim is taken only if it hits whatever the target draws.
     let hits = |values: &Vec<Term>| {
-        let flags = splitting::undef_flags(question, &post_order(&claim.terms));
-        let (flags, _) = Sampler::new(question, 0).evaluate(model.clone(), |value| {
-            Vec::from_iter(flags.iter().map(|it| (*it, value(*it))))
-        });
         let mut here = substitution(&claim.choices, values);
         let fails = here.rewrite(all(claim.terms.iter().copied()));
         (1..=AIM_SAMPLES).all(|round| {

@@ -7,6 +7,7 @@ use irlaw_smt::{BitVec, Bits, Evaluator, Model, Op, Program, Term, post_order};
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+const PLAIN_ROUNDS: u64 = 8;
 const MOST_BOUNDS: usize = 12;
 
 /// A goal that is hard for a solver gets more rounds of corner values, up to about this many terms
@@ -43,7 +44,17 @@ pub fn test(premises: Premises, condition: Term) -> Option<Model> {
     test_on(premises, condition, Program::new(&[condition]), rounds)
 }
 
-/// The same with many more inputs, all of corner values.
+/// The same with only the first inputs, which have no undef and no poison.
+pub fn test_plainly(premises: Premises, condition: Term) -> Option<Model> {
+    test_on(
+        premises,
+        condition,
+        Program::new(&[condition]),
+        (0..PLAIN_ROUNDS).map(|round| (round, None)),
+    )
+}
+
+/// The same as [`test`] with many more inputs, all of corner values.
 pub fn test_corners(premises: Premises, condition: Term) -> Option<Model> {
     let program = Program::new(&[condition]);
     let rounds = (ROUNDS..).take(CORNER_EFFORT / program.size());

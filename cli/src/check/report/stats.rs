@@ -28,10 +28,13 @@ pub fn table(stats: &Stats, reading: Duration, wall: Duration) -> String {
     lines.extend(times.map(|(name, time)| format!("  {name:28}{:12.2}", time.as_secs_f64() * 1e3)));
     lines.push("Work".to_owned());
     lines.extend(counts.map(|(name, count)| format!("  {name:28}{count:12}")));
-    let inductions = std::collections::BTreeSet::from_iter(&stats.inductions);
-    lines.extend((!inductions.is_empty()).then(|| "Loops".to_owned()));
-    lines.extend(
-        inductions.into_iter().flat_map(|it| it.lines()).map(|it| format!("  {}", printable(it))),
-    );
+    for (heading, remarks) in [("No proof in lockstep", &stats.walks), ("Loops", &stats.inductions)]
+    {
+        let remarks = std::collections::BTreeSet::from_iter(remarks);
+        lines.extend((!remarks.is_empty()).then(|| heading.to_owned()));
+        lines.extend(
+            remarks.into_iter().flat_map(|it| it.lines()).map(|it| format!("  {}", printable(it))),
+        );
+    }
     lines.join("\n")
 }

@@ -152,6 +152,11 @@ impl Graph {
         if let Node::Constant(Value::Bits(words)) = self.node(id) { Some(words) } else { None }
     }
 
+    /// What is known of a leaf.
+    pub fn attributes(&self, id: Id) -> &[Attribute] {
+        if let Node::Leaf(leaf) = self.node(id) { &leaf.attributes } else { &[] }
+    }
+
     pub fn origin(&self, id: Id) -> Origin {
         if let Node::Leaf(leaf) = self.node(id) { leaf.origin } else { Origin::Other }
     }

@@ -1,6 +1,7 @@
 //! When an instruction of the target may stand for one of the source, given that its operands refine.
 
-use super::code::{Code, is_plain};
+use super::code::Code;
+use super::role::is_plain;
 use crate::refine::Pair;
 use crate::refine::unchanged::Comparison;
 use irlaw_ir::{
@@ -13,6 +14,15 @@ use irlaw_spec::promise::Promises;
 
 /// What the source and the target say of one operand: each a list of [`is_about_value`].
 pub type Demands = [Vec<Attribute>; 2];
+
+/// The intrinsics on whose arguments an attribute means what it means at any call.
+const PLAIN: [&str; 5] = [
+    "llvm.memcpy.p",
+    "llvm.memmove.p",
+    "llvm.memset.p",
+    "llvm.lifetime.",
+    "llvm.threadlocal.address",
+];
 
 pub fn word(name: &str) -> Attribute {
     Attribute::Word(name.into())
@@ -142,6 +152,8 @@ impl<'a> Likeness<'a> {
         {
             return None;
         }
+        let starts_dead = |code: &Code, line| code.stack.starting_dead.contains(&code.result(line));
+        (starts_dead(src, at[0]) || !starts_dead(tgt, at[1])).then_some(())?;
         let none = || vec![Demands::default(); count];
         match (&old.operation, &new.operation) {
             (Operation::Load { access: a, .. }, Operation::Load { access: b, .. }) => {
@@ -199,10 +211,12 @@ impl<'a> Likeness<'a> {
             if !is_alike || !are_same(&others, &own_others) || !wanted.iter().all(is_about_value) {
                 return None;
             }
-            // A declaration may give `align` another meaning.
+            // A declaration or an intrinsic may give `align` another meaning.
             let parameter =
                 declared(self.pair.src.module, old).and_then(|it| it.parameters.get(at));
-            if parameter.is_some_and(|it| typed(&it.attributes, "byval").is_some()) {
+            let is_special = callee_name(old).starts_with("llvm.")
+                && !PLAIN.iter().any(|it| callee_name(old).starts_with(it));
+            if is_special || parameter.is_some_and(|it| typed(&it.attributes, "byval").is_some()) {
                 (a.1 == b.1).then_some(())?;
                 (known, wanted) = Default::default();
             }

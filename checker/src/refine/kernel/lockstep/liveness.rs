@@ -1,6 +1,7 @@
 //! Which variables a state must keep. A mistake here costs a proof, and cannot give one.
 
-use super::code::{Code, Role, Use, Variable};
+use super::code::{Code, Use, Variable};
+use super::role::Role;
 use super::slots::SlotUse;
 use irlaw_ir::BlockId;
 use rustc_hash::FxHashSet;

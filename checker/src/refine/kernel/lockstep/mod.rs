@@ -14,7 +14,9 @@
 //!
 //! A walk that fails refutes nothing.
 
+mod admission;
 mod code;
+mod exposure;
 mod graph;
 mod join;
 mod lemma;
@@ -22,6 +24,7 @@ mod likeness;
 mod liveness;
 mod progress;
 mod recall;
+mod role;
 mod scopes;
 mod slots;
 mod stack;

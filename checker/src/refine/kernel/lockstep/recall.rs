@@ -20,6 +20,8 @@ pub struct Entry {
     pub operands: Ids,
     /// It refines what the source gets from this form and these operands.
     pub value: Id,
+    /// Whether nothing is left to expose by running it again.
+    pub exposes: bool,
     /// For a load: the bytes that hold the value.
     pub bytes: Option<Bytes>,
     /// Whether only its `!tbaa` tag has kept it past a store.
@@ -42,12 +44,13 @@ impl Recall {
         self.0.push(entry);
     }
 
-    pub fn repeated(&self, form: Form, operands: &Ids, bytes: &Option<Bytes>) -> Option<Id> {
+    /// The value of an earlier entry that the source may take for `own`.
+    pub fn repeated(&self, own: &Entry) -> Option<Id> {
         let fits = |it: &&Entry| {
             it.repeats
-                && it.form == form
-                && it.operands == *operands
-                && (!it.rests_on_tag || it.bytes == *bytes)
+                && (it.form, &it.operands) == (own.form, &own.operands)
+                && (it.exposes || !own.exposes)
+                && (!it.rests_on_tag || it.bytes == own.bytes)
         };
         self.0.iter().rfind(fits).map(|it| it.value)
     }

@@ -45,7 +45,7 @@ impl<'a> Scopes<'a> {
             Some(Value::Metadata(list))
                 if callee_name(call) == "llvm.experimental.noalias.scope.decl" =>
             {
-                super::code::is_bare(call)
+                super::role::is_bare(call)
                     && numbers(self.module, list).is_some_and(|it| it.iter().all(is_idle))
             }
             _ => false,

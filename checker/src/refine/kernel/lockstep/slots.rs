@@ -2,8 +2,9 @@
 //! It is a variable, which starts as undef, so the target need not have it. A load from it is refined
 //! by what was last stored, and whatever may go wrong at an access only makes the source undefined.
 
-use super::code::{Variable, is_plain};
+use super::code::Variable;
 use super::graph::{are_apart, offset, signed};
+use super::role::is_plain;
 use crate::refine::{Pair, Program};
 use irlaw_ir::{Operand, Operation, Type, Value};
 use irlaw_spec::call::callee_name;

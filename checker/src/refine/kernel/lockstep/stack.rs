@@ -1,5 +1,6 @@
 //! Which calls may reach the stack objects of a function.
 
+use super::code::Variable;
 use crate::refine::Program;
 use irlaw_ir::{Attributes, BlockId, Call, Cfg, Operand, Operation, Value};
 use irlaw_spec::attribute::typed;
@@ -12,8 +13,8 @@ pub struct Stack {
     given: FxHashSet<usize>,
     /// For each block, the index from which on a stack object may have escaped.
     escaped_from: Vec<usize>,
-    /// Whether `llvm.stackrestore` may free some.
-    pub is_restored: bool,
+    /// The `alloca`s that an `llvm.lifetime.start` names. They are dead until then, even if no run gets there.
+    pub starting_dead: FxHashSet<Variable>,
 }
 
 /// Whether a call keeps no copy of this argument.
@@ -82,9 +83,15 @@ impl Stack {
                 open.extend(cfg.successors(block));
             }
         }
-        let mut calls = function.instructions().iter().filter_map(|it| it.operation.call());
-        let is_restored = calls.any(|it| callee_name(it).starts_with("llvm.stackrestore"));
-        Stack { given, escaped_from, is_restored }
+        let calls = function.instructions().iter().filter_map(|it| it.operation.call());
+        let starts = calls.filter(|it| callee_name(it).starts_with("llvm.lifetime.start"));
+        let local =
+            |it: &Operand| if let Value::Local(local) = it.value { Some(local.0) } else { None };
+        Stack {
+            given,
+            escaped_from,
+            starting_dead: starts.filter_map(|it| local(&it.arguments.last()?.0)).collect(),
+        }
     }
 
     pub fn escapes(&self) -> bool {

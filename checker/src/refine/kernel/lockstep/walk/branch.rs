@@ -1,9 +1,9 @@
 //! Branches. The sides take theirs together where they can. Else one takes the way that the facts
 //! leave it, or takes each way while the other waits.
 
-use super::super::code::Role;
 use super::super::graph::Id;
 use super::super::likeness::word;
+use super::super::role::Role;
 use super::{Next, SRC, State, TGT, Walk};
 use irlaw_ir::{BlockId, Operation};
 use rustc_hash::FxHashMap;

@@ -4,13 +4,14 @@ mod branch;
 mod step;
 
 use super::Obstacle;
-use super::code::{Code, Role, Use, Variable};
+use super::code::{Code, Use, Variable};
 use super::graph::{Id, Ids, Leaf, Origin};
 use super::join::{Advice, Junction};
 use super::lemma::{Facts, Lemmas};
 use super::likeness::{Likeness, is_lasting};
 use super::progress::{Trail, both_move};
 use super::recall::Recall;
+use super::role::Role;
 use super::slots::SlotUse;
 use crate::refine::kernel::Step;
 use irlaw_ir::{BlockId, Value};
@@ -33,6 +34,8 @@ pub struct State {
     pub values: [FxHashMap<Variable, Id>; 2],
     pub facts: Facts,
     pub recall: Recall,
+    /// How many exposures of the source the target has yet to make.
+    pub exposures: usize,
     pub trail: Trail,
     /// Whether a side has come to a block with several predecessors since the last junction.
     pub has_joined: bool,
@@ -152,7 +155,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             if self.role(&state, SRC) == &Role::Unreachable {
                 return Ok(None);
             } else if state.has_joined {
-                return Ok(Some(state));
+                return if state.exposures == 0 {
+                    Ok(Some(state))
+                } else {
+                    Err(Obstacle::Parting(state.at))
+                };
             }
             match self.step(&mut state) {
                 Some(Next::Same) => {}

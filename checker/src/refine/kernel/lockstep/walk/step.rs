@@ -1,9 +1,9 @@
 //! One step from a state in which neither side can go on alone.
 
-use super::super::code::{Role, is_plain, plain_load};
 use super::super::graph::{Id, Ids, Leaf, Node, Origin};
 use super::super::likeness::{implies, of_result};
 use super::super::recall::{Bytes, Entry};
+use super::super::role::{Role, is_plain, plain_load};
 use super::{Next, SRC, State, TGT, Walk};
 use irlaw_ir::{Attribute, Instruction, Operation, Type};
 use irlaw_spec::attribute::{attached, is_remark};
@@ -25,7 +25,7 @@ impl<'a> Walk<'_, 'a> {
                 && self.choose_ahead(state)?;
         match (old, new) {
             _ if has_stepped => Some(Next::Same),
-            (Role::Effect, Role::Effect) => self.act_together(state),
+            (Role::Effect, Role::Effect) if state.exposures == 0 => self.act_together(state),
             _ => self.branch(state),
         }
     }
@@ -61,6 +61,17 @@ impl<'a> Walk<'_, 'a> {
         self.lemmas.graph.leaf(&instruction.ty, Leaf { attributes, origin })
     }
 
+    /// The result of an instruction that may move. A cast that exposes is still a function of its operand.
+    fn moved_result(&mut self, state: &State, side: usize) -> Option<Id> {
+        let line = &self.sides[side].lines[state.at[side]];
+        match self.instruction(side, state.at[side]).operation {
+            Operation::Cast { .. } if line.role == Role::Exposing => {
+                Some(self.lemmas.graph.apply(line.form?, self.operands(state, side)?))
+            }
+            _ => Some(self.result(state, side)),
+        }
+    }
+
     /// The bytes that a side's instruction loads or stores as `ty`.
     fn bytes(&self, state: &State, side: usize, pointer: Id, ty: &Type) -> Option<Bytes> {
         let module = self.sides[side].program.module;
@@ -82,20 +93,24 @@ impl<'a> Walk<'_, 'a> {
         let repeats = !matches!(instruction.operation, Operation::Alloca { .. })
             && !of_result(code.program.module, instruction).1;
         let form = code.lines[state.at[side]].form?;
-        Some(Entry { form, operands, value, bytes, rests_on_tag: false, owed: None, repeats })
+        let exposes = code.lines[state.at[side]].role == Role::Exposing;
+        Some(Entry {
+            form,
+            operands,
+            value,
+            exposes,
+            bytes,
+            rests_on_tag: false,
+            owed: None,
+            repeats,
+        })
     }
 
     fn move_together(&mut self, state: &mut State) -> Option<bool> {
         if !self.stands_for(state, state.at[SRC], &self.operands(state, SRC)?)? {
             return Some(false);
         }
-        let value = match self.instruction(TGT, state.at[TGT]).operation {
-            Operation::Cast { .. } if *self.role(state, TGT) == Role::Exposing => {
-                let form = self.sides[TGT].lines[state.at[TGT]].form?;
-                self.lemmas.graph.apply(form, self.operands(state, TGT)?)
-            }
-            _ => self.result(state, TGT),
-        };
+        let value = self.moved_result(state, TGT)?;
         state.recall.add(self.entry_for(state, SRC, value)?);
         [SRC, TGT].into_iter().for_each(|side| self.finish(state, side, Some(value)));
         Some(true)
@@ -109,6 +124,10 @@ impl<'a> Walk<'_, 'a> {
             if let Some(line) = entry.owed.filter(|_| entry.form == form)
                 && self.stands_for(state, line, &entry.operands)?
             {
+                let exposes = |role: &Role| *role == Role::Exposing;
+                state.exposures -= usize::from(
+                    exposes(&self.sides[SRC].lines[line].role) && exposes(self.role(state, TGT)),
+                );
                 state.recall.0[at].owed = None;
                 self.finish(state, TGT, Some(state.recall.0[at].value));
                 return Some(true);
@@ -119,13 +138,11 @@ impl<'a> Walk<'_, 'a> {
 
     /// The source takes a value that it has had before, or else the one that the target may get later.
     fn run_ahead(&mut self, state: &mut State) -> Option<bool> {
-        let new = self.result(state, SRC);
+        let new = self.moved_result(state, SRC)?;
         let entry = self.entry_for(state, SRC, new)?;
-        let earlier = state.recall.repeated(entry.form, &entry.operands, &entry.bytes);
+        let earlier = state.recall.repeated(&entry);
         if earlier.is_none() {
-            if *self.role(state, SRC) == Role::Exposing {
-                return Some(false);
-            }
+            state.exposures += usize::from(*self.role(state, SRC) == Role::Exposing);
             state.recall.add(Entry { owed: Some(state.at[SRC]), ..entry });
         }
         self.finish(state, SRC, earlier.or(Some(new)));
@@ -145,7 +162,6 @@ impl<'a> Walk<'_, 'a> {
             [Attribute::Dereferenceable(layout.store_size(&load.ty, 1)?), Attribute::Align(align)];
         Some(
             leaf.origin == Origin::Stack
-                && !self.sides[TGT].stack.is_restored
                 && needs.iter().all(|it| implies(&leaf.attributes, it))
                 && load.attachments.iter().all(|it| is_remark(&it.kind)),
         )
@@ -182,6 +198,7 @@ impl<'a> Walk<'_, 'a> {
                     form,
                     operands,
                     value: stored,
+                    exposes: true,
                     bytes: Some(bytes),
                     rests_on_tag: false,
                     owed: None,
