@@ -39,6 +39,11 @@ impl View {
         // A lemma joins only when a model breaks it, and the small ones first.
         let mut waiting = assertions.split_off(query.len());
         waiting.sort_by_cached_key(|it| post_order(&[*it]).len());
+        // To find a model with floats, the solver would build the circuits that their lemmas spare it.
+        let has_floats = |it: &mut Term| {
+            post_order(&[*it]).iter().any(|it| it.op().is_some_and(Op::is_float_arithmetic))
+        };
+        assertions.extend(waiting.extract_if(.., has_floats));
         loop {
             let answer = tools.ask(&assertions, &[]);
             let Answer::Sat(model) = &answer else { return Some(answer) };

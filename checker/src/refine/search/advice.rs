@@ -8,6 +8,8 @@ use irlaw_smt::{Bits, Op, Term, post_order};
 
 /// A goal of more terms is hard for its size.
 const LARGE: usize = 2000;
+/// The width of the exact product of two `i8`.
+const NARROW: u32 = 16;
 
 pub struct OpenGoal {
     /// What is undecided, as a clause that follows "whether".
@@ -47,7 +49,7 @@ impl OpenGoal {
         };
         let cause = |term: Term| match term.op()? {
             op if op.is_float_arithmetic() => Some(Cause::Floats),
-            op if term.width() <= 8 || !is_costly(op, &term.args()) => None,
+            op if term.width() <= NARROW || !is_costly(op, &term.args()) => None,
             op => Some(if op == Op::Mul { Cause::Product } else { Cause::Division }),
         };
         let cause = match obligation.guessed.is_within(LARGE) {
@@ -69,7 +71,9 @@ impl std::fmt::Display for OpenGoal {
                 (", which rests on a division", "narrower integers such as `i8`, ")
             }
             Some(Cause::Floats) => (", which rests on float arithmetic", "`half` for the floats, "),
-            Some(Cause::Size) => (", which is a large formula", "a smaller function, "),
+            Some(Cause::Size) => {
+                (", which is a large formula", "a smaller function or `--each-pass`, ")
+            }
             None => ("", ""),
         };
         let undef = if self.has_undef { "`--disable-undef-input`, " } else { "" };

@@ -5,7 +5,7 @@ use irlaw_smt::{Bits, FloatOp, Format, Op, Term};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// So many parts are followed.
+/// So many parts are followed, and no operation on more is undone.
 const MOST: usize = 256;
 
 /// The wanted value of each part of `src` that has a choice, and that only steps which can be undone
@@ -36,7 +36,7 @@ pub fn aims(question: &Question, src: Term, wanted: Term, way: usize) -> FxHashM
                     low += part.width();
                 }
             }
-            Some(op @ (Op::Xor | Op::Add | Op::Mul | Op::And | Op::Or)) => {
+            Some(op @ (Op::Xor | Op::Add | Op::Mul | Op::And | Op::Or)) if term.is_within(MOST) => {
                 let (free, fixed): (Vec<Term>, Vec<Term>) = args.into_iter().partition(has_choice);
                 let value = match op {
                     Op::Xor => fixed.iter().fold(wanted, |value, it| value.xor(it)),

@@ -210,7 +210,7 @@ impl<'t> Test<'t> {
                 .chain(offered.into_iter().filter(|_| resting != origin))
                 .for_each(|it| at_rest.replace(it, resting));
         }
-        let is_plain = |it: &u64| it % 3 == 0;
+        let is_plain = |it: &u64| it.is_multiple_of(3);
         let rounds = (0..SAMPLES).map(|it| if is_plain(&it) { it / 3 % 12 } else { ROUNDS + it });
         Test {
             problem,

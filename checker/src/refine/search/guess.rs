@@ -20,6 +20,8 @@ struct Matcher<'m, 'q> {
     waiting: FxHashMap<u64, (VecDeque<Term>, Term)>,
     /// The target's float results, by the skeleton of the number alone.
     floats: FxHashMap<u64, Term>,
+    /// Whether the source has an `undef` of its own or a NaN, which alone are aimed.
+    can_aim: bool,
 }
 
 /// A float result that may be a NaN: the number, and the choice of which NaN it then is.
@@ -79,7 +81,7 @@ impl Matcher<'_, '_> {
             entry.0.push_back(term);
         }
         let mut taken = FxHashSet::default();
-        let aims = if let ([a], [b]) = (src, tgt) {
+        let aims = if let ([a], [b], true) = (src, tgt, self.can_aim) {
             aim::aims(question, *a, *b, 0)
         } else {
             FxHashMap::default()
@@ -158,7 +160,9 @@ pub fn by_structure(problem: &Problem, skeletons: &mut Skeletons) -> FxHashMap<T
     }
     let (encoding, (values, seen, waiting, floats)) =
         (problem.question().encoding, Default::default());
-    let mut matcher = Matcher { problem, skeletons, values, seen, waiting, floats };
+    let is_free = |it: &Term| resting(problem.question(), *it).is_none_or(Term::is_constant);
+    let can_aim = problem.choices().iter().any(is_free);
+    let mut matcher = Matcher { problem, skeletons, values, seen, waiting, floats, can_aim };
     let goals = || {
         encoding.compared.iter().chain(encoding.goals.iter().filter_map(|goal| goal.items.as_ref()))
     };

@@ -170,6 +170,11 @@ impl<'a> Likeness<'a> {
                 let is_invoke = |it: &Operation| !matches!(it, Operation::Call(_));
                 let never_unwinds =
                     Promises::of_call(self.pair.src.module, a.call()?).never_unwinds;
+                let is_undefined =
+                    !is_invoke(a) && self.pair.src.function.attributes.has("nounwind");
+                let gains_nounwind =
+                    b.call()?.function_attributes.has("nounwind") && !never_unwinds;
+                (is_undefined || !gains_nounwind).then_some(())?;
                 let never_unwinds =
                     never_unwinds || is_invoke(a) && only_resumes(src, a.successors()[1]);
                 let is_hidden = tgt.stack.is_hidden_from(lines[1].block, at[1]);
@@ -198,8 +203,6 @@ impl<'a> Likeness<'a> {
                 || new.tail == Tail::None
                 || new.tail == Tail::Tail && may_be_tail)
             && are_same(&meaningful(old), &meaningful(new))
-            && (old.function_attributes.has("nounwind")
-                || !new.function_attributes.has("nounwind"))
             && are_same(&old_result.1, &new_result.1)
             && new_result.0.iter().all(|it| implies(&old_result.0, it));
         let mut demands = vec![[vec![word("noundef")], Vec::new()]];

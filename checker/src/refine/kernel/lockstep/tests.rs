@@ -215,6 +215,16 @@ fn an_attribute_that_a_call_gains_is_a_lemma() {
 }
 
 #[test]
+fn a_call_gains_nounwind_only_where_unwinding_is_undefined() {
+    let body = "call void @keep(ptr null) <>; ret i32 0";
+    assert!(holds("() nounwind", body, ["", "nounwind"]));
+    assert!(!holds("()", body, ["", "nounwind"]));
+    let body = "invoke void @keep(ptr null) <> to label %e unwind label %u; u:; %l = landingpad {ptr, i32} cleanup; ret i32 1; e:; ret i32 0";
+    assert!(holds("() nounwind", body, ["nounwind", ""]));
+    assert!(!holds("() nounwind", body, ["", "nounwind"]));
+}
+
+#[test]
 fn an_invoke_becomes_a_call_only_if_its_pad_does_nothing() {
     let invoke = |work: &str| {
         format!(
