@@ -11,6 +11,7 @@ use crate::fault::{Result, Undefined};
 use crate::float::note_special;
 use crate::instruction::{self, fast_math};
 use crate::memory::{self, Memory, SharedStore};
+use crate::promise::parallel;
 use crate::run::Run;
 use crate::world::World;
 use crate::{concurrency, exception};
@@ -87,6 +88,7 @@ impl<'a, B: Bits> Machine<'a, B> {
     /// Runs any other instruction.
     pub fn step(&mut self, locals: &mut dyn Locals<B>, local: LocalId) -> Result<Next<B>> {
         let instruction = self.begin(local)?;
+        parallel::pledge_call(&mut self.run, instruction);
         let next = self.perform(locals, instruction)?;
         if let Next::Value(value) | Next::Both(value, _) = &next {
             note_special(&mut self.run, &instruction.ty, &value.lanes);

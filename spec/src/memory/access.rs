@@ -8,7 +8,7 @@ use crate::concurrency::{self, Shared};
 use crate::event;
 use crate::fault::{Result, Undefined};
 use crate::layout::padding_bits;
-use crate::promise::{Label, capture, invariant, permission};
+use crate::promise::{Label, capture, invariant, parallel, permission};
 use crate::run::Run;
 use crate::shape::Kind;
 use crate::undef::require_defined;
@@ -41,6 +41,7 @@ pub fn access<B: Bits>(
     }
     permission::check(run, objects, &pointer, write);
     invariant::pledge_for_access(run, &pointer, length);
+    parallel::pledge_access(run, &pointer, length, write);
     log_access(run, memory, &pointer, length, write, label);
     pointer
 }

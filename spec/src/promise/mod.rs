@@ -7,6 +7,7 @@ pub(crate) mod capture;
 mod function;
 pub(crate) mod invariant;
 mod label;
+pub mod parallel;
 mod parameter;
 pub(crate) mod permission;
 mod tbaa;
