@@ -25,6 +25,19 @@ impl Input {
         Ok(Input { source: Source::decode(&name, text)?, path: path.to_owned(), is_bitcode })
     }
 
+    /// Reads a file that a folder happens to hold. `None` if it is no text.
+    pub fn read_if_text(path: &Path) -> Result<Option<Input>, Error> {
+        let name = name(path);
+        if !is_ll(path)
+            && path.metadata().is_ok_and(|it| Source::check_size(&name, it.len()).is_err())
+        {
+            return Ok(None);
+        }
+        let source = Source::decode(&name, read_bytes(path, &name)?).ok();
+        let source = source.filter(|it| is_ll(path) || !it.text().contains('\0'));
+        Ok(source.map(|source| Input { source, path: path.to_owned(), is_bitcode: false }))
+    }
+
     pub fn parse(&self) -> Result<Module, Error> {
         Module::parse(self.source.clone())
     }
@@ -87,10 +100,7 @@ pub fn expand(paths: &[PathBuf]) -> Vec<Result<PathBuf, Error>> {
 
 fn ll_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
     // A broken link is kept, so that reading it gives an error.
-    let is_wanted = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| extension == "ll")
-            && (path.is_file() || !path.exists())
-    };
+    let is_wanted = |path: &PathBuf| is_ll(path) && (path.is_file() || !path.exists());
     WalkDir::new(folder).sort_by_file_name().into_iter().filter_map(move |entry| match entry {
         Ok(entry) => Some(entry.into_path()).filter(is_wanted).map(Ok),
         Err(error) => {
@@ -106,6 +116,10 @@ pub fn io_error(name: &str, action: &str, error: &io::Error) -> Error {
         name,
         format!("{action}: {}", cause.split(" (os error").next().unwrap_or(&cause)),
     )
+}
+
+pub fn is_ll(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "ll")
 }
 
 fn is_stdin(path: &Path) -> bool {

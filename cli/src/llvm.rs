@@ -2,10 +2,12 @@
 
 use crate::files::io_error;
 use irlaw_ir::Error;
+use irlaw_smt::process;
 use std::ffi::OsStr;
-use std::io::{Seek, Write};
+use std::io::{ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 /// The greatest `NN` that is looked for.
 const NEWEST_VERSION: u32 = 99;
@@ -58,4 +60,30 @@ fn disassemble_with(tool: &Path, name: &str, bitcode: &[u8]) -> Result<Vec<u8>, 
     let said = String::from_utf8_lossy(&output.stderr);
     let cause = said.lines().next().map_or(output.status.to_string(), str::to_owned);
     Err(Error::in_file(name, format!("{} cannot read this bitcode: {cause}", tool.display())))
+}
+
+/// What the first llvm-reduce on PATH that can read `text` has made of it by the deadline. It keeps a
+/// candidate if irlaw, run in `within` with the arguments `test` and then the candidate, exits with 0.
+pub fn reduce(
+    text: &str,
+    test: &[String],
+    delta_passes: &str,
+    within: Option<&Path>,
+    deadline: Instant,
+) -> Option<String> {
+    let folder = tempfile::Builder::new().prefix("irlaw-").tempdir().ok()?;
+    let [input, output] = ["input.ll", "reduced.ll"].map(|it| folder.path().join(it));
+    std::fs::write(&input, text).ok()?;
+    let irlaw = std::env::current_exe().ok()?;
+    tools("llvm-reduce").iter().filter(|_| Instant::now() < deadline).find_map(|tool| {
+        let mut command = Command::new(tool);
+        command.arg("--test").arg(&irlaw).args(test.iter().map(|it| format!("--test-arg={it}")));
+        command.arg(format!("--delta-passes={delta_passes}")).arg("-o").args([&output, &input]);
+        command.env("TMPDIR", folder.path()).current_dir(within.unwrap_or(Path::new(".")));
+        let has_run = match process::run_command(&mut command, b"", deadline, 1 << 26) {
+            Ok(output) => output.status.success(),
+            Err(error) => error.kind() == ErrorKind::TimedOut,
+        };
+        has_run.then(|| std::fs::read_to_string(&output).ok())?
+    })
 }

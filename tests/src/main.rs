@@ -40,6 +40,10 @@ enum Command {
     Mutants(irlaw_tests::mutants::Args),
     /// Record what real LLVM makes of random loop hints, for the tests that run without it
     RecordHints,
+    /// Put hints on the loops of LLVM's tests, audit eight pipelines, and plant drops
+    AuditHints(irlaw_tests::hints::audit::Args),
+    /// Migrate a copy of LLVM's tests, and run FileCheck before and after
+    MigrateTests(irlaw_tests::hints::tree::Args),
     /// Compare the interpreter with six real targets, through llc and qemu-user
     Targets(irlaw_tests::targets::Args),
     /// Compare each row of the targets' intrinsics with its instruction, through llc
@@ -73,6 +77,8 @@ fn run(command: Command) -> std::io::Result<()> {
         Command::Plant(args) => irlaw_tests::hunt::plant::run(&args),
         Command::Mutants(args) => irlaw_tests::mutants::run(&args),
         Command::RecordHints => irlaw_tests::hints::record(),
+        Command::AuditHints(args) => irlaw_tests::hints::audit::run(&args),
+        Command::MigrateTests(args) => irlaw_tests::hints::tree::run(&args),
         Command::Targets(args) => irlaw_tests::targets::run(&args),
         Command::Intrinsics(args) => irlaw_tests::intrinsics::run(&args),
         Command::BenchMigrate(args) => irlaw_tests::hints::bench::run(&args),

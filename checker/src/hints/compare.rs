@@ -54,6 +54,8 @@ pub enum Change {
     Gained(String),
     /// `llvm.vectorizer.*` hints have their modern names, and so an effect.
     Renamed,
+    /// It cannot be told which loop of the other module this is.
+    Unmatched,
 }
 
 impl Change {
@@ -75,6 +77,7 @@ impl std::fmt::Display for Change {
             Change::Rejected(hint) => write!(f, "the verifier rejects `{hint}`"),
             Change::Lost(what) => write!(f, "{what} is gone"),
             Change::Gained(what) => write!(f, "{what} is new"),
+            Change::Unmatched => f.write_str("the loop cannot be matched, so it is not compared"),
             Change::Renamed => {
                 f.write_str("`llvm.vectorizer.*` hints are renamed, and so take effect")
             }

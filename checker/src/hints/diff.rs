@@ -3,7 +3,9 @@
 use super::compare::{Change, Side, changes};
 use super::entry::{Entry, hints};
 use super::followups::walk;
-use super::loops::{Loop, Place, loop_id, loops};
+use super::loops::{Place, loop_id};
+use super::matching::{Origin, Stage, match_loops};
+use super::parallel::{self, coverage};
 use irlaw_ir::{Error, Module};
 use irlaw_smt::BitVec;
 use irlaw_spec::hints::{Dialect, Hint, Name, rejects};
@@ -26,7 +28,7 @@ impl LoopDiff {
     }
 }
 
-/// Loops pair by the names of their function and header.
+/// Each loop of `after` is compared with the loop that it comes from.
 pub fn diff(
     before: &Module,
     from: Dialect,
@@ -34,34 +36,36 @@ pub fn diff(
     to: Dialect,
 ) -> Result<Vec<LoopDiff>, Error> {
     let mut comparison = Comparison::new([before, after], from, to);
-    let (old, new) = (loops(before), loops(after));
-    fn key<'m>(found: &Loop<'m>) -> (&'m str, &'m str) {
-        (&found.function.name, found.header)
-    }
-    let mut unpaired: FxHashMap<_, _> = new.iter().map(|found| (key(found), found)).collect();
-    let whole = |change| vec![(String::new(), change)];
+    let (old, new) = (Stage::new(before), Stage::new(after));
+    let matching = match_loops(&old, &new);
+    let whole = |place, change| LoopDiff { place, changes: vec![(String::new(), change)] };
     let mut all = Vec::new();
-    for one in &old {
-        let Some(other) = unpaired.remove(&key(one)) else {
-            all.push(LoopDiff {
-                place: one.place(before),
-                changes: whole(Change::Lost("the loop".to_owned())),
-            });
-            continue;
-        };
-        let nodes =
-            Entry::reachable(after, other.latches.iter().filter_map(|latch| loop_id(latch)));
-        let changes = match nodes.iter().find(|node| rejects(to, &node.hint).is_surely(true)) {
-            Some(node) => whole(Change::Rejected(node.brief(after))),
-            None => comparison.of_loop(one.entries(before), other.entries(after))?,
-        };
-        all.push(LoopDiff { place: other.place(after), changes });
+    for (origin, one) in old.loops.iter().enumerate() {
+        if matching.is_doubtful[origin] {
+            all.push(whole(one.place(before), Change::Unmatched));
+        } else if matching.heirs[origin].is_empty() {
+            all.push(whole(one.place(before), Change::Lost("the loop".to_owned())));
+        }
+        for &heir in &matching.heirs[origin] {
+            let (other, place) = (&new.loops[heir], new.loops[heir].place(after));
+            let nodes = Entry::reachable(after, other.latches.iter().filter_map(|it| loop_id(it)));
+            if let Some(node) = nodes.iter().find(|it| rejects(to, &it.hint).is_surely(true)) {
+                all.push(whole(place, Change::Rejected(node.brief(after))));
+                continue;
+            }
+            let mut changes = comparison.of_loop(one.entries(before), other.entries(after))?;
+            let parallel = parallel::changes(&coverage(&old, origin), &coverage(&new, heir));
+            changes.extend(parallel.map(|change| (String::new(), change)));
+            all.push(LoopDiff { place, changes });
+        }
     }
-    let gained = new.iter().filter(|found| unpaired.contains_key(&key(found)));
-    let changes = whole(Change::Gained("the loop".to_owned()));
-    all.extend(
-        gained.map(|found| LoopDiff { place: found.place(after), changes: changes.clone() }),
-    );
+    for (other, origin) in new.loops.iter().zip(&matching.origins) {
+        all.extend(match origin {
+            Origin::Loop(..) => None,
+            Origin::Unknown(_) => Some(whole(other.place(after), Change::Unmatched)),
+            Origin::New => Some(whole(other.place(after), Change::Gained("the loop".to_owned()))),
+        });
+    }
     Ok(all)
 }
 

@@ -31,6 +31,11 @@ impl Finding {
         Finding { level: Level::Warning, ..self.clone() }
     }
 
+    /// Otherwise it is a warning.
+    pub(super) fn error_if(self, does_harm: bool) -> Self {
+        Finding { level: if does_harm { Level::Error } else { Level::Warning }, ..self }
+    }
+
     pub fn as_message(&self) -> Message<'_> {
         let help = Some(self.fix.as_str()).filter(|fix| !fix.is_empty());
         Message {
@@ -43,6 +48,6 @@ impl Finding {
 
 /// Puts findings in the order of the text, with one of each code for each place. Loops share nodes.
 pub(super) fn tidy(findings: &mut Vec<Finding>) {
-    findings.sort_by_key(|finding| (finding.span.start, finding.code));
+    findings.sort_by_key(|finding| (finding.span.start, finding.code, finding.level as u8));
     findings.dedup_by_key(|finding| (finding.span.start, finding.code));
 }

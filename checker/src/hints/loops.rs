@@ -1,7 +1,8 @@
 //! The loops of a module, and the IDs on their latches.
 
 use super::entry::Entry;
-use irlaw_ir::{Cfg, Function, Instruction, Metadata, Module, Span};
+use irlaw_ir::{BlockId, Body, Cfg, Function, Instruction, Metadata, Module, Span};
+use std::rc::Rc;
 
 pub(super) struct Loop<'m> {
     pub function: &'m Function,
@@ -10,6 +11,15 @@ pub(super) struct Loop<'m> {
     pub span: Span,
     /// The terminator of each latch.
     pub latches: Vec<&'m Instruction>,
+    pub body: &'m Body,
+    pub cfg: Rc<Cfg>,
+    /// Into [`Cfg::loops`].
+    pub index: usize,
+    /// Its blocks that are in no inner loop.
+    pub own: Vec<BlockId>,
+    /// The loops just around it and just inside it, as indices into the module's [`loops`].
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
 }
 
 /// Where a loop is.
@@ -36,18 +46,47 @@ pub(super) fn loops(module: &Module) -> Vec<Loop<'_>> {
         let Some(body) = function.body.as_ref().filter(|body| body.blocks.len() > 1) else {
             continue;
         };
-        all.extend(Cfg::new(body).loops().iter().map(|found| Loop {
-            function,
-            header: &body.blocks[found.header.index()].name,
-            span: body.block(found.header)[0].span,
-            latches: found.latches.iter().map(|latch| body.terminator(*latch)).collect(),
+        let (cfg, first) = (Rc::new(Cfg::new(body)), all.len());
+        let mut order = Vec::from_iter(0..cfg.loops().len());
+        order.sort_by_key(|index| cfg.loops()[*index].header);
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(at, index)| places[*index] = first + at);
+        all.extend(order.iter().map(|&index| {
+            let found = &cfg.loops()[index];
+            Loop {
+                function,
+                header: &body.blocks[found.header.index()].name,
+                span: body.block(found.header)[0].span,
+                latches: found.latches.iter().map(|latch| body.terminator(*latch)).collect(),
+                body,
+                cfg: cfg.clone(),
+                index,
+                own: Vec::new(),
+                parent: found.parent.map(|parent| places[parent]),
+                children: Vec::new(),
+            }
         }));
+        for &block in cfg.reverse_post_order() {
+            cfg.loop_of(block).inspect(|index| all[places[*index]].own.push(block));
+        }
+        for at in first..all.len() {
+            all[at].parent.inspect(|parent| all[*parent].children.push(at));
+        }
     }
-    all.sort_by_key(|found| found.span.start);
     all
 }
 
-fn attachment<'m>(instruction: &'m Instruction, kind: &str) -> Option<&'m Metadata> {
+/// The loop at `index` and all that are inside it.
+pub(super) fn nest<'a, 'm>(all: &'a [Loop<'m>], index: usize) -> Vec<&'a Loop<'m>> {
+    let mut found = vec![&all[index]];
+    for at in 0.. {
+        let Some(next) = found.get(at) else { break };
+        found.extend(Vec::from_iter(next.children.iter().map(|child| &all[*child])));
+    }
+    found
+}
+
+pub(super) fn attachment<'m>(instruction: &'m Instruction, kind: &str) -> Option<&'m Metadata> {
     instruction.attachments.iter().rfind(|it| it.kind == kind).map(|it| &it.node)
 }
 
@@ -68,10 +107,27 @@ impl<'m> Loop<'m> {
         self.latches.iter().all(|latch| kind(latch) == kind(&self.latches[0]))
     }
 
+    /// The ID that LLVM sees.
+    pub fn id(&self) -> Option<&'m Metadata> {
+        loop_id(self.latches[0]).filter(|_| self.latches_agree())
+    }
+
     /// The hints that LLVM sees.
     pub fn entries(&self, module: &'m Module) -> Vec<Entry<'m>> {
-        let id = loop_id(self.latches[0]).filter(|_| self.latches_agree());
-        id.and_then(|id| Entry::of_id(module, id)).unwrap_or_default()
+        self.id().and_then(|id| Entry::of_id(module, id)).unwrap_or_default()
+    }
+
+    pub fn header_block(&self) -> BlockId {
+        self.cfg.loops()[self.index].header
+    }
+
+    pub fn contains(&self, block: BlockId) -> bool {
+        self.cfg.loop_contains(self.index, block)
+    }
+
+    /// Those of its [own](Loop::own) blocks.
+    pub fn instructions(&self) -> impl Iterator<Item = &'m Instruction> {
+        self.own.iter().flat_map(|block| self.body.block(*block))
     }
 
     pub fn place(&self, module: &'m Module) -> Place {

@@ -9,11 +9,11 @@ pub(super) enum Takes {
     Nothing,
     Boolean,
     Number,
-    /// Any number of nodes.
+    /// Any number of nodes or strings.
     Nodes,
 }
 
-const UNSPECIFIED: [(&str, Takes); 11] = [
+const UNSPECIFIED: [(&str, Takes); 14] = [
     ("llvm.loop.mustprogress", Takes::Nothing),
     ("llvm.loop.parallel_accesses", Takes::Nodes),
     ("llvm.loop.pipeline.disable", Takes::Boolean),
@@ -25,6 +25,10 @@ const UNSPECIFIED: [(&str, Takes); 11] = [
     ("llvm.loop.isdistributed", Takes::Number),
     ("llvm.loop.vectorize.body", Takes::Number),
     ("llvm.loop.vectorize.epilogue", Takes::Number),
+    ("llvm.loop.isvectorized.tailfoldingstyle", Takes::Nodes),
+    // Polly reads these two.
+    ("llvm.loop.id", Takes::Nodes),
+    ("llvm.loop.distribute.loc", Takes::Nodes),
 ];
 
 fn followups() -> Vec<String> {

@@ -255,11 +255,11 @@ pub fn unroll() -> RangedI64ValueParser<u32> {
     value_parser!(u32).range(0..=i64::from(MAX_UNROLL))
 }
 
-fn seconds_or_zero(text: &str) -> Result<Duration, String> {
+pub fn seconds_or_zero(text: &str) -> Result<Duration, String> {
     if text.parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     match text.parse::<f64>() {
         Ok(seconds) if seconds > 0.0 && seconds <= f64::from(MAX_SECONDS) => {
             Ok(Duration::from_secs_f64(seconds))

@@ -2,7 +2,7 @@
 
 use super::Args;
 use super::finding::{Finding, reason};
-use crate::files::io_error;
+use crate::atomic::{cannot_write, harmless};
 use crate::interrupts::uninterrupted;
 use crate::policy::Named;
 use irlaw_checker::modules::{Direction, guarded};
@@ -13,11 +13,8 @@ use irlaw_smt::Mode;
 use irlaw_spec::layout::Endian;
 use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
-
-/// The characters that one name from the input may add to a file's name.
-const PART_LENGTH: usize = 64;
 
 /// Gives each pair a stem for its files that no other has, even where case is ignored.
 #[derive(Default)]
@@ -40,19 +37,6 @@ impl Labels {
         *uses += 1;
         if *uses == 1 { label } else { format!("{label}+{uses}") }
     }
-}
-
-/// Letters, digits, `_` and inner `-` only. A long name keeps its end too, where a mangled one differs.
-fn harmless(name: &str) -> String {
-    let keep = |(at, character): (usize, char)| {
-        let is_harmless = character.is_ascii_alphanumeric() || character == '-' && at > 0;
-        if is_harmless { character } else { '_' }
-    };
-    let mut name: String = name.chars().enumerate().map(keep).collect();
-    if name.len() > PART_LENGTH {
-        name.replace_range(PART_LENGTH / 2..name.len() - PART_LENGTH / 2, "");
-    }
-    name
 }
 
 /// Writes what the flags ask for, of one pair in one byte order.
@@ -113,41 +97,4 @@ fn emit_smt(
         }
     }
     Ok(())
-}
-
-/// Writes `STEM.KIND`, or `STEM.2.KIND` and so on if another file has that name.
-pub fn save_new(folder: &Path, stem: &str, kind: &str, text: &str) -> Result<PathBuf, Error> {
-    uninterrupted(|| save_under_free_name(folder, stem, kind, text))
-}
-
-fn save_under_free_name(
-    folder: &Path,
-    stem: &str,
-    kind: &str,
-    text: &str,
-) -> Result<PathBuf, Error> {
-    let within = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let mut path = folder.join(format!("{stem}.{kind}"));
-    let mut file = draft(within, text).map_err(|error| cannot_write(&path, &error))?;
-    for attempt in 2.. {
-        match file.persist_noclobber(&path) {
-            Ok(_) => break,
-            Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
-                return Err(cannot_write(&path, &failure.error));
-            }
-            Err(_) if holds(&path, text) => break,
-            Err(failure) => file = failure.file,
-        }
-        path = folder.join(format!("{stem}.{attempt}.{kind}"));
-    }
-    Ok(path)
-}
-
-fn holds(path: &Path, text: &str) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
-        && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
-    io_error(&path.display().to_string(), "cannot write", error)
 }

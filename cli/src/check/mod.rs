@@ -18,7 +18,7 @@ mod shard;
 mod stand_in;
 
 pub use alive_flags::translate;
-pub use args::{Args, MAX_VSCALE, unroll};
+pub use args::{Args, MAX_VSCALE, seconds, seconds_or_zero, unroll};
 pub use parallel::on_deep_stack;
 pub use passes::{Request, is_reduction_trial};
 pub use stand_in::StandIn;

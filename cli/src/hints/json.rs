@@ -31,6 +31,7 @@ pub fn change(change: &Change) -> Json {
         Change::Rejected(_) => json!({"what": "rejected"}),
         Change::Lost(_) => json!({"what": "lost"}),
         Change::Gained(_) => json!({"what": "gained"}),
+        Change::Unmatched => json!({"what": "unmatched"}),
         Change::Renamed => json!({"what": "renamed"}),
     };
     extended(details, json!({"intended": change.is_intended(), "message": change.to_string()}))

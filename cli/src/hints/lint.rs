@@ -1,10 +1,12 @@
 //! `irlaw hints lint`.
 
-use super::{Modules, in_dialect, sarif};
+use super::tree::Tree;
+use super::{in_dialect, sarif};
 use crate::output::{self, count};
-use crate::{files, status::Status};
-use irlaw_checker::hints::{Finding, lint};
-use irlaw_ir::{Level, Source};
+use crate::status::Status;
+use irlaw_checker::hints::{Document, Finding, Kind, lint, lint_patterns};
+use irlaw_ir::{Error, Level, Module, Source};
+use irlaw_spec::hints::Dialect;
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -13,7 +15,10 @@ use serde_json::json;
 )]
 pub struct Args {
     #[command(flatten)]
-    modules: Modules,
+    tree: Tree,
+    /// How to read the hints [default: what each module shows]
+    #[arg(long, value_name = "D")]
+    dialect: Option<Dialect>,
     /// Print one JSON object for each finding
     #[arg(long)]
     json: bool,
@@ -22,31 +27,27 @@ pub struct Args {
     sarif: bool,
 }
 
-pub fn run(args: &Args) -> Status {
+pub fn run(args: &Args) -> Result<Status, Error> {
     let (mut checked, mut errors, mut warnings, mut results) = (0, 0, 0, Vec::new());
-    let status = files::for_each(&args.modules.files, |input| {
-        let module = input.parse()?;
-        // A fix is in one dialect's spelling. Only what is found must be the same in both.
-        let found = |dialect| {
-            Ok(Vec::from_iter(
-                lint(&module, dialect)?.iter().map(|it| (it.code, it.level, it.span)),
-            ))
+    let mut status = Status::Success;
+    args.tree.visit(|file| {
+        let document = match file {
+            Ok((_, document)) if document.kind == Kind::Prose => return,
+            Ok((_, document)) => document,
+            Err(error) => return status = output::error(error),
         };
-        let dialect = match args.modules.dialect {
-            Some(dialect) => dialect,
-            None => in_dialect(&module, None, found)?.0[0],
-        };
-        checked += 1;
-        for finding in lint(&module, dialect)? {
+        let (findings, failures) = of_document(document, args.dialect);
+        checked += usize::from(failures.is_empty() || !findings.is_empty());
+        failures.into_iter().for_each(|error| status = output::error(error));
+        for finding in findings {
             *(if finding.level == Level::Error { &mut errors } else { &mut warnings }) += 1;
             match args {
-                Args { sarif: true, .. } => results.push(sarif::result(&module.source, &finding)),
-                Args { json: true, .. } => output::json(&finding_json(&module.source, &finding)),
-                _ => output::line(module.source.snippet(&finding.as_message(), true) + "\n"),
+                Args { sarif: true, .. } => results.push(sarif::result(document.source, &finding)),
+                Args { json: true, .. } => output::json(&finding_json(document.source, &finding)),
+                _ => output::line(document.source.snippet(&finding.as_message(), true) + "\n"),
             }
         }
-        Ok(Status::Success)
-    });
+    })?;
     if args.sarif {
         output::json(&sarif::log(results, status == Status::Success));
     } else if !args.json && checked > 0 {
@@ -60,7 +61,46 @@ pub fn run(args: &Args) -> Status {
             ),
         });
     }
-    status.max(Status::finding_if(errors > 0))
+    Ok(status.max(Status::finding_if(errors > 0)))
+}
+
+/// The findings, and the error of each module that has hints and cannot be read.
+fn of_document(document: &Document, given: Option<Dialect>) -> (Vec<Finding>, Vec<Error>) {
+    let (mut findings, mut failures, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+    for (part, module) in document.modules(Module::parse) {
+        match module.and_then(|module| of_module(&module, given)) {
+            Ok((dialects, found)) => {
+                shown.push(dialects);
+                findings.extend(
+                    found.into_iter().map(|it| Finding { span: part.in_document(it.span), ..it }),
+                );
+            }
+            Err(error) if document.kind == Kind::Module || part.has_loop_id() => {
+                failures.push(error)
+            }
+            Err(_) => {}
+        }
+    }
+    shown.dedup();
+    let shown = Some(shown.concat()).filter(|it| it.len() == 1).map(|it| it[0]);
+    findings.extend(given.or(shown).into_iter().flat_map(|it| lint_patterns(document, it)));
+    findings.sort_by_key(|it| it.span.start);
+    (findings, failures)
+}
+
+/// With the dialects that it may be in.
+fn of_module(
+    module: &Module,
+    given: Option<Dialect>,
+) -> Result<(Vec<Dialect>, Vec<Finding>), Error> {
+    // A fix is in one dialect's spelling. Only what is found must be the same in both.
+    let found = |dialect| {
+        Ok(Vec::from_iter(lint(module, dialect)?.iter().map(|it| (it.code, it.level, it.span))))
+    };
+    let dialects =
+        given.map_or_else(|| in_dialect(module, None, found).map(|it| it.0), |it| Ok(vec![it]))?;
+    let findings = lint(module, dialects[0])?;
+    Ok((dialects, findings))
 }
 
 fn finding_json(source: &Source, finding: &Finding) -> serde_json::Value {

@@ -1,6 +1,7 @@
 //! `irlaw hints`.
 
 mod attach;
+mod audit;
 mod diff;
 mod json;
 mod lint;
@@ -8,6 +9,7 @@ mod migrate;
 mod prove;
 mod sarif;
 mod show;
+mod tree;
 
 use crate::status::Status;
 use irlaw_checker::hints::possible_dialects;
@@ -35,28 +37,20 @@ enum Command {
     Migrate(migrate::Args),
     /// Check a migration that someone else made, loop by loop
     Diff(diff::Args),
+    /// Check that a pass or a pipeline keeps what each loop's hints ask for
+    Audit(audit::Args),
     /// Add a hint to chosen loops
     Attach(attach::Args),
     /// Prove that a migration keeps the meaning of every list of hints
     Prove(prove::Args),
 }
 
-/// Modules to read, and how.
-#[derive(clap::Args)]
-struct Modules {
-    /// Modules, folders of them, or `-` for standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<std::path::PathBuf>,
-    /// How to read the hints [default: what the file shows]
-    #[arg(long, value_name = "D")]
-    dialect: Option<Dialect>,
-}
-
 pub fn run(args: Args) -> Result<Status, Error> {
     match args.command {
         Command::Show(args) => Ok(show::run(&args)),
-        Command::Lint(args) => Ok(lint::run(&args)),
-        Command::Migrate(args) => Ok(migrate::run(&args)),
+        Command::Lint(args) => lint::run(&args),
+        Command::Migrate(args) => migrate::run(&args),
+        Command::Audit(args) => audit::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Attach(args) => attach::run(&args),
         Command::Prove(args) => prove::run(&args),

@@ -1,28 +1,32 @@
 //! `irlaw hints show`.
 
-use super::{Modules, in_dialect, json};
+use super::{in_dialect, json};
 use crate::output::{self, BAD, STRONG, count, paint};
 use crate::{files, status::Status};
 use irlaw_checker::hints::{LoopMeaning, Meaning, aspect_names, show, value_name};
 use irlaw_ir::{Source, printable};
-use irlaw_spec::hints::{Aspect, Value};
+use irlaw_spec::hints::{Aspect, Dialect, Value};
 use serde_json::{Map, Value as Json, json};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  clang -O2 -S -emit-llvm loop.c -o - | irlaw hints show -")]
 pub struct Args {
-    #[command(flatten)]
-    modules: Modules,
+    /// Modules, folders of them, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<std::path::PathBuf>,
+    /// How to read the hints [default: what the file shows]
+    #[arg(long, value_name = "D")]
+    dialect: Option<Dialect>,
     /// Print one JSON object for each loop
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Status {
-    files::for_each(&args.modules.files, |input| {
+    files::for_each(&args.files, |input| {
         let module = input.parse()?;
         let (dialects, loops) =
-            in_dialect(&module, args.modules.dialect, |dialect| show(&module, dialect))?;
+            in_dialect(&module, args.dialect, |dialect| show(&module, dialect))?;
         let source = &module.source;
         if args.json {
             let dialect = if let [only] = dialects[..] { Some(only.name()) } else { None };

@@ -1,7 +1,7 @@
 //! Migrating one module's loop hints.
 
 use super::error::{Error, source};
-use irlaw_checker::hints::Finding;
+use irlaw_checker::hints::{Document, Finding, Goal, Kind};
 use irlaw_spec::hints::Dialect;
 
 /// The answer of [`migrate`].
@@ -18,7 +18,7 @@ pub struct Migration {
 /// hints mean what they did.
 ///
 /// Dialects have the names that the command takes, such as `llvm23` and `llvm24`. With no `from`,
-/// it is the dialect that the module shows.
+/// each node is in the dialect that its form shows. Metadata that no loop uses is left alone.
 ///
 /// # Errors
 ///
@@ -45,10 +45,13 @@ pub struct Migration {
 pub fn migrate(module: &str, from: Option<&str>, to: &str) -> Result<Migration, Error> {
     let dialect = |name: &str| name.parse::<Dialect>().map_err(Error::new);
     let (from, to, source) = (from.map(dialect).transpose()?, dialect(to)?, source(module)?);
-    let migrated = irlaw_checker::hints::migrate(&source, from, to).map_err(Error::of)?;
+    let document = Document { source: &source, kind: Kind::Module };
+    let migrated = irlaw_checker::hints::migrate(&document, Goal { from, to, takes_unused: false })
+        .map_err(Error::of)?;
     let placed = |it: Finding| Error { line: Some(source.line(it.span)), message: it.message };
-    let mut findings = migrated.findings.into_iter().map(placed);
-    match migrated.result {
+    let is_told = |it: &Finding| migrated.result.is_some() || it.level == irlaw_ir::Level::Error;
+    let mut findings = migrated.findings.into_iter().filter(is_told).map(placed);
+    match &migrated.result {
         Some(result) => Ok(Migration {
             text: String::from_utf8_lossy(&result.bytes()).into_owned(),
             notes: findings.map(|finding| finding.to_string()).collect(),

@@ -2,6 +2,7 @@
 //! or as the next word.
 
 use super::pipeline;
+use irlaw_ir::Error;
 use std::path::{Path, PathBuf};
 
 /// The flags that say what a module is for.
@@ -104,6 +105,17 @@ impl CommandLine {
 }
 
 impl Invocation {
+    /// What `--passes` and `--opt-arg` ask for.
+    pub fn of_user(passes: &str, flags: &[String]) -> Result<Invocation, Error> {
+        let line = CommandLine::parse(flags);
+        let stray = line.operands.first().map(|at| format!("`{}` is not a flag", flags[*at]));
+        let has_passes = !line.invocation.pipeline.is_empty();
+        match stray.or(has_passes.then(|| "name passes with `--passes`".into())) {
+            Some(cause) => Err(Error::in_file("--opt-arg", cause)),
+            None => Ok(line.invocation.with_pipeline(&pipeline::expand(passes))),
+        }
+    }
+
     pub fn words(&self) -> Vec<String> {
         let passes = (!self.pipeline.is_empty()).then(|| format!("-passes={}", self.pipeline));
         passes.into_iter().chain(self.flags.iter().cloned()).collect()

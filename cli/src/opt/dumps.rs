@@ -8,6 +8,7 @@
 use super::log::{Event, Log};
 use super::program::{dump_flags, without_banner};
 use super::{Invocation, Opt, pipeline};
+use irlaw_ir::Error;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -17,6 +18,21 @@ const SMALL_BYTES: usize = 32 << 10;
 
 /// How many numbers go in one flag, which the system limits in length.
 const NUMBERS_IN_A_FLAG: usize = 4096;
+
+/// The oldest opt that is known to dump its steps as they are read here.
+const STEPWISE_VERSION: u32 = 22;
+
+impl Opt {
+    /// Fails in the name of `flag` if this opt is too old for [`Dumps`].
+    pub fn require_steps(&self, flag: &str) -> Result<(), Error> {
+        if self.major_version().is_none_or(|version| version >= STEPWISE_VERSION) {
+            return Ok(());
+        }
+        let cause =
+            format!("this needs opt {STEPWISE_VERSION} or later, and {} is older", self.name);
+        Err(Error::in_file(flag, cause))
+    }
+}
 
 /// One run of one pass.
 #[derive(Clone)]

@@ -18,6 +18,16 @@ pub fn bare(pass: &str) -> &str {
     pass.split(['<', '(']).next().unwrap_or(pass)
 }
 
+/// The pipelines that run `pass` by itself: plain, and with each list of parameters that it has in
+/// the pipeline that opt has `spelled` out.
+pub fn by_itself(spelled: &str, pass: &str) -> Vec<String> {
+    let mut pipelines = vec![pass.to_owned()];
+    for spelling in passes(spelled).filter(|it| bare(it) == pass) {
+        pipelines.extend(Some(spelling.to_owned()).filter(|it| !pipelines.contains(it)));
+    }
+    pipelines
+}
+
 /// With this, opt logs each run of a pass by its name in pipelines, and skips none.
 pub fn naming_flag() -> String {
     format!("-opt-bisect-limit={}", i32::MAX - 1)

@@ -1,10 +1,14 @@
-//! Compares irlaw's reading of loop hints with real LLVM's, and times their migration.
+//! Compares irlaw's reading of loop hints with real LLVM's, times their migration, and tries
+//! `migrate` and `audit` on LLVM's tests.
 
+pub mod audit;
 pub mod bench;
+mod hinted;
 mod lists;
 mod llvm22;
 mod llvm24;
 pub mod tools;
+pub mod tree;
 
 use std::io;
 use std::path::{Path, PathBuf};

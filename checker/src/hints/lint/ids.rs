@@ -3,12 +3,18 @@
 use crate::hints::entry::{Entry, resolve};
 use crate::hints::finding::Finding;
 use crate::hints::loops::{Loop, attached, loop_id};
-use irlaw_ir::{MetadataKind, Module, Span};
-use rustc_hash::FxHashSet;
+use irlaw_ir::{Metadata, MetadataKind, Module, Span};
+use irlaw_spec::hints::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn check(module: &Module, loops: &[Loop]) -> Vec<Finding> {
     let latches: FxHashSet<Span> =
         loops.iter().flat_map(|it| &it.latches).map(|latch| latch.span).collect();
+    let around: FxHashMap<Span, &Loop> = (loops.iter())
+        .flat_map(|found| {
+            found.instructions().filter(|it| loop_id(it).is_some()).map(move |it| (it.span, found))
+        })
+        .collect();
     let mut findings =
         Vec::from_iter(loops.iter().filter_map(|found| latches_differ(module, found)));
     for (instruction, id) in attached(module) {
@@ -16,7 +22,8 @@ pub(super) fn check(module: &Module, loops: &[Loop]) -> Vec<Finding> {
             let message =
                 "this loop ID is not on the branch of a latch, so LLVM never reads it".to_owned();
             let fix = "move it to each branch that goes back to the loop's header, or delete it";
-            findings.push(Finding::error("not-on-latch", id.span, message, fix));
+            let is_lost = around.get(&instruction.span).is_some_and(|it| loses(module, id, it));
+            findings.push(Finding::error("not-on-latch", id.span, message, fix).error_if(is_lost));
         }
         if Entry::of_id(module, id).is_none() {
             let message = "this loop ID does not name itself, so LLVM sees no hints".to_owned();
@@ -26,12 +33,11 @@ pub(super) fn check(module: &Module, loops: &[Loop]) -> Vec<Finding> {
                 "N".to_owned()
             };
             let fix = format!("write `!{number} = distinct !{{!{number}, ...}}`");
-            findings.push(Finding::error(
-                "no-self-reference",
-                resolve(module, id).span,
-                message,
-                fix,
-            ));
+            let is_lost = latches.contains(&instruction.span)
+                && around.get(&instruction.span).is_some_and(|it| loses(module, id, it));
+            let span = resolve(module, id).span;
+            findings
+                .push(Finding::error("no-self-reference", span, message, fix).error_if(is_lost));
         }
     }
     findings
@@ -46,5 +52,20 @@ fn latches_differ(module: &Module, found: &Loop) -> Option<Finding> {
         found.place(module)
     );
     let fix = format!("put `!llvm.loop {}` on every latch", module.source.slice(id.span));
-    Some(Finding::error("latches-differ", other.span, message, fix))
+    let is_lost =
+        found.latches.iter().filter_map(|it| loop_id(it)).any(|id| loses(module, id, found));
+    Some(Finding::error("latches-differ", other.span, message, fix).error_if(is_lost))
+}
+
+/// Whether `id` asks a transformation of `found` for something that LLVM does not see there.
+fn loses(module: &Module, id: &Metadata, found: &Loop) -> bool {
+    let (written, seen) =
+        (Entry::all(module, module.tuple(id).unwrap_or_default()), found.entries(module));
+    let asks = |it: &&Entry| {
+        it.known_name() < Name::TripCount || it.name.is_some_and(|it| it.contains(".followup_"))
+    };
+    written
+        .iter()
+        .filter(asks)
+        .any(|hint| seen.iter().all(|it| it.name != hint.name || it.hint != hint.hint))
 }

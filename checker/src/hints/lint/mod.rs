@@ -1,18 +1,21 @@
-//! Finds hints that do not do what they say.
+//! Finds hints that do not do what they say. A finding is an error only if LLVM rejects a hint, may
+//! crash on it, or does not read what it says. A form that is wrong and does no harm is a warning.
 
 pub(super) mod conflicts;
 mod ids;
 mod nodes;
 
+use super::document::Document;
 use super::entry::Entry;
 use super::finding::{Finding, tidy};
 use super::followups::walk;
 use super::loops::{attached, loops};
+use super::patterns::{self, Setting};
 use irlaw_ir::{Error, Module};
 use irlaw_spec::hints::{Dialect, rejects};
 
 /// Each code that [`lint`] can give, and what it means.
-pub const LINTS: [(&str, &str); 10] = [
+pub const LINTS: [(&str, &str); 11] = [
     ("rejected", "The dialect's verifier rejects the node."),
     ("crash", "LLVM's behaviour on the node is undefined."),
     ("ignored", "LLVM silently ignores the hint."),
@@ -23,6 +26,7 @@ pub const LINTS: [(&str, &str); 10] = [
     ("no-self-reference", "The loop ID's first operand is not the ID itself."),
     ("not-on-latch", "The loop ID is not on the branch of a latch."),
     ("latches-differ", "The latches of one loop do not all carry the same ID."),
+    ("check-line", "A FileCheck line spells a hint as another dialect does."),
 ];
 
 /// The findings, in the order of the text.
@@ -45,4 +49,19 @@ pub fn lint(module: &Module, dialect: Dialect) -> Result<Vec<Finding>, Error> {
     }
     tidy(&mut findings);
     Ok(findings)
+}
+
+/// The FileCheck lines that are written for another dialect.
+pub fn lint_patterns(document: &Document, dialect: Dialect) -> Vec<Finding> {
+    let mentions = patterns::find(document, &[]).into_iter();
+    let checks = mentions.filter(|it| matches!(it.setting, Setting::Check { .. }));
+    let finding = |it: patterns::Mention| {
+        let message = format!("this FileCheck line spells a hint as {dialect} does not");
+        let fix = format!("run `irlaw hints migrate --to {dialect}`");
+        Finding::error("check-line", it.span, message, fix).as_warning()
+    };
+    let mut findings =
+        checks.filter(|it| it.is_outdated(document.source, dialect)).map(finding).collect();
+    tidy(&mut findings);
+    findings
 }

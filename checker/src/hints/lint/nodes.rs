@@ -122,7 +122,10 @@ fn specified(module: &Module, dialect: Dialect, entry: &Entry) -> Option<Finding
     };
     match Aspect::ALL.into_iter().find(is_lost) {
         _ if actual == nothing && meant != Some(nothing) => {
-            error("ignored", format!("{dialect} ignores `{shown}`"), &choice)
+            // A node that its 0 cancels says nothing, so nothing is lost.
+            let found = error("ignored", format!("{dialect} ignores `{shown}`"), &choice);
+            let is_cancelled = meant.is_none() && hint.known_integer().is_some_and(|it| it.1 == 0);
+            found.map(|it| if is_cancelled { it.as_warning() } else { it })
         }
         Some(aspect) => error(
             "ignored",
@@ -138,7 +141,8 @@ fn specified(module: &Module, dialect: Dialect, entry: &Entry) -> Option<Finding
             "operand",
             format!("`{shown}` has the wrong operand type or count for {dialect}"),
             &fix,
-        ),
+        )
+        .map(|harmless| harmless.as_warning()),
     }
 }
 

@@ -1,103 +1,100 @@
-//! Rewrites a module's hints from one dialect to another.
+//! Rewrites a file's hints from one dialect to another: the nodes of each module in it, and the
+//! FileCheck patterns that spell them.
 
-mod comments;
+mod mentions;
+mod module;
 mod nodes;
+mod origin;
 mod recheck;
 mod refusal;
 
-use super::entry::Entry;
+use super::document::{Document, Kind};
 use super::finding::{Finding, tidy};
-use super::infer::candidates;
-use super::rules::Rules;
-use irlaw_ir::{Error, Level, Module, Source};
-use irlaw_spec::hints::{Dialect, is_documented, rejects};
+use super::patterns::{self, Setting};
+use irlaw_ir::{Edit, Error, Level, Module, Source, Span};
+use irlaw_spec::hints::Dialect;
+pub(super) use origin::Origin;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    /// With `None`, each node and pattern is in the dialect that its own form shows.
+    pub from: Option<Dialect>,
+    pub to: Dialect,
+    /// Whether nodes that no loop uses are rewritten too.
+    pub takes_unused: bool,
+}
+
+/// A *spelling* is a node or a pattern that the new dialect writes in another way.
+#[derive(Debug, Default)]
 pub struct Migrated {
-    /// As given, or as inferred.
-    pub from: Dialect,
+    /// The dialects of the nodes that must change.
+    pub from: Vec<Dialect>,
     /// The new text, or `None` if no spelling keeps the meaning. Then some findings are errors.
     pub result: Option<Source>,
-    /// How many nodes and comments were rewritten. With none, the text is as it was.
+    /// How many spellings are rewritten. With none, the text is as it was.
     pub edits: usize,
+    /// How many are left for a person, and how many are in metadata that no loop uses.
+    pub left: usize,
+    pub unused: usize,
+    /// The first place where a comment, a manual or a program has a name that changes.
+    pub mention: Option<Span>,
     /// Places are in the old text.
     pub findings: Vec<Finding>,
 }
 
-/// Migrates the text of a module. Only the nodes and FileCheck lines that must change do. The new
-/// metadata is read again, and each loop ID's meaning is compared with the old.
-///
-/// Of each function, only the `!llvm.loop` attachments are read.
-pub fn migrate(source: &Source, from: Option<Dialect>, to: Dialect) -> Result<Migrated, Error> {
-    let (skimmed, spellings) =
-        both(source, || Module::skim(source.clone(), "llvm.loop"), || comments::find(source));
-    let (module, ids) = skimmed?;
-    let ids = recheck::distinct(&module, ids);
-    let nodes = Entry::reachable(&module, &ids);
-    let mut findings = Vec::new();
-    let from = from.unwrap_or_else(|| infer(&nodes, &spellings, to, &mut findings));
-    let refused = |findings| Ok(Migrated { from, result: None, edits: 0, findings });
-
-    let invalid = refusal::invalid(&module, &nodes, from);
-    if !invalid.is_empty() {
-        return refused(invalid);
+/// Only the nodes and FileCheck lines that must change do. Of each function, only the `!llvm.loop`
+/// attachments are read.
+pub fn migrate(document: &Document, goal: Goal) -> Result<Migrated, Error> {
+    let (source, mut migrated) = (document.source, Migrated::default());
+    let (mut read, mut unread, mut outcomes, mut edits) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (part, skimmed) in document.modules(|source| Module::skim(source, "llvm.loop")) {
+        let (module, attached) = match skimmed {
+            Ok(skimmed) => skimmed,
+            Err(error) if document.kind == Kind::Module => return Err(error),
+            Err(error) => {
+                unread.push((part.span, error));
+                continue;
+            }
+        };
+        let mut outcome = module::migrate(&module, attached, goal)?;
+        edits.extend(
+            outcome.edits.drain(..).map(|it| Edit { span: part.in_document(it.span), ..it }),
+        );
+        let findings = outcome.findings.drain(..);
+        migrated
+            .findings
+            .extend(findings.map(|it| Finding { span: part.in_document(it.span), ..it }));
+        migrated.from.extend(&outcome.outdated);
+        migrated.unused += outcome.unused.iter().filter(|it| it.starts_with("llvm.l")).count();
+        read.push(part.span);
+        outcomes.push(outcome);
     }
-    let rules = Rules::careful(from, to);
-    let mut edits = nodes::edits(&module, &ids, &rules, from != to, &mut findings);
-    edits.extend(comments::edits(&spellings, &rules, from != to, &mut findings));
-    if from != to {
-        let after = recheck::reread(&module, &nodes, &edits)?;
-        findings.extend(recheck::compare(&module, from, &after, to, &ids)?);
-        findings.extend(refusal::unspellable(&module, &nodes, &rules, from, to));
-    }
-    tidy(&mut findings);
-    if findings.iter().any(|finding| finding.level == Level::Error) {
-        findings.retain(|finding| finding.level == Level::Error);
-        return refused(findings);
-    }
-    let count = edits.len();
-    let text = || if count == 0 { source.clone() } else { source.with_text(source.apply(edits)) };
-    let (result, ()) = both(source, text, move || drop(module));
-    Ok(Migrated { from, result: Some(result), edits: count, findings })
-}
-
-/// Does two jobs, at the same time if the file is large enough to be worth a thread.
-fn both<A: Send, B: Send>(
-    source: &Source,
-    one: impl FnOnce() -> A + Send,
-    other: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if source.text().len() < 1 << 20 { (one(), other()) } else { rayon::join(one, other) }
-}
-
-/// Where two dialects are possible, the one that documents the module's spelling is taken.
-fn infer(
-    nodes: &[Entry],
-    spellings: &[comments::Spelling],
-    to: Dialect,
-    notes: &mut Vec<Finding>,
-) -> Dialect {
-    let switches = || nodes.iter().filter(|node| node.known_name().switch().is_some());
-    let is_fused = |node: &Entry| is_documented(to, &node.hint).is_surely(true);
-    let has_antique = nodes.iter().any(|node| node.modern_name().is_some());
-    if to == Dialect::Fused
-        && !has_antique
-        && switches().next().is_some()
-        && switches().all(is_fused)
+    let found = patterns::find(document, &read);
+    // A test may be invalid on purpose. That matters only if it has something to migrate.
+    let outdated =
+        || found.iter().filter(|it| it.setting == Setting::Code && it.is_outdated(source, goal.to));
+    if let Some((_, error)) = unread
+        .into_iter()
+        .find(|part| outdated().any(|it| part.0.range().contains(&(it.span.start as usize))))
     {
-        return to;
+        return Err(error);
     }
-    let mut possible = candidates(nodes.iter().map(|node| &node.hint));
-    let [old, new] = possible[..] else { return possible[0] };
-    match switches().find(|node| is_documented(old, &node.hint) != is_documented(new, &node.hint)) {
-        Some(node) if rejects(new, &node.hint).is_surely(false) => {
-            let message = format!(
-                "taken to be {new}, though {old} also accepts this node and reads it differently"
-            );
-            let fix = format!("if the file was written for {old}, pass `--from {old}`");
-            notes.push(Finding { fix, ..Finding::note("inferred", node.span(), message) });
-        }
-        _ => possible = candidates(spellings.iter().filter_map(|spelling| spelling.hint.as_ref())),
+    migrated.edits = migrated.from.len();
+    edits.extend(mentions::migrate(source, &found, &outcomes, goal, &mut migrated));
+    migrated.from.sort_unstable();
+    migrated.from.dedup();
+    tidy(&mut migrated.findings);
+    let errors = migrated.findings.iter().filter(|it| it.level == Level::Error).count();
+    if errors > 0 {
+        migrated.findings.retain(|finding| finding.level != Level::Note);
+        migrated.left += std::mem::take(&mut migrated.edits).max(errors);
+    } else {
+        migrated.result = Some(if edits.is_empty() {
+            source.clone()
+        } else {
+            source.with_text(source.apply(edits))
+        });
     }
-    *possible.last().expect("some dialect is always possible")
+    Ok(migrated)
 }

@@ -1,36 +1,32 @@
 //! The edits to a module's metadata.
 
+use super::Origin;
 use crate::hints::entry::Entry;
 use crate::hints::finding::Finding;
-use crate::hints::rules::Rules;
 use crate::hints::text::operands;
 use irlaw_ir::{Edit, Metadata, MetadataKind, Module, Span};
-use irlaw_spec::hints::{Form, Name, Switch};
+use irlaw_spec::hints::{Dialect, Form, Name, Switch};
 
-/// Rewrites every node with a hint's name, wherever it stands, since the verifier checks them all.
+/// Rewrites the `ids` that are written in place, and each numbered node that `is_taken`.
 pub(super) fn edits(
     module: &Module,
     ids: &[Metadata],
-    rules: &Rules,
-    renames: bool,
+    is_taken: impl Fn(u32) -> bool,
+    (from, to): (Origin, Dialect),
     notes: &mut Vec<Finding>,
 ) -> Vec<Edit> {
-    let mut editor =
-        Editor { module, rules, renames, edits: Vec::new(), notes, deleted: Vec::new() };
-    for (id, node) in module.nodes() {
-        if editor.is_deleted(node) {
-            editor.deleted.push(id);
-        }
-    }
-    module.nodes().map(|(_, node)| node).chain(ids).for_each(|node| editor.visit(node));
+    let mut editor = Editor { module, from, to, edits: Vec::new(), notes, deleted: Vec::new() };
+    let taken = || module.nodes().filter(|it| is_taken(it.0));
+    editor.deleted = taken().filter(|it| editor.is_deleted(it.1)).map(|it| it.0).collect();
+    taken().map(|(_, node)| node).chain(ids).for_each(|node| editor.visit(node));
     editor.remove_definitions();
     editor.edits
 }
 
 struct Editor<'a> {
     module: &'a Module,
-    rules: &'a Rules,
-    renames: bool,
+    from: Origin,
+    to: Dialect,
     edits: Vec<Edit>,
     notes: &'a mut Vec<Finding>,
     /// The numbered nodes that go, in order.
@@ -49,8 +45,7 @@ impl<'a> Editor<'a> {
 
     fn is_deleted(&self, node: &Metadata) -> bool {
         let Some(Entry { hint, .. }) = self.named(node) else { return false };
-        hint.known_name().switch().is_some()
-            && self.rules.apply(&[hint])[0].known_form() == Form::Absent
+        self.from.rewritten(&hint, self.to).known_form() == Form::Absent
     }
 
     fn visit(&mut self, node: &Metadata) {
@@ -73,12 +68,12 @@ impl<'a> Editor<'a> {
 
     fn rewrite(&mut self, node: &Metadata, parts: &[Metadata]) {
         let Some(entry) = self.named(node) else { return };
-        let modern = entry.modern_name().filter(|_| self.renames);
+        let modern = entry.modern_name();
         if entry.known_name().switch().is_none() && modern.is_none() {
             return;
         }
         let old = entry.modern_hint();
-        let new = self.rules.apply(std::slice::from_ref(&old)).remove(0);
+        let new = self.from.rewritten(&old, self.to);
         let (name, last) = (parts[0].span, parts[parts.len() - 1].span);
         if new != old && new.known_form() != Form::Absent {
             let text = format!("!\"{}\"{}", new.known_name().text(), operands(&new));

@@ -1,6 +1,6 @@
 //! Reads the rewritten metadata again, and compares what each loop ID means before and after.
 
-use super::refusal;
+use super::{Origin, refusal};
 use crate::hints::compare::Change;
 use crate::hints::diff::Comparison;
 use crate::hints::entry::{Entry, resolve};
@@ -53,24 +53,32 @@ pub(super) fn reread(module: &Module, nodes: &[Entry], edits: &[Edit]) -> Result
         .or_else(|_| parse(module.source.apply(edits.to_vec())))
 }
 
+/// `has_old` is as for [`Origin::unify`].
 pub(super) fn compare(
-    before: &Module,
-    from: Dialect,
-    after: &Module,
+    [before, after]: [&Module; 2],
+    (origin, has_old): (Origin, bool),
     to: Dialect,
     ids: &[Metadata],
 ) -> Result<Vec<Finding>, Error> {
-    let mut comparison = Comparison::new([before, after], from, to);
+    let mut comparisons = Dialect::ALL.map(|from| Comparison::new([before, after], from, to));
     let mut findings = Vec::new();
     for id in ids {
         let roots = [before, after].map(|module| Entry::of_id(module, id).unwrap_or_default());
         for pair in walk([before, after], roots)? {
             let [old, new] = pair.lists.map(Option::unwrap_or_default);
-            let changes = comparison.of_list(&old, &new);
+            let (from, old) = origin.unify(old, has_old);
+            let changes = comparisons[from as usize].of_list(&old, &new);
             if changes.iter().all(Change::is_intended) {
                 findings.extend(refusal::intended(&old, &changes));
             } else {
-                findings.push(refusal::changed(before, id.span, &old, &changes, from, to));
+                findings.push(refusal::changed(
+                    before,
+                    id.span,
+                    &old,
+                    &changes,
+                    (origin, from),
+                    to,
+                ));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Why a module cannot be migrated, and what its author can choose to do.
 
+use super::Origin;
 use crate::hints::compare::{Change, Side, changes};
 use crate::hints::entry::Entry;
 use crate::hints::finding::Finding;
@@ -10,35 +11,37 @@ use irlaw_smt::BitVec;
 use irlaw_spec::hints::{Dialect, Hint, Name, Switch, is_documented, rejects};
 
 /// The nodes that show that the module is not in the dialect `from` at all.
-pub(super) fn invalid(module: &Module, nodes: &[Entry], from: Dialect) -> Vec<Finding> {
+pub(super) fn invalid(module: &Module, nodes: &[Entry], from: Origin) -> Vec<Finding> {
+    // What the oldest dialect rejects, all do.
+    let from = if let Origin::Dialect(from) = from { from } else { Dialect::Llvm23 };
     let finding = |node: &Entry| {
         let message = format!("this is not {from}: its verifier rejects `{}`", node.brief(module));
         Finding::error(
             "rejected",
             node.span(),
             message,
-            "mend the node, or name the file's dialect with `--from`",
+            "mend the node, or leave out `--from`, so that each node is taken as its form shows",
         )
     };
     nodes.iter().filter(|node| rejects(from, &node.hint).is_surely(true)).map(finding).collect()
 }
 
-/// The nodes, in a list or not, that the dialect `to` would reject even after `rules`.
+/// The nodes, in a list or not, that the dialect `to` would reject even when they are rewritten.
 pub(super) fn unspellable(
     module: &Module,
     nodes: &[Entry],
-    rules: &Rules,
-    from: Dialect,
+    from: Origin,
     to: Dialect,
 ) -> Vec<Finding> {
     let is_rejected = |node: &&Entry| {
         let is_checked = node.known_name() != Name::Other;
-        is_checked && rejects(to, &rules.apply(&[node.modern_hint()])[0]).is_surely(true)
+        is_checked && rejects(to, &from.rewritten(&node.modern_hint(), to)).is_surely(true)
     };
     let finding = |node: &Entry| {
         let message = format!(
-            "{to} rejects `{}`, and no spelling there is sure to mean what it does in {from}",
-            node.brief(module)
+            "{to} rejects `{}`, and no spelling there is sure to mean what it does in {}",
+            node.brief(module),
+            from.of(&node.hint)
         );
         Finding::error(
             "no-spelling",
@@ -63,7 +66,7 @@ pub(super) fn changed(
     id: Span,
     list: &[Entry],
     changes: &[Change],
-    from: Dialect,
+    (origin, from): (Origin, Dialect),
     to: Dialect,
 ) -> Finding {
     let family = |switch| {
@@ -94,11 +97,16 @@ pub(super) fn changed(
         Vec::from_iter(family(switch).take(4).map(|entry| format!("`{}`", entry.brief(module))));
     let message = format!("{} cannot go to {to} as it is: {what}", nodes.join(" then "));
     let span = family(switch).next_back().map_or(id, Entry::span);
-    Finding::error("no-spelling", span, message, choices(list, switch, from, to))
+    Finding::error("no-spelling", span, message, choices(list, switch, (origin, from), to))
 }
 
 /// What each clear way to set `switch` would do to the loop.
-fn choices(list: &[Entry], switch: Switch, from: Dialect, to: Dialect) -> String {
+fn choices(
+    list: &[Entry],
+    switch: Switch,
+    (origin, from): (Origin, Dialect),
+    to: Dialect,
+) -> String {
     let old = Vec::from_iter(list.iter().map(Entry::modern_hint));
     let mut others = Rules::careful(from, to).apply(&old);
     others.retain(|hint| hint.known_name().switch() != Some(switch));
@@ -112,7 +120,11 @@ fn choices(list: &[Entry], switch: Switch, from: Dialect, to: Dialect) -> String
     let is_new = old.iter().all(|hint| {
         hint.known_name().switch() != Some(switch) || is_documented(to, hint).is_surely(true)
     });
-    let migrated = is_new.then(|| format!("pass `--from {to}` if the file is already migrated"));
+    let migrated = (is_new && origin != Origin::OwnForm).then(|| {
+        format!(
+            "pass `--from {to}` if the file is already migrated, or no `--from` if a part of it is"
+        )
+    });
     let mut choices = Vec::from_iter(migrated);
     choices.push(format!("delete the hint ({})", effect(None)));
     for on in [true, false] {

@@ -59,13 +59,8 @@ impl TimedOpt<'_> {
         self.spelled.get_or_init(spell)
     }
 
-    /// The pipelines that run `pass` by itself: plain, and with each list of parameters that it has.
     pub fn by_itself(&self, pass: &str) -> Vec<String> {
-        let mut pipelines = vec![pass.to_owned()];
-        for spelling in pipeline::passes(self.spelled()).filter(|it| pipeline::bare(it) == pass) {
-            pipelines.extend(Some(spelling.to_owned()).filter(|it| !pipelines.contains(it)));
-        }
-        pipelines
+        pipeline::by_itself(self.spelled(), pass)
     }
 }
 

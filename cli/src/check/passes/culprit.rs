@@ -2,7 +2,7 @@
 
 use super::Optimizer;
 use super::reduction::Reduced;
-use crate::check::artifacts::save_new;
+use crate::atomic::save_new;
 use crate::check::finding::Finding;
 use crate::check::report::markdown;
 use crate::opt::Invocation;

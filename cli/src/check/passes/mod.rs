@@ -14,12 +14,9 @@ pub use requests::Request;
 pub use steps::EndOfSteps;
 
 use super::Args;
-use crate::opt::{CommandLine, Invocation, Opt, PassRun, pipeline};
+use crate::opt::{Invocation, Opt, PassRun};
 use irlaw_ir::Error;
 use std::time::Instant;
-
-/// The oldest opt that is known to dump its steps as `--each-pass` reads them.
-const STEPWISE_VERSION: u32 = 22;
 
 pub struct Optimizer<'a> {
     args: &'a Args,
@@ -40,20 +37,9 @@ pub struct MadeBy {
 
 impl<'a> Optimizer<'a> {
     pub fn new(args: &'a Args, opt: Opt) -> Result<Self, Error> {
-        let line = CommandLine::parse(&args.opt_arg);
-        let stray =
-            line.operands.first().map(|at| format!("`{}` is not a flag", args.opt_arg[*at]));
-        let passes =
-            (!line.invocation.pipeline.is_empty()).then(|| "name passes with `--passes`".into());
-        if let Some(cause) = stray.or(passes) {
-            return Err(Error::in_file("--opt-arg", cause));
-        }
-        let own =
-            line.invocation.with_pipeline(&pipeline::expand(args.passes.as_deref().unwrap_or("")));
-        if args.each_pass && opt.major_version().is_some_and(|version| version < STEPWISE_VERSION) {
-            let cause =
-                format!("this needs opt {STEPWISE_VERSION} or later, and {} is older", opt.name);
-            return Err(Error::in_file("--each-pass", cause));
+        let own = Invocation::of_user(args.passes.as_deref().unwrap_or(""), &args.opt_arg)?;
+        if args.each_pass {
+            opt.require_steps("--each-pass")?;
         }
         // Without it no run could be checked, and `irlaw opt` would pass them all.
         Opt::folder_for_dumps().map_err(|cause| Error::in_file("TMPDIR", cause))?;

@@ -11,11 +11,8 @@ use crate::status::Status;
 use irlaw_checker::modules::{Judge, pair_of, reduce};
 use irlaw_checker::refine::{Cache, Pair, Verdict};
 use irlaw_ir::{Error, Module};
-use irlaw_smt::process;
 use std::ffi::OsString;
-use std::io::ErrorKind;
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -97,7 +94,6 @@ impl Optimizer<'_> {
         Some(Reduced { invocation, name, modules: [before.module, after], failure })
     }
 
-    /// What the first llvm-reduce on PATH that can read `text` has made of it by the deadline.
     fn llvm_reduce(
         &self,
         invocation: &Invocation,
@@ -105,31 +101,13 @@ impl Optimizer<'_> {
         (name, failure): (&str, &str),
         deadline: Instant,
     ) -> Option<String> {
-        let folder = tempfile::Builder::new().prefix("irlaw-").tempdir().ok()?;
-        let [input, output] = ["input.ll", "reduced.ll"].map(|it| folder.path().join(it));
-        std::fs::write(&input, text).ok()?;
         let mut trial =
             vec!["check".to_owned(), format!("{TRIAL}{failure}"), format!("--func={name}")];
         trial.push(format!("--opt={}", self.opt.path().display()));
         trial.push(format!("--passes={}", invocation.pipeline));
         trial.extend(invocation.flags.iter().map(|flag| format!("--opt-arg={flag}")));
         trial.extend(self.args.meaning().into_iter().chain(self.args.effort()));
-        let irlaw = std::env::current_exe().ok()?;
-        llvm::tools("llvm-reduce").iter().filter(|_| Instant::now() < deadline).find_map(|tool| {
-            let mut command = Command::new(tool);
-            command
-                .arg("--test")
-                .arg(&irlaw)
-                .args(trial.iter().map(|it| format!("--test-arg={it}")));
-            command.arg(format!("--delta-passes={DELTA_PASSES}")).arg("-o").args([&output, &input]);
-            command.env("TMPDIR", folder.path());
-            command.current_dir(invocation.folder.as_deref().unwrap_or(Path::new(".")));
-            let has_run = match process::run_command(&mut command, b"", deadline, 1 << 26) {
-                Ok(output) => output.status.success(),
-                Err(error) => error.kind() == ErrorKind::TimedOut,
-            };
-            has_run.then(|| std::fs::read_to_string(&output).ok())?
-        })
+        llvm::reduce(text, &trial, DELTA_PASSES, invocation.folder.as_deref(), deadline)
     }
 
     /// llvm-reduce's test: success if the one file still fails in this way.

@@ -1,0 +1,227 @@
+//! Which transformations may have made each heir of a loop. A mark alone is no sign of unrolling,
+//! since a user's `unroll.disable` that has leaked looks the same.
+
+use super::item::{Item, hints};
+use super::shape::{Shape, names, unrolled_from};
+use crate::hints::loops::Loop;
+use crate::hints::matching::{is_numbered, suffixes};
+use irlaw_spec::hints::Transformation::{self, *};
+use irlaw_spec::hints::{Dialect, PRODUCTS, Product};
+
+/// That one transformation may have made a loop.
+#[derive(Clone)]
+pub(super) struct Sign {
+    /// What it may have made it as, the likeliest first.
+    pub products: Vec<Product>,
+    /// Whether the loop cannot be an untouched copy.
+    pub is_sure: bool,
+    pub has_lanes: bool,
+}
+
+/// A loop, as far as it matters here.
+pub(super) struct Member<'a, 'm> {
+    pub found: &'a Loop<'m>,
+    pub items: &'a [Item],
+    pub shape: Shape,
+}
+
+impl Member<'_, '_> {
+    fn has(&self, name: &str) -> bool {
+        self.items.iter().any(|it| it.name.strip_prefix("llvm.loop.") == Some(name))
+    }
+}
+
+/// A loop and its heirs.
+pub(super) struct Family<'a, 'm> {
+    pub origin: Member<'a, 'm>,
+    pub heirs: Vec<Member<'a, 'm>>,
+    pub dialect: Dialect,
+    /// What the one pass in between is for, if that is known.
+    pub purpose: Option<Transformation>,
+    /// Whether the loop around the origin has been unrolled and jammed.
+    pub is_jammed: bool,
+}
+
+impl Family<'_, '_> {
+    /// The signs for each heir, in the order of LLVM's pipeline.
+    pub fn signs(&self) -> Vec<Vec<Sign>> {
+        let any = |test: &dyn Fn(&Member) -> bool| self.heirs.iter().any(test);
+        let is_distributed = any(&|it| self.is_partition(it)) || self.is_split();
+        let (is_vectorized, is_unrolled) =
+            (any(&|it| self.may_be_vector(it)), any(&|it| self.may_be_unrolled(it)));
+        let has_vector_loop = any(&|it| self.is_vector(it));
+        let of_heir = |heir: &Member| {
+            let all = [
+                self.versioning(heir),
+                is_distributed.then(|| self.distribution(heir)),
+                is_vectorized.then(|| self.vectorization(heir, has_vector_loop)),
+                self.is_jammed.then(|| sign(UnrollAndJam, &["inner", "remainder_inner"], false)),
+                self.unrolling(heir, is_unrolled),
+            ];
+            let fits = |it: &Sign| {
+                self.purpose.is_none_or(|purpose| purpose == it.products[0].transformation)
+            };
+            all.into_iter().flatten().filter(fits).collect()
+        };
+        self.heirs.iter().map(of_heir).collect()
+    }
+
+    fn gains(&self, heir: &Member, name: &str) -> bool {
+        heir.has(name) && !self.origin.has(name)
+    }
+
+    /// Whether the heir's header has this suffix more often than the origin's.
+    fn is_called(&self, heir: &Member, suffix: &str) -> bool {
+        let count = |it: &Member| suffixes(it.found.header).filter(|it| *it == suffix).count();
+        count(heir) > count(&self.origin)
+    }
+
+    fn is_asked_for(&self, transformation: Transformation) -> bool {
+        self.purpose == Some(transformation)
+            || transformation.is_forced(self.dialect, &hints(self.origin.items)).is_surely(true)
+    }
+
+    fn versioning(&self, heir: &Member) -> Option<Sign> {
+        let is_sure =
+            self.purpose == Some(LicmVersioning) || self.gains(heir, "licm_versioning.disable");
+        (is_sure && self.heirs.iter().any(|it| self.is_called(it, "lver")))
+            .then(|| sign(LicmVersioning, &["version"], true))
+    }
+
+    fn is_partition(&self, heir: &Member) -> bool {
+        self.is_called(heir, "ldist") || self.gains(heir, "isdistributed")
+    }
+
+    /// Whether two heirs run one after the other, each with a part of the work.
+    fn is_split(&self) -> bool {
+        let parts = || {
+            self.heirs.iter().filter(|it| it.shape.work < self.origin.shape.work).map(|it| it.found)
+        };
+        let leads = |a: &Loop, b: &Loop| {
+            std::ptr::eq(a.function, b.function)
+                && !a.contains(b.header_block())
+                && a.cfg.dominates(a.header_block(), b.header_block())
+        };
+        self.is_asked_for(Distribute) && parts().any(|a| parts().any(|b| leads(a, b)))
+    }
+
+    fn distribution(&self, heir: &Member) -> Sign {
+        let roles: &[&str] = match self.is_called(heir, "lver") {
+            true => &["fallback"],
+            false => &["coincident", "sequential", "fallback"],
+        };
+        sign(Distribute, roles, self.is_partition(heir) || self.purpose == Some(Distribute))
+    }
+
+    fn is_wider(&self, heir: &Member) -> bool {
+        heir.shape.lanes > self.origin.shape.lanes
+    }
+
+    fn is_vector(&self, heir: &Member) -> bool {
+        let is_body = |it: &Member| it.found.header.contains("vector.body");
+        let is_named = is_body(heir)
+            && (!is_body(&self.origin)
+                || self.purpose == Some(Vectorize)
+                    && heir.found.header != self.origin.found.header);
+        is_named || self.is_wider(heir) && self.gains(heir, "isvectorized")
+    }
+
+    /// Lanes alone are no sign: the SLP vectorizer makes them too.
+    fn may_be_vector(&self, heir: &Member) -> bool {
+        self.is_vector(heir)
+            || self.gains(heir, "isvectorized")
+            || self.is_wider(heir) && heir.shape.is_faster_than(&self.origin.shape)
+    }
+
+    fn vectorization(&self, heir: &Member, has_vector_loop: bool) -> Sign {
+        let found = match self.is_vector(heir) {
+            // An epilogue may have lanes too.
+            true if heir.found.header.starts_with("vec.epilog") => {
+                sign(Vectorize, &["epilogue", "vectorized"], true)
+            }
+            true => sign(Vectorize, &["vectorized"], true),
+            false if heir.shape.is_faster_than(&self.origin.shape) => {
+                sign(Vectorize, &["vectorized", "epilogue"], false)
+            }
+            false => {
+                sign(Vectorize, &["epilogue"], has_vector_loop && self.purpose == Some(Vectorize))
+            }
+        };
+        Sign { has_lanes: self.is_wider(heir), ..found }
+    }
+
+    fn is_unrolled(&self, heir: &Member) -> bool {
+        let (old, new) = (names(self.origin.found), names(heir.found));
+        // An inner loop of an unrolled one has copies' names too, but only those of one turn.
+        let is_copy = |name: &&str| {
+            !old.contains(name)
+                && unrolled_from(name).is_some_and(|it| old.contains(it) && new.contains(it))
+        };
+        let (earlier, later) = (&self.origin.shape, &heir.shape);
+        let does_more =
+            earlier.work > 0 && later.work >= 2 * earlier.work && later.is_faster_than(earlier);
+        !self.is_jammed && new.iter().any(is_copy) || does_more && !self.may_be_vector(heir)
+    }
+
+    fn may_be_unrolled(&self, heir: &Member) -> bool {
+        let (earlier, later) = (&self.origin.shape, &heir.shape);
+        let has_grown = later.is_faster_than(earlier) || 2 * later.size >= 3 * earlier.size;
+        let has_followup = self.origin.items.iter().any(|it| it.name.contains(".followup_"));
+        let is_marked = self.gains(heir, "unroll.disable");
+        self.is_unrolled(heir)
+            || has_grown && (is_marked || has_followup)
+            || is_marked
+                && matches!(self.purpose, Some(Unroll | UnrollAndJam))
+                && later.size > earlier.size
+    }
+
+    /// Plain unrolling copies each inner loop, and jamming makes one of them again.
+    pub fn is_jam(&self, heir: &Member) -> bool {
+        let inner = [&self.origin, heir].map(|it| it.found.children.len());
+        inner[0] > 0
+            && inner[0] == inner[1]
+            && self.may_be_unrolled(heir)
+            && (self.is_asked_for(UnrollAndJam) || self.purpose.is_none() && self.is_unrolled(heir))
+    }
+
+    fn unrolling(&self, heir: &Member, is_unrolled: bool) -> Option<Sign> {
+        let is_named = self.is_called(heir, "epil") || self.is_called(heir, "prol");
+        let is_original =
+            !is_numbered(heir.found.header) && heir.found.header == self.origin.found.header;
+        let is_remainder = match is_unrolled {
+            true => {
+                is_named
+                    || !is_original
+                        && (self.gains(heir, "unroll.disable") || self.purpose.is_some())
+            }
+            false => is_named && self.heirs.len() == 1 && !self.is_jammed,
+        };
+        let is_peeled = || self.purpose == Some(Unroll) || is_peeled(heir.found);
+        let (transformation, roles): (_, &[&str]) =
+            match self.heirs.iter().any(|it| self.is_jam(it)) {
+                _ if self.is_jam(heir) => (UnrollAndJam, &["outer"]),
+                _ if self.may_be_unrolled(heir) && is_named => (Unroll, &["unrolled", "remainder"]),
+                _ if self.may_be_unrolled(heir) => (Unroll, &["unrolled"]),
+                true if is_remainder => (UnrollAndJam, &["remainder_outer"]),
+                false if is_remainder => (Unroll, &["remainder"]),
+                _ if is_peeled() && self.gains(heir, "unroll.disable") => (Unroll, &["peeled"]),
+                _ => return None,
+            };
+        Some(sign(transformation, roles, self.is_unrolled(heir) || is_remainder && is_named))
+    }
+}
+
+fn is_peeled(found: &Loop) -> bool {
+    found
+        .cfg
+        .predecessors(found.header_block())
+        .iter()
+        .any(|it| found.body.blocks[it.index()].name.contains(".peel"))
+}
+
+fn sign(transformation: Transformation, roles: &[&str], is_sure: bool) -> Sign {
+    let product = |role: &&str| {
+        PRODUCTS.into_iter().find(|it| it.transformation == transformation && it.role == *role)
+    };
+    Sign { products: roles.iter().filter_map(product).collect(), is_sure, has_lanes: false }
+}

@@ -1,0 +1,45 @@
+//! A pass names a copy by adding to the name: `body` becomes `body.us`, `body.epil` or, by inlining,
+//! `body.i`.
+
+use super::relatives::Relative;
+use irlaw_ir::Function;
+use rustc_hash::FxHashSet;
+
+/// Whether it is a number, which any change to the function may give to something else.
+pub fn is_numbered(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The parts of `name` between its dots, after the first, without the digits that make them unique.
+pub fn suffixes(name: &str) -> impl Iterator<Item = &str> {
+    name.split('.').skip(1).map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// The names of the blocks and values of an earlier function.
+pub(super) struct Names<'m> {
+    all: FxHashSet<&'m str>,
+    is_inlined: bool,
+}
+
+impl<'m> Names<'m> {
+    pub fn of(relative: Relative<'m>) -> Self {
+        let all = named(relative.function).filter(|name| !is_numbered(name)).collect();
+        Names { all, is_inlined: relative.is_inlined }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.all.contains(name)
+    }
+
+    /// The name here of which `later` names the thing itself or a copy.
+    pub fn ancestor(&self, later: &str) -> Option<&'m str> {
+        let ends = std::iter::once(later.len()).chain(later.rmatch_indices('.').map(|it| it.0));
+        let fits = |end: &usize| suffixes(&later[*end..]).any(|it| it == "i") == self.is_inlined;
+        ends.filter(fits).find_map(|end| self.all.get(&later[..end]).copied())
+    }
+}
+
+fn named(function: &Function) -> impl Iterator<Item = &str> {
+    let blocks = function.body.iter().flat_map(|body| &body.blocks).map(|it| it.name.as_str());
+    blocks.chain(function.instructions().iter().map(|it| it.name.as_str()))
+}
