@@ -101,7 +101,7 @@ fn is_used(text: &str, node: &str, depth: usize) -> bool {
     });
     users.any(|line| match line.split_once(" = ").filter(|it| it.0.starts_with('!')) {
         Some((user, _)) => user != node && depth > 0 && is_used(text, user, depth - 1),
-        None => true,
+        None => line.contains(&format!("!llvm.loop {node}")),
     })
 }
 

@@ -8,6 +8,8 @@ use irlaw_spec::hints::{Debt, Dialect, Product, Transformation, is_own_mark};
 #[derive(Clone, Default)]
 pub(super) struct Explanation {
     pub products: Vec<Product>,
+    /// How many of those are not sure.
+    guesses: usize,
     /// The transformations that surely happened, though the hints forbade them.
     pub overridden: Vec<Transformation>,
     /// Those that have answered the requests that the heir may still have.
@@ -21,8 +23,12 @@ pub(super) struct Explanation {
 }
 
 impl Explanation {
-    fn faults(&self) -> usize {
-        self.missing.len() + self.missing_marks.len() + self.extra.len() + self.overridden.len()
+    /// One that leaves something open must gain more than one fault by each guess.
+    fn cost(&self) -> usize {
+        match self.missing.len() + self.missing_marks.len() + self.extra.len() + self.overridden.len() {
+            0 => 0,
+            faults => 2 * faults + 3 * self.guesses,
+        }
     }
 }
 
@@ -46,7 +52,7 @@ impl<'a> Question<'a> {
             stories.extend(longer);
         }
         let settled = stories.into_iter().map(|(story, debt)| self.settle(story, &debt));
-        settled.min_by_key(|it| (it.faults(), it.products.len())).unwrap_or_default()
+        settled.min_by_key(|it| (it.cost(), it.products.len())).unwrap_or_default()
     }
 
     fn extend(
@@ -63,6 +69,7 @@ impl<'a> Question<'a> {
         let followup = product.followup().and_then(|it| it.hints(holder, node));
         let mut story = story.clone();
         story.products.push(product);
+        story.guesses += usize::from(!sign.is_sure);
         story.done.extend(followup.is_none().then_some(transformation));
         let is_forbidden = transformation.is_forbidden(self.dialect, &list, sign.has_lanes);
         story

@@ -150,29 +150,32 @@ impl Family<'_, '_> {
         Sign { has_lanes: self.is_wider(heir), ..found }
     }
 
-    fn is_unrolled(&self, heir: &Member) -> bool {
+    /// For each of the heir's names that the unroller gives to a copy, whether the heir has the
+    /// original too. An inner loop of an unrolled one has such names, but only those of one turn.
+    fn copies(&self, heir: &Member) -> Vec<bool> {
         let (old, new) = (names(self.origin.found), names(heir.found));
-        // An inner loop of an unrolled one has copies' names too, but only those of one turn.
-        let is_copy = |name: &&str| {
-            !old.contains(name)
-                && unrolled_from(name).is_some_and(|it| old.contains(it) && new.contains(it))
-        };
+        let stems = new.iter().filter(|it| !old.contains(*it)).filter_map(|it| unrolled_from(it));
+        stems.filter(|it| old.contains(it)).map(|it| new.contains(it)).collect()
+    }
+
+    fn is_unrolled(&self, heir: &Member) -> bool {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
         let does_more =
             earlier.work > 0 && later.work >= 2 * earlier.work && later.is_faster_than(earlier);
-        !self.is_jammed && new.iter().any(is_copy) || does_more && !self.may_be_vector(heir)
+        !self.is_jammed && self.copies(heir).contains(&true) || does_more && !self.may_be_vector(heir)
     }
 
     fn may_be_unrolled(&self, heir: &Member) -> bool {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
         let has_grown = later.is_faster_than(earlier) || 2 * later.size >= 3 * earlier.size;
-        let has_followup = self.origin.items.iter().any(|it| it.name.contains(".followup_"));
+        let has_followup = self.origin.items.iter().any(|it| it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_"));
         let is_marked = self.gains(heir, "unroll.disable");
+        let is_asked = self.is_asked_for(Unroll) || self.is_asked_for(UnrollAndJam);
+        let has_changed = later.size > earlier.size || !self.copies(heir).is_empty();
         self.is_unrolled(heir)
-            || has_grown && (is_marked || has_followup)
-            || is_marked
-                && matches!(self.purpose, Some(Unroll | UnrollAndJam))
-                && later.size > earlier.size
+            || has_grown && is_marked
+            || has_followup && later.is_faster_than(earlier)
+            || (is_marked || has_followup && self.purpose.is_some()) && is_asked && has_changed
     }
 
     /// Plain unrolling copies each inner loop, and jamming makes one of them again.
@@ -200,7 +203,7 @@ impl Family<'_, '_> {
         let (transformation, roles): (_, &[&str]) =
             match self.heirs.iter().any(|it| self.is_jam(it)) {
                 _ if self.is_jam(heir) => (UnrollAndJam, &["outer"]),
-                _ if self.may_be_unrolled(heir) && is_named => (Unroll, &["unrolled", "remainder"]),
+                _ if self.may_be_unrolled(heir) && is_named && !self.is_unrolled(heir) => (Unroll, &["remainder", "unrolled"]),
                 _ if self.may_be_unrolled(heir) => (Unroll, &["unrolled"]),
                 true if is_remainder => (UnrollAndJam, &["remainder_outer"]),
                 false if is_remainder => (Unroll, &["remainder"]),

@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Name,
     /// The name of a block that leads into it, or to which it leads.
     Neighbour,
+    /// The function that it is in, or is inlined from.
+    Callee,
     /// A parameter, global or constant on which its exits depend.
     Bound,
     /// What it reads, writes or calls.
@@ -60,8 +62,7 @@ pub(super) fn clue(kind: Kind, what: impl Hash) -> Clue {
 /// Where a value comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Leaf<'m> {
-    /// With the function that it is taken to be of.
-    Parameter(&'m str, u32),
+    Parameter(u32),
     Global(&'m str),
     Number(u64),
     /// A local object, by its type.
@@ -72,14 +73,14 @@ enum Leaf<'m> {
 pub(super) struct Reader<'m> {
     module: &'m Module,
     function: &'m Function,
-    /// The function whose parameters these are taken to be.
-    owner: &'m str,
+    /// If it is inlined, where the arguments of each parameter come from.
+    arguments: Option<Vec<Vec<Leaf<'m>>>>,
     /// What is stored in each local variable. Unoptimized code keeps all of its values there.
     stored: FxHashMap<LocalId, Vec<&'m Operand>>,
 }
 
 impl<'m> Reader<'m> {
-    pub fn new(module: &'m Module, function: &'m Function, owner: &'m str) -> Self {
+    pub fn new(module: &'m Module, function: &'m Function, caller: Option<&Reader<'m>>) -> Self {
         let mut stored = FxHashMap::<_, Vec<_>>::default();
         for instruction in function.instructions() {
             if let Operation::Store { value, pointer, .. } = &instruction.operation
@@ -88,7 +89,27 @@ impl<'m> Reader<'m> {
                 stored.entry(local).or_default().push(value);
             }
         }
-        Reader { module, function, owner, stored }
+        Reader { module, function, arguments: caller.map(|it| it.arguments_of(function)), stored }
+    }
+
+    fn arguments_of(&self, callee: &Function) -> Vec<Vec<Leaf<'m>>> {
+        let mut all = vec![Vec::new(); callee.parameters.len()];
+        let calls = self.function.instructions().iter().filter_map(|it| it.operation.call());
+        for call in calls.filter(|it| callee_name(it) == callee.name).take(TRACED) {
+            for (leaves, (argument, _)) in all.iter_mut().zip(&call.arguments) {
+                leaves.extend(self.leaves(argument, |it| it.ty == argument.ty));
+                leaves.truncate(TRACED);
+            }
+        }
+        all
+    }
+
+    /// The leaf in the terms of the function into which this one is inlined.
+    fn bound(&self, leaf: Option<Leaf<'m>>) -> Vec<Leaf<'m>> {
+        match (leaf, &self.arguments) {
+            (Some(Leaf::Parameter(at)), Some(arguments)) => arguments[at as usize].clone(),
+            _ => Vec::from_iter(leaf),
+        }
     }
 
     /// Those of the loop's own blocks.
@@ -97,7 +118,7 @@ impl<'m> Reader<'m> {
         let mut clues = vec![
             clue(Kind::Nesting, found.cfg.loops()[found.index].depth),
             clue(Kind::Nesting, (found.children.is_empty(), "innermost")),
-            clue(Kind::Order, (self.owner, found.index, siblings.len())),
+            clue(Kind::Order, (self.arguments.is_some(), found.index, siblings.len())),
         ];
         self.of_id(found, &mut clues);
         found.instructions().for_each(|it| self.of_instruction(it, &mut clues));
@@ -156,7 +177,7 @@ impl<'m> Reader<'m> {
         }
         instruction.operation.each_operand(|operand| {
             let leaf = self.leaf(operand).filter(|it| !matches!(it, Leaf::Global(_)));
-            clues.extend(leaf.map(|it| clue(Kind::Operation, it)));
+            clues.extend(self.bound(leaf).into_iter().map(|it| clue(Kind::Operation, it)));
         });
     }
 
@@ -166,7 +187,7 @@ impl<'m> Reader<'m> {
             Value::Bits(words) => words.first().filter(|it| **it > 1).map(|it| Leaf::Number(*it)),
             Value::Splat(lane) => self.leaf(lane),
             Value::Local(local) => match self.function.definition(*local).map(|it| &it.operation) {
-                None => Some(Leaf::Parameter(self.owner, local.0)),
+                None => Some(Leaf::Parameter(local.0)),
                 Some(Operation::Alloca { allocated, .. }) if is_object(allocated) => {
                     Some(Leaf::Object(allocated))
                 }
@@ -181,7 +202,7 @@ impl<'m> Reader<'m> {
         let (mut work, mut seen, mut found) = (vec![root], FxHashSet::default(), Vec::new());
         for at in 0.. {
             let Some(&operand) = work.get(at).filter(|_| seen.len() < TRACED) else { break };
-            found.extend(self.leaf(operand));
+            found.extend(self.bound(self.leaf(operand)));
             let operation = match &operand.value {
                 Value::Expression(operation) => Some(&**operation),
                 Value::Local(local) if seen.insert(*local) => {

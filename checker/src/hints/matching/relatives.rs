@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Copy)]
 pub(super) struct Relative<'m> {
     pub function: &'m Function,
-    /// Whether its code would have come by inlining.
-    pub is_inlined: bool,
+    /// If its code would have come by inlining, the index of the relative that calls it.
+    pub caller: Option<usize>,
 }
 
 /// The function itself, or those that it may be a copy or a new name of. Then each callee that may
@@ -23,17 +23,17 @@ pub(super) fn of<'m>(before: &'m Module, after: &Module, later: &Function) -> Ve
         }
     };
     let mut found =
-        Vec::from_iter(own.iter().map(|&function| Relative { function, is_inlined: false }));
+        Vec::from_iter(own.iter().map(|&function| Relative { function, caller: None }));
     let mut seen = FxHashSet::from_iter(own.iter().map(|it| it.name.as_str()));
     let left = mentions(later);
     for at in 0.. {
-        let Some(&Relative { function, is_inlined }) = found.get(at) else { break };
+        let Some(&Relative { function, caller }) = found.get(at) else { break };
         let mut callees = Vec::from_iter(mentions(function));
         callees.sort_unstable();
         for (name, count) in callees {
-            let is_fewer = is_inlined || left.get(name).is_none_or(|left| *left < count);
+            let is_fewer = caller.is_some() || left.get(name).is_none_or(|left| *left < count);
             let callee = defined(name).filter(|_| is_fewer && seen.insert(name));
-            found.extend(callee.map(|function| Relative { function, is_inlined: true }));
+            found.extend(callee.map(|function| Relative { function, caller: Some(at) }));
         }
     }
     found

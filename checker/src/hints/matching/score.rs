@@ -9,7 +9,7 @@ use irlaw_ir::{BlockId, Cfg, Function};
 use rustc_hash::FxHashMap;
 
 /// By [`Kind`].
-const WEIGHTS: [f32; Kind::COUNT] = [1.0, 8.0, 2.0, 8.0, 4.0, 2.0, 4.0, 1.5, 2.0, 0.75, 0.75, 1.5];
+const WEIGHTS: [f32; Kind::COUNT] = [1.0, 8.0, 2.0, 8.0, 4.0, 2.0, 4.0, 3.0, 1.5, 2.0, 0.75, 0.75, 1.5];
 /// What an origin must score, and how far it must be ahead of the next.
 const LEAST: f32 = 2.5;
 const MARGIN: f32 = 1.0;
@@ -38,6 +38,8 @@ type Counts = [u32; Kind::COUNT];
 
 struct Candidate {
     index: usize,
+    /// Among the candidates.
+    parent: Option<usize>,
     total: Counts,
 }
 
@@ -59,23 +61,26 @@ pub(super) fn origins(
     after: &Stage,
     function: &Function,
 ) -> Vec<Origin> {
-    let relatives =
-        Vec::from_iter(relatives.iter().filter(|it| !before.loops_of(it.function).is_empty()));
-    let names = Vec::from_iter(relatives.iter().map(|it| Names::of(**it)));
+    let (mut readers, mut names) = (Vec::new(), Vec::new());
     let (mut candidates, mut holders) = (Vec::new(), FxHashMap::<Clue, Vec<usize>>::default());
-    for (side, relative) in relatives.iter().enumerate() {
-        let owner = if relative.is_inlined { &relative.function.name } else { &function.name };
-        let all = gather(before, relative.function, owner, |found| earlier_names(found, side));
-        for (index, clues) in before.loops_of(relative.function).zip(all) {
+    for relative in relatives {
+        let reader = Reader::new(before.module, relative.function, relative.caller.map(|it| &readers[it]));
+        let (range, first, side) = (before.loops_of(relative.function), candidates.len(), names.len());
+        let all = gather(before, relative.function, &reader, |found| earlier_names(found, side));
+        readers.push(reader);
+        names.extend((!range.is_empty()).then(|| Names::of(*relative)));
+        for (index, clues) in range.clone().zip(all) {
             let mut total = Counts::default();
             for clue in clues {
                 total[clue.kind as usize] += 1;
                 holders.entry(clue).or_default().push(candidates.len());
             }
-            candidates.push(Candidate { index, total });
+            let parent = before.loops[index].parent.map(|it| first + it - range.start);
+            candidates.push(Candidate { index, parent, total });
         }
     }
-    let all = gather(after, function, &function.name, |found| later_names(found, &names));
+    let reader = Reader::new(after.module, function, None);
+    let all = gather(after, function, &reader, |found| later_names(found, &names));
     let judge = |clues: Vec<Clue>| {
         let mut shared = vec![Counts::default(); candidates.len()];
         for clue in clues {
@@ -108,7 +113,14 @@ fn choose(candidates: &[Candidate], shared: &[Counts]) -> (Origin, bool) {
     let parts = Vec::from_iter(candidates.iter().zip(shared).map(|(it, shared)| it.parts(shared)));
     let scores = Vec::from_iter(parts.iter().map(|it| it.iter().sum::<f32>()));
     let best = scores.iter().copied().fold(0.0, f32::max);
-    let leaders = Vec::from_iter((0..scores.len()).filter(|at| scores[*at] > best - MARGIN));
+    // Where an inner loop dissolves, its blocks outnumber those of the loop that takes them in.
+    let outermost = |at: usize| {
+        let around = std::iter::successors(candidates[at].parent, |it| candidates[*it].parent);
+        around.filter(|it| shared[*it][Kind::Block as usize] > 0).last().unwrap_or(at)
+    };
+    let mut leaders = Vec::from_iter((0..scores.len()).filter(|at| scores[*at] > best - MARGIN).map(outermost));
+    leaders.sort_unstable();
+    leaders.dedup();
     let sum =
         |at: usize, kinds: &[Kind]| kinds.iter().map(|it| parts[at][*it as usize]).sum::<f32>();
     let has_content = |at: &usize| scores[*at] > sum(*at, &[Kind::Nesting, Kind::Order]);
@@ -135,10 +147,10 @@ fn choose(candidates: &[Candidate], shared: &[Counts]) -> (Origin, bool) {
 fn gather(
     stage: &Stage,
     function: &Function,
-    owner: &str,
+    reader: &Reader,
     names: impl Fn(&Loop) -> Vec<Clue>,
 ) -> Vec<Vec<Clue>> {
-    let (reader, range) = (Reader::new(stage.module, function, owner), stage.loops_of(function));
+    let range = stage.loops_of(function);
     let own = |index| [reader.clues(stage, index), names(&stage.loops[index])].concat();
     let mut all = Vec::from_iter(range.clone().map(own));
     let mut inner_first = Vec::from_iter(range.clone());
@@ -181,7 +193,8 @@ fn earlier_names(found: &Loop, side: usize) -> Vec<Clue> {
     let around = exits.chain(edge(found, false).map(|it| (false, it)));
     let around = around.map(|(is_forward, block)| (is_forward, block_name(found, block)));
     let around = around.filter(|it| !is_numbered(it.1)).map(|it| clue(Kind::Neighbour, (side, it)));
-    own_names(found).map(|(kind, name)| clue(kind, (side, name))).chain(around).collect()
+    let own = own_names(found).map(|(kind, name)| clue(kind, (side, name)));
+    own.chain(around).chain([clue(Kind::Callee, side)]).collect()
 }
 
 fn later_names(found: &Loop, sides: &[Names]) -> Vec<Clue> {
@@ -198,7 +211,21 @@ fn later_names(found: &Loop, sides: &[Names]) -> Vec<Clue> {
             clues.extend(around.into_iter().flatten().map(|it| clue(Kind::Neighbour, (side, it))));
         }
     }
+    clues.extend(callee(found, sides).map(|side| clue(Kind::Callee, side)));
     clues
+}
+
+/// The inlined function whose return is the first that the loop leads to.
+fn callee(found: &Loop, sides: &[Names]) -> Option<usize> {
+    let mut work = Vec::from_iter(edge(found, true));
+    for at in 0..REACH {
+        let block = *work.get(at)?;
+        if let Some(side) = sides.iter().position(|it| it.is_return(block_name(found, block))) {
+            return Some(side);
+        }
+        work.extend(Vec::from_iter(found.cfg.successors(block).iter().filter(|it| !work.contains(it))));
+    }
+    None
 }
 
 /// The nearest blocks in one direction that the earlier function had too.
