@@ -76,12 +76,12 @@ pub(super) fn loops(module: &Module) -> Vec<Loop<'_>> {
     all
 }
 
-/// The loop at `index` and all that are inside it.
-pub(super) fn nest<'a, 'm>(all: &'a [Loop<'m>], index: usize) -> Vec<&'a Loop<'m>> {
-    let mut found = vec![&all[index]];
+/// The index of a loop, and of all that are inside it.
+pub(super) fn nest(all: &[Loop], index: usize) -> Vec<usize> {
+    let mut found = vec![index];
     for at in 0.. {
-        let Some(next) = found.get(at) else { break };
-        found.extend(Vec::from_iter(next.children.iter().map(|child| &all[*child])));
+        let Some(&next) = found.get(at) else { break };
+        found.extend(&all[next].children);
     }
     found
 }

@@ -182,6 +182,10 @@ impl Trial<'_> {
         let mut tagged = Vec::new();
         for heir in plain.iter().flat_map(|it| &it.heirs) {
             let Some(tag) = heir.hints.iter().find(|it| it.starts_with(TAG)) else { continue };
+            // Where two loops have merged, the tag may be that of either.
+            if plain.iter().flat_map(|it| &it.hints).any(|it| it.hint == *tag && it.fate == Fate::Leaked) {
+                continue;
+            }
             let is_same =
                 |it: &irlaw_checker::hints::Heir| it.place.to_string() == heir.place.to_string();
             match blind.iter().find(|it| it.heirs.iter().any(is_same)) {

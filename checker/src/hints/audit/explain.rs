@@ -25,7 +25,11 @@ pub(super) struct Explanation {
 impl Explanation {
     /// One that leaves something open must gain more than one fault by each guess.
     fn cost(&self) -> usize {
-        match self.missing.len() + self.missing_marks.len() + self.extra.len() + self.overridden.len() {
+        match self.missing.len()
+            + self.missing_marks.len()
+            + self.extra.len()
+            + self.overridden.len()
+        {
             0 => 0,
             faults => 2 * faults + 3 * self.guesses,
         }

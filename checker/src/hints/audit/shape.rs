@@ -22,7 +22,7 @@ pub(super) struct Shape {
 impl Shape {
     pub fn of(all: &[Loop], index: usize) -> Shape {
         let found = &all[index];
-        let inside = Vec::from_iter(nest(all, index).into_iter().flat_map(Loop::instructions));
+        let inside = Vec::from_iter(nest(all, index).into_iter().flat_map(|it| all[it].instructions()));
         let is_work = |it: &&&Instruction| {
             access(found.function, it).is_some()
                 || it.operation.call().is_some_and(|call| !callee_name(call).starts_with("llvm."))

@@ -162,13 +162,17 @@ impl Family<'_, '_> {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
         let does_more =
             earlier.work > 0 && later.work >= 2 * earlier.work && later.is_faster_than(earlier);
-        !self.is_jammed && self.copies(heir).contains(&true) || does_more && !self.may_be_vector(heir)
+        !self.is_jammed && self.copies(heir).contains(&true)
+            || does_more && !self.may_be_vector(heir)
     }
 
     fn may_be_unrolled(&self, heir: &Member) -> bool {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
         let has_grown = later.is_faster_than(earlier) || 2 * later.size >= 3 * earlier.size;
-        let has_followup = self.origin.items.iter().any(|it| it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_"));
+        let has_followup =
+            self.origin.items.iter().any(|it| {
+                it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_")
+            });
         let is_marked = self.gains(heir, "unroll.disable");
         let is_asked = self.is_asked_for(Unroll) || self.is_asked_for(UnrollAndJam);
         let has_changed = later.size > earlier.size || !self.copies(heir).is_empty();
@@ -203,7 +207,9 @@ impl Family<'_, '_> {
         let (transformation, roles): (_, &[&str]) =
             match self.heirs.iter().any(|it| self.is_jam(it)) {
                 _ if self.is_jam(heir) => (UnrollAndJam, &["outer"]),
-                _ if self.may_be_unrolled(heir) && is_named && !self.is_unrolled(heir) => (Unroll, &["remainder", "unrolled"]),
+                _ if self.may_be_unrolled(heir) && is_named && !self.is_unrolled(heir) => {
+                    (Unroll, &["remainder", "unrolled"])
+                }
                 _ if self.may_be_unrolled(heir) => (Unroll, &["unrolled"]),
                 true if is_remainder => (UnrollAndJam, &["remainder_outer"]),
                 false if is_remainder => (Unroll, &["remainder"]),

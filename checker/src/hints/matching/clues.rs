@@ -122,6 +122,9 @@ impl<'m> Reader<'m> {
         ];
         self.of_id(found, &mut clues);
         found.instructions().for_each(|it| self.of_instruction(it, &mut clues));
+        if !clues.iter().any(|it| it.kind.is_inherited()) {
+            clues.push(clue(Kind::Bound, "no contents"));
+        }
         for &block in &found.own {
             if found.cfg.successors(block).iter().any(|it| !found.contains(*it)) {
                 found.body.terminator(block).operation.each_operand(|condition| {

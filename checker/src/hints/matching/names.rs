@@ -1,12 +1,18 @@
-//! A pass names a copy by adding to the name: `body` becomes `body.us`, `body.epil` or, by inlining,
+//! The clues that names give. A pass names a copy by adding to the name: `body` becomes `body.us`, `body.epil` or, by inlining,
 //! `body.i`.
 
 use super::relatives::Relative;
-use irlaw_ir::Function;
+use super::clues::{Clue, Kind, clue};
+use crate::hints::loops::Loop;
+use irlaw_ir::{BlockId, Cfg, Function};
 use rustc_hash::FxHashSet;
 
 /// The suffixes of what a pass puts before or after a loop. It has the loop's name, and is not in it.
-const BESIDE: [&str; 9] = ["preheader", "lr", "ph", "new", "peel", "loopexit", "exit", "lcssa", "unr"];
+const BESIDE: [&str; 9] =
+    ["preheader", "lr", "ph", "new", "peel", "loopexit", "exit", "lcssa", "unr"];
+
+/// How many new blocks are searched for a loop's neighbours.
+const REACH: usize = 48;
 
 /// Whether it is a number, which any change to the function may give to something else.
 pub fn is_numbered(name: &str) -> bool {
@@ -31,10 +37,6 @@ impl<'m> Names<'m> {
         Names { function: &relative.function.name, all, is_inlined: relative.caller.is_some() }
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.all.contains(name)
-    }
-
     /// The name here of which `later` names the thing itself or a copy.
     pub fn ancestor(&self, later: &str) -> Option<&'m str> {
         let ends = std::iter::once(later.len()).chain(later.rmatch_indices('.').map(|it| it.0));
@@ -54,4 +56,88 @@ impl<'m> Names<'m> {
 fn named(function: &Function) -> impl Iterator<Item = &str> {
     let blocks = function.body.iter().flat_map(|body| &body.blocks).map(|it| it.name.as_str());
     blocks.chain(function.instructions().iter().map(|it| it.name.as_str()))
+}
+
+fn block_name<'m>(found: &Loop<'m>, block: BlockId) -> &'m str {
+    &found.body.blocks[block.index()].name
+}
+
+fn own_names<'m>(found: &Loop<'m>) -> impl Iterator<Item = (Kind, &'m str)> {
+    let blocks = found.own.iter().map(|block| block_name(found, *block));
+    let values = found.instructions().map(|it| it.name.as_str());
+    let all = blocks.clone().map(|it| (Kind::Block, it));
+    let all = all.chain(blocks.chain(values).map(|it| (Kind::Name, it)));
+    all.chain([(Kind::Header, found.header)]).filter(|it| !is_numbered(it.1))
+}
+
+/// The blocks from which a loop is entered, or with `is_forward` those to which it exits.
+fn edge<'a>(found: &'a Loop, is_forward: bool) -> impl Iterator<Item = BlockId> + 'a {
+    let next = found.own.iter().flat_map(move |block| adjacent(&found.cfg, *block, is_forward));
+    next.copied().filter(|block| !found.contains(*block))
+}
+
+fn adjacent(cfg: &Cfg, block: BlockId, is_forward: bool) -> &[BlockId] {
+    if is_forward { cfg.successors(block) } else { cfg.predecessors(block) }
+}
+
+/// `side` numbers the earlier function. A vector loop leads to the header of its origin, or to where that led.
+pub(super) fn earlier_names(found: &Loop, side: usize) -> Vec<Clue> {
+    let exits = edge(found, true).chain([found.header_block()]).map(|it| (true, it));
+    let around = exits.chain(edge(found, false).map(|it| (false, it)));
+    let around = around.map(|(is_forward, block)| (is_forward, block_name(found, block)));
+    let around = around.filter(|it| !is_numbered(it.1)).map(|it| clue(Kind::Neighbour, (side, it)));
+    let own = own_names(found).map(|(kind, name)| clue(kind, (side, name)));
+    own.chain(around).chain([clue(Kind::Callee, side)]).collect()
+}
+
+pub(super) fn later_names(found: &Loop, sides: &[Names]) -> Vec<Clue> {
+    let mut clues = Vec::new();
+    for (kind, name) in own_names(found) {
+        // A name that the function itself had is not that of a copy.
+        let holder = sides.iter().position(|it| it.ancestor(name) == Some(name));
+        let asked = sides.iter().enumerate().filter(|it| holder.is_none_or(|side| side == it.0));
+        clues.extend(asked.filter_map(|(side, it)| Some(clue(kind, (side, it.ancestor(name)?)))));
+    }
+    if clues.iter().all(|it| it.kind != Kind::Block) {
+        for (side, names) in sides.iter().enumerate() {
+            let around = [true, false].map(|is_forward| neighbours(found, names, is_forward));
+            clues.extend(around.into_iter().flatten().map(|it| clue(Kind::Neighbour, (side, it))));
+        }
+    }
+    clues.extend(callee(found, sides).map(|side| clue(Kind::Callee, side)));
+    clues
+}
+
+/// The inlined function whose return is the first that the loop leads to.
+fn callee(found: &Loop, sides: &[Names]) -> Option<usize> {
+    let mut work = Vec::from_iter(edge(found, true));
+    for at in 0..REACH {
+        let block = *work.get(at)?;
+        if let Some(side) = sides.iter().position(|it| it.is_return(block_name(found, block))) {
+            return Some(side);
+        }
+        work.extend(Vec::from_iter(
+            found.cfg.successors(block).iter().filter(|it| !work.contains(it)),
+        ));
+    }
+    None
+}
+
+/// The nearest blocks in one direction that the earlier function had too.
+fn neighbours<'m>(found: &Loop, names: &Names<'m>, is_forward: bool) -> Vec<(bool, &'m str)> {
+    let (mut work, mut old) = (Vec::from_iter(edge(found, is_forward)), Vec::new());
+    for at in 0..REACH {
+        let Some(&block) = work.get(at) else { break };
+        let name = block_name(found, block);
+        match names.ancestor(name) {
+            Some(name) => old.push((is_forward, name)),
+            None => {
+                let next = adjacent(&found.cfg, block, is_forward).iter();
+                work.extend(Vec::from_iter(
+                    next.filter(|it| !work.contains(it) && !found.contains(**it)),
+                ));
+            }
+        }
+    }
+    old
 }

@@ -22,8 +22,7 @@ pub(super) fn of<'m>(before: &'m Module, after: &Module, later: &Function) -> Ve
             before.functions.iter().filter(is_gone).collect()
         }
     };
-    let mut found =
-        Vec::from_iter(own.iter().map(|&function| Relative { function, caller: None }));
+    let mut found = Vec::from_iter(own.iter().map(|&function| Relative { function, caller: None }));
     let mut seen = FxHashSet::from_iter(own.iter().map(|it| it.name.as_str()));
     let left = mentions(later);
     for at in 0.. {
