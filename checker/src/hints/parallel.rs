@@ -21,7 +21,8 @@ pub(super) fn coverage(stage: &Stage, index: usize) -> Vec<bool> {
                 .any(|it| it.read || it.write)
         }),
     };
-    let inside = nest(&stage.loops, index).into_iter().flat_map(|it| stage.loops[it].instructions());
+    let inside =
+        nest(&stage.loops, index).into_iter().flat_map(|it| stage.loops[it].instructions());
     inside.filter(is_access).map(|it| id.is_some_and(|id| lists(module, id, it))).collect()
 }
 

@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 /// A module up to this size is dumped after every pass.
 const SMALL_BYTES: usize = 32 << 10;
 
+const OUTPUT: &str = "(output)";
+
 /// How many numbers go in one flag, which the system limits in length.
 const NUMBERS_IN_A_FLAG: usize = 4096;
 
@@ -45,6 +47,13 @@ pub struct PassRun {
     pub is_interprocedural: bool,
 }
 
+impl PassRun {
+    /// Whether it stands for all that opt did after its last dump.
+    pub fn is_output(&self) -> bool {
+        self.name == OUTPUT
+    }
+}
+
 pub struct Dump {
     pub pass: PassRun,
     pub module: Vec<u8>,
@@ -64,11 +73,13 @@ pub struct Dumps<'a> {
 }
 
 impl<'a> Dumps<'a> {
+    /// A pass whose class begins with one of `watched` is dumped even if it seems to change nothing.
     pub fn start(
         opt: &'a Opt,
         input: &[u8],
         invocation: &Invocation,
         patience: Duration,
+        watched: &[&str],
     ) -> Result<Self, String> {
         let folder = Opt::folder_for_dumps()?;
         let mut flags = Vec::from(dump_flags(folder.path()));
@@ -76,7 +87,7 @@ impl<'a> Dumps<'a> {
         if input.len() <= SMALL_BYTES {
             flags.push("-print-after-all".into());
         } else {
-            let numbers = changing_passes(opt, input, invocation, patience)?;
+            let numbers = changing_passes(opt, input, invocation, patience, watched)?;
             let flag =
                 |numbers: &[String]| format!("-print-after-pass-number={}", numbers.join(","));
             flags.extend(numbers.chunks(NUMBERS_IN_A_FLAG).map(flag));
@@ -153,7 +164,7 @@ impl Iterator for Dumps<'_> {
         self.advance();
         let Some((number, path)) = self.ready.pop_front() else {
             let number = self.passes.last_key_value().map_or(0, |it| *it.0) + 1;
-            let pass = PassRun { name: "(output)".into(), number, is_interprocedural: true };
+            let pass = PassRun { name: OUTPUT.into(), number, is_interprocedural: true };
             return Some(self.ending.take()?.map(|module| Dump { pass, module }));
         };
         let read = std::fs::read(&path).and_then(|it| std::fs::remove_file(&path).map(|()| it));
@@ -174,6 +185,7 @@ fn changing_passes(
     input: &[u8],
     invocation: &Invocation,
     patience: Duration,
+    watched: &[&str],
 ) -> Result<Vec<String>, String> {
     let flags = ["-print-changed".to_owned(), "-print-loop-func-scope".to_owned()];
     let mut log = Log::start(opt, input, invocation, &flags)?;
@@ -181,6 +193,10 @@ fn changing_passes(
     let mut deadline = Instant::now() + patience;
     while let Some(event) = log.next(deadline)? {
         match event {
+            Event::Pass { number, class, .. } if watched.iter().any(|it| class.starts_with(it)) => {
+                numbers.push(number.to_string());
+                current = None;
+            }
             Event::Pass { number, .. } => current = Some(number),
             Event::Change => {
                 numbers.extend(current.take().map(|number| number.to_string()));

@@ -18,6 +18,11 @@ pub fn bare(pass: &str) -> &str {
     pass.split(['<', '(']).next().unwrap_or(pass)
 }
 
+/// The name of the pass, if the pipeline is just one. One such as `default<O2>` is many.
+pub fn only_pass(pipeline: &str) -> Option<&str> {
+    (passes(pipeline).count() == 1 && !pipeline.contains("<O")).then(|| bare(pipeline))
+}
+
 /// The pipelines that run `pass` by itself: plain, and with each list of parameters that it has in
 /// the pipeline that opt has `spelled` out.
 pub fn by_itself(spelled: &str, pass: &str) -> Vec<String> {

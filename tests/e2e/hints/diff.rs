@@ -42,7 +42,32 @@ fn finds_what_was_lost_forgotten_or_changed_in_a_followup() {
     changed(&followup, &["unroll.followup_all, !{!\"@vectorize.enable\"}"])
         .says("in unroll.followup_all");
     changed(&followup, &[]).says("the followup is gone");
-    diff(&module(&[]), &module(&[]).replace("@f", "@g"), &flags)
+    diff(&module(&[]), "define void @f() {\n  ret void\n}", &flags)
         .exits(1)
         .says("@f %loop: the loop is gone");
+}
+
+#[test]
+fn a_loop_is_followed_through_new_names() {
+    let renamed = |hints| {
+        module(hints).replace("%loop", "%body").replace("loop:", "body:").replace("@f", "@g")
+    };
+    diff(&module(&["unroll.disable"]), &renamed(&["unroll.disable"]), &[]).exits(0);
+    diff(&module(&["unroll.disable"]), &renamed(&[]), &[])
+        .exits(1)
+        .says("@g %body: the unroll mode changes");
+}
+
+#[test]
+fn sees_which_accesses_are_parallel() {
+    let parallel = |listed: &str, load: &str, store: &str| {
+        let text = module(&[&format!("parallel_accesses, {listed}")])
+            + "!7 = distinct !{}\n!8 = distinct !{}\n!9 = !{!7, !8}\n";
+        text.replace("load i32, ptr %p", &format!("load i32, ptr %p, !llvm.access.group {load}"))
+            .replace("%w, ptr %p", &format!("%w, ptr %p, !llvm.access.group {store}"))
+    };
+    let whole = parallel("!7", "!7", "!7");
+    diff(&whole, &parallel("!8", "!9", "!8"), &[]).exits(0);
+    diff(&whole, &parallel("!8", "!7", "!7"), &[]).exits(1).says("for 2 accesses is gone");
+    diff(&parallel("!7", "!7", "!8"), &whole, &[]).exits(1).says("for 1 access is new");
 }

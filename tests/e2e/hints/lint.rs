@@ -26,7 +26,7 @@ fn each_kind_of_bad_hint_has_its_code() {
         (&["!\"@unroll.full\""], "error ignored"),
         (&["llvm.vectorizer.width, i32 4"], "error ignored"),
         (&["unroll.followup_all, !{!{}, !{!\"@unroll.full\"}}"], "error ignored"),
-        (&["unroll.disable, i1 true"], "error operand"),
+        (&["unroll.disable, i1 true"], "warning operand"),
         (&["vectorise.enable"], "error unknown-name"),
         (&["made.up.by.a.fork"], "warning unknown-name"),
         (&["unroll.disable", "unroll.count, i32 4"], "error conflict"),
@@ -60,8 +60,15 @@ fn finds_ids_that_llvm_does_not_see() {
     );
     assert_eq!(
         found(&good.replace("br label %loop", "br label %loop, !llvm.loop !0"), "llvm24"),
-        ["error not-on-latch"]
+        ["warning not-on-latch"]
     );
+    let on_the_exit = good
+        .replace(
+            "label %loop, !llvm.loop !0",
+            "label %back, !llvm.loop !0\nback:\n  br label %loop",
+        )
+        .replace("%next, %loop", "%next, %back");
+    assert_eq!(found(&on_the_exit, "llvm24"), ["error not-on-latch"]);
     let two_latches = good
         .replace("[ 0, %entry ]", "[ 0, %entry ], [ 0, %exit ]")
         .replace("ret void", "br label %loop");
@@ -93,4 +100,12 @@ fn sarif_names_the_rule_and_the_place() {
             .any(|rule| rule["id"] == result["ruleId"])
     );
     assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 18);
+}
+
+#[test]
+fn what_does_no_harm_is_a_warning() {
+    assert_eq!(found(&module(&["vectorize.enable, i32 1"]), "llvm23"), ["warning operand"]);
+    assert_eq!(found(&module(&["licm_versioning.disable, i32 0"]), "llvm23"), ["warning ignored"]);
+    assert_eq!(found(&module_with("!0 = !{}"), "llvm23"), ["warning no-self-reference"]);
+    assert_eq!(found(&module(&["isvectorized.tailfoldingstyle, !\"evl\""]), "llvm23"), [""; 0]);
 }

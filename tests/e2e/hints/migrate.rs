@@ -81,14 +81,8 @@ fn updates_filecheck_lines_and_no_other_comment() {
     };
     let (old, new) =
         (text("enable\", i1 false", "enable\", i1 true"), text("disable\"", "enable\""));
-    assert_eq!(hints(&old, "migrate --to llvm24").exits(0).stdout, new);
+    assert_eq!(hints(&old, "migrate --to llvm24").exits(0).says("run-line").stdout, new);
     assert_eq!(hints(&new, "migrate --to llvm23").exits(0).stdout, old);
-    let pattern =
-        module_with("!0 = distinct !{!0}\n; CHECK: !\"@vectorize.enable\", i1 {{true|false}}");
-    assert_eq!(
-        hints(&pattern, "migrate --from llvm23 --to llvm24").exits(0).says("check-line").stdout,
-        pattern
-    );
 }
 
 #[test]
@@ -129,4 +123,35 @@ fn a_wrong_dialect_or_a_broken_file_is_not_migrated() {
     hints(&text[..100], "migrate --to llvm24").exits(2).says("the file ends");
     hints(&module_with(""), "migrate --to llvm24").exits(2).says("`!0` is not defined");
     hints("hello world\n", "migrate --to llvm24").exits(2).says("<stdin>:1:1");
+}
+
+#[test]
+fn in_a_half_migrated_module_each_node_shows_its_dialect() {
+    let half =
+        module(&["vectorize.disable", "distribute.enable, i1 false", "vectorize.predicate.enable"]);
+    let new = module(&["vectorize.disable", "distribute.disable", "vectorize.predicate.enable"]);
+    let old = module(&[
+        "vectorize.enable, i1 false",
+        "distribute.enable, i1 false",
+        "vectorize.predicate.enable, i1 true",
+    ]);
+    assert_eq!(hints(&half, "migrate --to llvm24").exits(0).says("note[inferred]").stdout, new);
+    assert_eq!(hints(&half, "migrate --to llvm23").exits(0).stdout, old);
+    hints(&half, "migrate --from llvm23 --to llvm24")
+        .exits(1)
+        .says("no `--from` if a part of it is");
+    let opposed = module(&["vectorize.enable", "vectorize.enable, i1 false"]);
+    hints(&opposed, "migrate --to llvm24").exits(1).says("choose one");
+}
+
+#[test]
+fn metadata_that_no_loop_uses_is_rewritten_only_on_request() {
+    let unused = "!named = !{!8, !9}\n!8 = !{!\"llvm.loop.vectorize.enable\", i1 true}\n!9 = !{!\"llvm.vectorizer.unroll\"}\n\
+                  ; CHECK: !{!\"llvm.loop.vectorize.enable\", i1 true}\n";
+    let run = hints(unused, "migrate --to llvm24").exits(0);
+    assert_eq!([&*run.stdout, &*run.stderr], [unused, ""]);
+    let all = unused
+        .replace(", i1 true", "")
+        .replace("llvm.vectorizer.unroll", "llvm.loop.interleave.count");
+    assert_eq!(hints(unused, "migrate --to llvm24 --unused").exits(0).stdout, all);
 }

@@ -1,14 +1,18 @@
 //! `irlaw hints`.
 
 mod attach;
+mod audit;
 mod diff;
 mod files;
 mod lint;
 mod llvm;
 mod migrate;
+mod passes;
+mod patterns;
 mod prove;
 mod show;
 mod traps;
+mod tree;
 
 use crate::support::{Run, irlaw_on};
 

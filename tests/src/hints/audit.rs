@@ -183,7 +183,11 @@ impl Trial<'_> {
         for heir in plain.iter().flat_map(|it| &it.heirs) {
             let Some(tag) = heir.hints.iter().find(|it| it.starts_with(TAG)) else { continue };
             // Where two loops have merged, the tag may be that of either.
-            if plain.iter().flat_map(|it| &it.hints).any(|it| it.hint == *tag && it.fate == Fate::Leaked) {
+            if plain
+                .iter()
+                .flat_map(|it| &it.hints)
+                .any(|it| it.hint == *tag && it.fate == Fate::Leaked)
+            {
                 continue;
             }
             let is_same =

@@ -22,7 +22,8 @@ pub(super) struct Shape {
 impl Shape {
     pub fn of(all: &[Loop], index: usize) -> Shape {
         let found = &all[index];
-        let inside = Vec::from_iter(nest(all, index).into_iter().flat_map(|it| all[it].instructions()));
+        let inside =
+            Vec::from_iter(nest(all, index).into_iter().flat_map(|it| all[it].instructions()));
         let is_work = |it: &&&Instruction| {
             access(found.function, it).is_some()
                 || it.operation.call().is_some_and(|call| !callee_name(call).starts_with("llvm."))
@@ -90,5 +91,5 @@ pub(super) fn names<'m>(found: &Loop<'m>) -> FxHashSet<&'m str> {
 /// The unroller calls the copies of `x` for the later turns `x.1`, `x.2` and so on. This gives `x`.
 pub(super) fn unrolled_from(name: &str) -> Option<&str> {
     let (stem, turn) = name.rsplit_once('.')?;
-    (is_numbered(turn) && !turn.is_empty() && turn != "0").then_some(stem)
+    (is_numbered(turn) && !turn.is_empty() && !turn.starts_with('0')).then_some(stem)
 }

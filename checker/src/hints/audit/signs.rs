@@ -47,8 +47,10 @@ impl Family<'_, '_> {
     pub fn signs(&self) -> Vec<Vec<Sign>> {
         let any = |test: &dyn Fn(&Member) -> bool| self.heirs.iter().any(test);
         let is_distributed = any(&|it| self.is_partition(it)) || self.is_split();
-        let (is_vectorized, is_unrolled) =
-            (any(&|it| self.may_be_vector(it)), any(&|it| self.may_be_unrolled(it)));
+        let (is_vectorized, is_unrolled) = (
+            any(&|it| self.may_be_vector(it)),
+            any(&|it| self.may_be_unrolled(it) || self.is_faster(it) && !self.is_vector(it)),
+        );
         let has_vector_loop = any(&|it| self.is_vector(it));
         let of_heir = |heir: &Member| {
             let all = [
@@ -113,6 +115,10 @@ impl Family<'_, '_> {
         sign(Distribute, roles, self.is_partition(heir) || self.purpose == Some(Distribute))
     }
 
+    fn is_faster(&self, heir: &Member) -> bool {
+        heir.shape.is_faster_than(&self.origin.shape)
+    }
+
     fn is_wider(&self, heir: &Member) -> bool {
         heir.shape.lanes > self.origin.shape.lanes
     }
@@ -130,7 +136,7 @@ impl Family<'_, '_> {
     fn may_be_vector(&self, heir: &Member) -> bool {
         self.is_vector(heir)
             || self.gains(heir, "isvectorized")
-            || self.is_wider(heir) && heir.shape.is_faster_than(&self.origin.shape)
+            || self.is_wider(heir) && self.is_faster(heir)
     }
 
     fn vectorization(&self, heir: &Member, has_vector_loop: bool) -> Sign {
@@ -140,14 +146,17 @@ impl Family<'_, '_> {
                 sign(Vectorize, &["epilogue", "vectorized"], true)
             }
             true => sign(Vectorize, &["vectorized"], true),
-            false if heir.shape.is_faster_than(&self.origin.shape) => {
+            false if self.is_faster(heir) && !has_vector_loop => {
                 sign(Vectorize, &["vectorized", "epilogue"], false)
             }
             false => {
                 sign(Vectorize, &["epilogue"], has_vector_loop && self.purpose == Some(Vectorize))
             }
         };
-        Sign { has_lanes: self.is_wider(heir), ..found }
+        // The SLP vectorizer may give lanes to a loop that is only interleaved.
+        let is_widened = |name: &&str| name.starts_with("wide.") || name.starts_with("vec.ind");
+        let is_its_work = self.purpose.is_some() || names(heir.found).iter().any(is_widened);
+        Sign { has_lanes: self.is_wider(heir) && is_its_work, ..found }
     }
 
     /// For each of the heir's names that the unroller gives to a copy, whether the heir has the
@@ -160,10 +169,15 @@ impl Family<'_, '_> {
 
     fn is_unrolled(&self, heir: &Member) -> bool {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
+        // Other passes number names too.
+        let has_copies = later.size > earlier.size
+            && self.copies(heir).contains(&true)
+            && (self.purpose.is_some()
+                || later.is_faster_than(earlier)
+                || self.copies(heir).len() > 2);
         let does_more =
             earlier.work > 0 && later.work >= 2 * earlier.work && later.is_faster_than(earlier);
-        !self.is_jammed && self.copies(heir).contains(&true)
-            || does_more && !self.may_be_vector(heir)
+        !self.is_jammed && has_copies || does_more && !self.may_be_vector(heir)
     }
 
     fn may_be_unrolled(&self, heir: &Member) -> bool {

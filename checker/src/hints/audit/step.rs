@@ -90,9 +90,14 @@ impl<'a, 'm> Step<'a, 'm> {
     pub fn was_hidden(&self, origin: usize, item: &Item) -> bool {
         let (module, mut items) = (self.stages[0].module, Items::new(self.stages[0].module));
         let (all, found) = (&self.stages[0].loops, &self.stages[0].loops[origin]);
-        let around = || std::iter::successors(found.parent, |it| all[*it].parent).filter_map(|it| all[it].id());
+        let around = || {
+            std::iter::successors(found.parent, |it| all[*it].parent).filter_map(|it| all[it].id())
+        };
         // A latch of an outer loop may be among its blocks.
-        let ids = found.instructions().filter_map(loop_id).filter(|id| around().all(|it| it.kind != id.kind));
+        let ids = found
+            .instructions()
+            .filter_map(loop_id)
+            .filter(|id| around().all(|it| it.kind != id.kind));
         ids.filter_map(|id| Entry::of_id(module, id)).any(|it| items.of(&it).contains(item))
     }
 }

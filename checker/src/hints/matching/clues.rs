@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Name,
     /// The name of a block that leads into it, or to which it leads.
     Neighbour,
+    /// A vector loop leads into its origin, which does the turns that are left.
+    Epilogue,
     /// The function that it is in, or is inlined from.
     Callee,
     /// A parameter, global or constant on which its exits depend.

@@ -1,8 +1,8 @@
 //! The clues that names give. A pass names a copy by adding to the name: `body` becomes `body.us`, `body.epil` or, by inlining,
 //! `body.i`.
 
-use super::relatives::Relative;
 use super::clues::{Clue, Kind, clue};
+use super::relatives::Relative;
 use crate::hints::loops::Loop;
 use irlaw_ir::{BlockId, Cfg, Function};
 use rustc_hash::FxHashSet;
@@ -80,12 +80,16 @@ fn adjacent(cfg: &Cfg, block: BlockId, is_forward: bool) -> &[BlockId] {
     if is_forward { cfg.successors(block) } else { cfg.predecessors(block) }
 }
 
-/// `side` numbers the earlier function. A vector loop leads to the header of its origin, or to where that led.
+/// `side` numbers the earlier function.
 pub(super) fn earlier_names(found: &Loop, side: usize) -> Vec<Clue> {
-    let exits = edge(found, true).chain([found.header_block()]).map(|it| (true, it));
-    let around = exits.chain(edge(found, false).map(|it| (false, it)));
-    let around = around.map(|(is_forward, block)| (is_forward, block_name(found, block)));
-    let around = around.filter(|it| !is_numbered(it.1)).map(|it| clue(Kind::Neighbour, (side, it)));
+    let exits = edge(found, true).map(|it| (Kind::Neighbour, true, it));
+    let entries = edge(found, false).map(|it| (Kind::Neighbour, false, it));
+    let ways_in =
+        edge(found, false).chain([found.header_block()]).map(|it| (Kind::Epilogue, true, it));
+    let around =
+        exits.chain(entries).chain(ways_in).filter(|it| !is_numbered(block_name(found, it.2)));
+    let around = around
+        .map(|(kind, is_forward, it)| clue(kind, (side, (is_forward, block_name(found, it)))));
     let own = own_names(found).map(|(kind, name)| clue(kind, (side, name)));
     own.chain(around).chain([clue(Kind::Callee, side)]).collect()
 }
@@ -101,7 +105,9 @@ pub(super) fn later_names(found: &Loop, sides: &[Names]) -> Vec<Clue> {
     if clues.iter().all(|it| it.kind != Kind::Block) {
         for (side, names) in sides.iter().enumerate() {
             let around = [true, false].map(|is_forward| neighbours(found, names, is_forward));
-            clues.extend(around.into_iter().flatten().map(|it| clue(Kind::Neighbour, (side, it))));
+            clues.extend(around.into_iter().flatten().flat_map(|it| {
+                [Kind::Neighbour, Kind::Epilogue].map(|kind| clue(kind, (side, it)))
+            }));
         }
     }
     clues.extend(callee(found, sides).map(|side| clue(Kind::Callee, side)));

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 /// By [`Kind`].
 const WEIGHTS: [f32; Kind::COUNT] =
-    [1.0, 8.0, 2.0, 8.0, 4.0, 2.0, 4.0, 3.0, 1.5, 2.0, 0.75, 0.75, 1.5];
+    [1.5, 8.0, 2.0, 8.0, 4.0, 2.0, 0.75, 4.0, 3.0, 1.5, 2.0, 0.75, 0.75, 1.5];
 /// What an origin must score, and how far it must be ahead of the next.
 const LEAST: f32 = 2.5;
 const MARGIN: f32 = 1.0;
@@ -86,7 +86,8 @@ pub(super) fn origins(
     let all = gather(after, function, &reader, |found| later_names(found, &names));
     let range = after.loops_of(function);
     let judge = |index: usize, excluded: &[usize]| {
-        let (clues, mut shared) = (&all[index - range.start], vec![Counts::default(); candidates.len()]);
+        let (clues, mut shared) =
+            (&all[index - range.start], vec![Counts::default(); candidates.len()]);
         for clue in clues {
             let holders = holders.get(clue).into_iter().flatten();
             holders.for_each(|at| shared[*at][clue.kind as usize] += 1);
@@ -97,9 +98,15 @@ pub(super) fn origins(
     let mut found = Vec::from_iter(range.clone().map(|index| judge(index, &[])));
     // A loop has all the contents of those inside it. It takes more than that to share their origin.
     for inner in range.clone() {
-        let (origin, is_direct) = (found[inner - range.start].0.known(), found[inner - range.start].1);
-        let mut around = std::iter::successors(after.loops[inner].parent, |it| after.loops[*it].parent);
-        let Some((origin, outer)) = origin.zip(around.find(|it| found[it - range.start].0.known() == origin)) else { continue };
+        let (origin, is_direct) =
+            (found[inner - range.start].0.known(), found[inner - range.start].1);
+        let mut around =
+            std::iter::successors(after.loops[inner].parent, |it| after.loops[*it].parent);
+        let Some((origin, outer)) =
+            origin.zip(around.find(|it| found[it - range.start].0.known() == origin))
+        else {
+            continue;
+        };
         if !is_direct && !before.loops[origin].children.is_empty() {
             found[inner - range.start] = judge(inner, &[origin]);
         } else if !found[outer - range.start].1 {
@@ -113,18 +120,35 @@ pub(super) fn origins(
 
 /// The origin, and whether the loop's own header, blocks or ID lead to it.
 /// A loop that `is_distinct` and shares next to nothing is new. Of any other, that cannot be told.
-fn choose(candidates: &[Candidate], shared: &[Counts], excluded: &[usize], is_distinct: bool) -> (Origin, bool) {
+fn choose(
+    candidates: &[Candidate],
+    shared: &[Counts],
+    excluded: &[usize],
+    is_distinct: bool,
+) -> (Origin, bool) {
     let is_open = |at: &usize| !excluded.contains(&candidates[*at].index);
     let parts = Vec::from_iter(candidates.iter().zip(shared).map(|(it, shared)| it.parts(shared)));
     let scores = Vec::from_iter(parts.iter().map(|it| it.iter().sum::<f32>()));
     let best = (0..scores.len()).filter(is_open).map(|at| scores[at]).fold(0.0, f32::max);
+    // A vector loop has no name from its origin, and the contents of each loop that is like that.
+    let is_by_neighbours = |it: &Counts| it[Kind::Epilogue as usize] > 0;
+    let has_names = shared.iter().any(|it| it[Kind::Name as usize] > 0);
+    let margin = if shared.iter().any(is_by_neighbours) && !has_names {
+        MARGIN.max(best / 8.0)
+    } else {
+        MARGIN
+    };
     // Where an inner loop dissolves, its blocks outnumber those of the loop that takes them in.
     let outermost = |at: usize| {
         let around = std::iter::successors(candidates[at].parent, |it| candidates[*it].parent);
-        around.filter(|it| is_open(it) && shared[*it][Kind::Block as usize] > 0).last().unwrap_or(at)
+        around
+            .filter(|it| is_open(it) && shared[*it][Kind::Block as usize] > 0)
+            .last()
+            .unwrap_or(at)
     };
-    let mut leaders =
-        Vec::from_iter((0..scores.len()).filter(|at| is_open(at) && scores[*at] > best - MARGIN).map(outermost));
+    let mut leaders = Vec::from_iter(
+        (0..scores.len()).filter(|at| is_open(at) && scores[*at] > best - margin).map(outermost),
+    );
     leaders.sort_unstable();
     leaders.dedup();
     let sum =
@@ -136,7 +160,7 @@ fn choose(candidates: &[Candidate], shared: &[Counts], excluded: &[usize], is_di
         [at] if best >= LEAST && has_content(&at) => {
             let evidence = if sum(at, &[Kind::Start, Kind::Location]) > 0.0 {
                 Evidence::Location
-            } else if sum(at, &[Kind::Header, Kind::Block, Kind::Name, Kind::Neighbour]) > 0.0 {
+            } else if sum(at, &[Kind::Header, Kind::Block, Kind::Name, Kind::Epilogue]) > 0.0 {
                 Evidence::Names
             } else if sum(at, &[Kind::Hint]) > 0.0 {
                 Evidence::Id
@@ -171,4 +195,3 @@ fn gather(
     }
     all
 }
-

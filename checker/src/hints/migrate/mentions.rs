@@ -3,7 +3,7 @@
 use super::module::Outcome;
 use super::{Goal, Migrated, Origin};
 use crate::hints::finding::Finding;
-use crate::hints::patterns::{Mention, Rewrite, Setting, Subject, Tail, rewrite};
+use crate::hints::patterns::{Mention, Rewrite, Setting, Subject, Tail, Word, rewrite};
 use irlaw_ir::{Edit, Source};
 use irlaw_spec::hints::{Dialect, Switch};
 
@@ -65,7 +65,8 @@ fn shows_dialect(mention: &Mention) -> bool {
     match &mention.subject {
         Subject::Antique(_) => true,
         Subject::Switch(it) => {
-            it.tail != Tail::Open && it.switches.iter().any(|it| *it <= Switch::Scalable)
+            (it.tail != Tail::Open || it.word == Word::Disable)
+                && it.switches.iter().any(|it| *it <= Switch::Scalable)
         }
     }
 }

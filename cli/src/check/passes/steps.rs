@@ -43,8 +43,13 @@ impl Optimizer<'_> {
         let defined = before.functions.iter().filter(|function| function.body.is_some());
         let functions = defined.map(|function| function.name.clone()).collect();
         let mut end = Some(EndOfSteps { functions, is_whole: true });
-        let dumps =
-            Dumps::start(&self.opt, &request.input, &request.invocation, self.args.opt_timeout);
+        let dumps = Dumps::start(
+            &self.opt,
+            &request.input,
+            &request.invocation,
+            self.args.opt_timeout,
+            &[],
+        );
         let mut dumps = Some(dumps.map_err(|cause| request.error(cause))?);
         Ok(Box::new(from_fn(move || {
             let is_new = |dump: &Result<Dump, String>| {

@@ -2,7 +2,7 @@
 
 use super::{Args, Report, reproducer};
 use crate::files::Input;
-use crate::opt::{Dumps, Invocation, Opt};
+use crate::opt::{Dumps, Invocation, Opt, pipeline};
 use irlaw_checker::hints::{Audit, may_have_hints};
 use irlaw_ir::{Error, Module, Source};
 use irlaw_spec::hints::Dialect;
@@ -11,6 +11,9 @@ use std::time::Instant;
 
 /// The first opt that reads the new spelling.
 const RESPELLING_VERSION: u32 = 24;
+
+/// These may change a loop's ID and nothing else, which opt does not show as a change.
+const WATCHED: [&str; 3] = ["LoopUnroll", "LoopVectorize", "LoopDistribute"];
 
 pub struct Auditor<'a> {
     pub args: &'a Args,
@@ -66,6 +69,7 @@ impl<'a> Auditor<'a> {
             module.source.text().as_bytes(),
             &self.invocation,
             self.args.opt_timeout,
+            &WATCHED,
         );
         // The module before each step that did something wrong.
         let mut before_faults = HashMap::new();
@@ -76,11 +80,12 @@ impl<'a> Auditor<'a> {
                     &format!("{name} (after step {}, {})", dump.pass.number, dump.pass.name),
                     dump.module,
                 )?;
+                let pass = pipeline::only_pass(&self.invocation.pipeline)
+                    .filter(|_| dump.pass.is_output())
+                    .unwrap_or(&dump.pass.name);
                 let before = std::mem::replace(&mut module, after);
                 before_faults.extend(
-                    audit
-                        .step(&before, &module, Some(&dump.pass.name))
-                        .map(|step| (step, before.source)),
+                    audit.step(&before, &module, Some(pass)).map(|step| (step, before.source)),
                 );
             }
         }

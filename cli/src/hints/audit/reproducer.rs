@@ -6,7 +6,7 @@ use crate::files::Input;
 use crate::llvm;
 use crate::opt::pipeline;
 use crate::status::Status;
-use irlaw_checker::hints::{LoopAudit, Scene, audit};
+use irlaw_checker::hints::{LoopAudit, audit};
 use irlaw_checker::modules::reduce;
 use irlaw_ir::{Error, Module, Source, extract};
 use std::collections::hash_map::{Entry, HashMap};
@@ -32,7 +32,11 @@ pub fn write_all(
             continue;
         };
         if let Entry::Vacant(place) = written.entry((pass, fault)) {
-            let text = Trial { auditor, fault, pass }.reproducer(before, &input.source, scene);
+            let text = Trial { auditor, fault }.reproducer(
+                pass,
+                [before, &input.source],
+                &scene.place.function,
+            );
             let file =
                 Path::new(input.source.name()).file_stem().unwrap_or_default().to_string_lossy();
             let stem = [&*file, &scene.place.function, pass, fault].map(harmless).join(".");
@@ -47,7 +51,7 @@ pub fn write_all(
 /// llvm-reduce's test: success if the file still has the fault.
 pub fn trial(auditor: &Auditor, path: &Path, fault: &str) -> Result<Status, Error> {
     let (text, passes) = (Input::read(path)?.source, &auditor.invocation.pipeline);
-    let trial = Trial { auditor, fault, pass: pipeline::bare(passes) };
+    let trial = Trial { auditor, fault };
     Ok(Status::finding_if(!trial.fails(text.text(), passes, auditor.deadline())))
 }
 
@@ -55,7 +59,6 @@ struct Trial<'a> {
     auditor: &'a Auditor<'a>,
     /// Such as `dropped`.
     fault: &'a str,
-    pass: &'a str,
 }
 
 impl Trial<'_> {
@@ -64,26 +67,30 @@ impl Trial<'_> {
         let modules = before
             .and_then(|it| Ok((it, self.auditor.run("reproducer", text, pipeline, deadline)?)));
         modules.is_ok_and(|(before, after)| {
-            let loops = audit(&before, &after, self.auditor.dialect, Some(self.pass));
+            let loops = audit(&before, &after, self.auditor.dialect, pipeline::only_pass(pipeline));
             loops.iter().flat_map(LoopAudit::faults).any(|it| it.0 == self.fault)
         })
     }
 
-    /// Where the pass needs the analyses of those before it, this is the `original` with its pipeline.
-    fn reproducer(&self, before: &Source, original: &Source, scene: &Scene) -> String {
-        let (auditor, name) = (self.auditor, &scene.place.function);
-        let module = Module::parse(before.clone()).ok();
-        let alone = module.as_ref().and_then(|it| Some(extract(&[(it, it.function(name)?, name)])));
+    /// Tries the function alone and then its module: as they were `before` the pass, with that pass,
+    /// and else the `original` with the whole pipeline.
+    fn reproducer(&self, pass: &str, [before, original]: [&Source; 2], name: &str) -> String {
+        let (auditor, whole) = (self.auditor, &self.auditor.invocation.pipeline);
         let spelled =
             auditor.opt.answer("-print-pipeline-passes", &auditor.invocation, auditor.deadline());
-        let pipelines = pipeline::by_itself(&spelled, self.pass);
-        let texts = alone.as_deref().into_iter().chain([before.text()]);
-        let mut candidates = texts.flat_map(|text| pipelines.iter().map(move |it| (text, it)));
-        let (text, passes) = match candidates.find(|it| self.fails(it.0, it.1, auditor.deadline()))
-        {
-            Some((text, passes)) => (self.reduced(text, name, passes), passes),
-            None => (original.text().to_owned(), &auditor.invocation.pipeline),
+        let smallest = |source: &Source, pipelines: Vec<String>| {
+            let module = Module::parse(source.clone()).ok();
+            let alone =
+                module.as_ref().and_then(|it| Some(extract(&[(it, it.function(name)?, name)])));
+            let texts = alone.as_deref().into_iter().chain([source.text()]);
+            let mut candidates = texts.flat_map(|text| pipelines.iter().map(move |it| (text, it)));
+            let (text, passes) =
+                candidates.find(|it| self.fails(it.0, it.1, auditor.deadline()))?;
+            Some((self.reduced(text, name, passes), passes.clone()))
         };
+        let (text, passes) = smallest(before, pipeline::by_itself(&spelled, pass))
+            .or_else(|| smallest(original, vec![whole.clone()]))
+            .unwrap_or_else(|| (original.text().to_owned(), whole.clone()));
         let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
         let flags = String::from_iter(
             auditor.invocation.flags.iter().map(|it| format!(" --opt-arg={}", quoted(it))),
@@ -91,7 +98,7 @@ impl Trial<'_> {
         let is_kept =
             |line: &&str| !line.starts_with("; ModuleID") && !line.starts_with("source_filename");
         let body = Vec::from_iter(text.lines().filter(is_kept)).join("\n");
-        let (pass, fault, passes) = (self.pass, self.fault, quoted(passes));
+        let (fault, passes) = (self.fault, quoted(&passes));
         format!(
             "; A loop hint is {fault} by {pass}. To see it:\n;   irlaw hints audit FILE --passes {passes}{flags}\n\n{}\n",
             body.trim()

@@ -1,0 +1,82 @@
+//! `hints audit --passes`, with the real opt.
+
+use crate::support::{Run, Sandbox, root};
+use irlaw_tests::hints::tools::run;
+use std::process::Command;
+
+fn audit(sandbox: &Sandbox, file: &str, passes: &str) -> Run {
+    sandbox.irlaw(&["hints", "audit", file, "--json", "--opt", "opt-22", "--passes", passes])
+}
+
+/// Each example begins with the line `; A loop hint is FAULT by PASS.`, and then its command.
+#[test]
+#[ignore = "needs opt-22"]
+fn each_fault_of_llvm_is_found_blamed_and_reproduced() {
+    let examples = Vec::from_iter(
+        root().join("examples/hint-faults").read_dir().unwrap().map(|it| it.unwrap().path()),
+    );
+    assert!(examples.len() >= 6);
+    for example in examples {
+        let (sandbox, text) = (Sandbox::new(), std::fs::read_to_string(&example).unwrap());
+        let claim = |text: &str| {
+            let words = Vec::from_iter(text.split([' ', '.']).take(8).map(str::to_owned));
+            let passes =
+                text.split_once("--passes ").unwrap().1.lines().next().unwrap().trim_matches('\'');
+            (words[5].clone(), words[7].clone(), passes.to_owned())
+        };
+        let shows = |file: &str, (fault, pass, passes): (String, String, String)| {
+            let loops = audit(&sandbox, file, &passes).exits(1).json();
+            let found = loops.into_iter().find(|it| it["verdict"] == fault && it["pass"] == pass);
+            found.unwrap_or_else(|| panic!("{} is not {fault} by {pass}", example.display()))
+        };
+        sandbox.write("a.ll", &text);
+        let reproducer = shows("a.ll", claim(&text))["reproducer"].as_str().unwrap().to_owned();
+        shows(&reproducer, claim(&sandbox.read(&reproducer)));
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22 and opt-22"]
+fn o2_keeps_clangs_pragmas_step_by_step_and_as_a_whole() {
+    for debug in ["-g0", "-g"] {
+        let sandbox = Sandbox::new();
+        let flags =
+            "--target=x86_64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o before.ll";
+        let source = root().join("tests/cases/hints/pragmas.c");
+        run(Command::new("clang-22")
+            .args(flags.split(' '))
+            .arg(debug)
+            .arg(source)
+            .current_dir(sandbox.path("")))
+        .unwrap();
+        run(Command::new("opt-22")
+            .args(["-O2", "-S", "before.ll", "-o", "after.ll"])
+            .current_dir(sandbox.path("")))
+        .unwrap();
+        let whole = sandbox.irlaw(&["hints", "audit", "before.ll", "after.ll", "--json"]);
+        for loops in [whole.exits(0).json(), audit(&sandbox, "before.ll", "O2").exits(0).json()] {
+            assert!(loops.len() >= 16 && loops.iter().all(|it| it["verdict"] == "kept"));
+            let hints = Vec::from_iter(loops.iter().flat_map(|it| it["hints"].as_array().unwrap()));
+            assert!(hints.iter().any(|it| it["hint"] == "vectorize.enable, i1 true" && it["fate"] == "consumed"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs opt-22"]
+fn an_inlined_loop_is_followed_and_a_flattened_one_consumes_its_request() {
+    let callee = super::module(&["unroll.full"]).replace("define void", "define internal void");
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.ll",
+        callee + "define void @g(ptr %a) {\n  call void @f(ptr %a, i64 4)\n  ret void\n}\n",
+    );
+    let inlined = audit(&sandbox, "a.ll", "inline").exits(0).json().remove(0);
+    assert_eq!(
+        [&inlined["after"][0]["function"], &inlined["after"][0]["missed"][0]],
+        ["g", "unroll"]
+    );
+    let hint = audit(&sandbox, "a.ll", "O2").exits(0).json()[0]["hints"][0].clone();
+    assert_eq!([&hint["fate"], &hint["pass"]], ["consumed", "loop-unroll-full"]);
+    audit(&sandbox, "a.ll", "no-such-pass").exits(2).says("no-such-pass");
+}
