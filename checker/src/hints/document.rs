@@ -6,7 +6,7 @@ use regex_lite::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// The extensions of the languages in which tests are written. Any file with a `RUN` line is one too.
+/// The extensions of the languages in which tests are written. Any file with a `RUN` or `CHECK` line is one too.
 const LANGUAGES: [&str; 29] = [
     "c", "cc", "cpp", "cxx", "cppm", "h", "hpp", "m", "mm", "cl", "clcpp", "cu", "hip", "hlsl",
     "f", "for", "f77", "f90", "f95", "f03", "f08", "cuf", "fir", "cir", "mlir", "mir", "test",
@@ -65,7 +65,8 @@ impl<'s> Document<'s> {
     pub fn new(source: &'s Source, is_named: bool) -> Self {
         let extension = std::path::Path::new(source.name()).extension().unwrap_or_default();
         let extension = extension.to_string_lossy().to_ascii_lowercase();
-        let is_test = memmem::find(source.text().as_bytes(), b"RUN:").is_some();
+        let has = |word: &str| memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
+        let is_test = has("RUN:");
         let is_ir = matches!(&*extension, "ll" | "bc") || is_named && extension.is_empty();
         let kind = match () {
             () if is_ir && is_named && !is_test => Kind::Module,
@@ -81,7 +82,14 @@ impl<'s> Document<'s> {
             {
                 Kind::Prose
             }
-            () if is_test || is_named || LANGUAGES.contains(&&*extension) => Kind::Foreign,
+            () if is_test
+                || is_named
+                || has("CHECK:")
+                || has("CHECK-")
+                || LANGUAGES.contains(&&*extension) =>
+            {
+                Kind::Foreign
+            }
             () => Kind::Prose,
         };
         Document { source, kind }
@@ -153,7 +161,8 @@ fn lines(text: &str, within: Range<usize>) -> impl Iterator<Item = (Range<usize>
 /// each piece is LLVM text.
 fn pieces(text: &str, is_ir: bool) -> Vec<(Range<usize>, bool)> {
     static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:(?:.|//)--- +(\w\S*)|[;#\s]*// -----)$").expect("it is a valid pattern")
+        Regex::new(r"^(?:(?:.|//)--- +([^\s-]\S*)|[;#\s]*// -----)$")
+            .expect("it is a valid pattern")
     });
     let (mut found, mut start, mut is_ir_piece) = (Vec::new(), 0, is_ir);
     for (range, line) in lines(text, 0..text.len()).filter(|it| it.1.contains("---")) {

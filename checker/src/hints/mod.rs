@@ -29,7 +29,7 @@ pub use diff::{LoopDiff, diff};
 pub use document::{Document, Kind, may_have_hints};
 pub use finding::Finding;
 pub use infer::possible_dialects;
-pub use lint::{LINTS, lint, lint_patterns};
+pub use lint::{LINTS, lint, lint_nodes, lint_patterns};
 pub use loops::Place;
 pub use matching::Evidence;
 pub use migrate::{Goal, Migrated, migrate};

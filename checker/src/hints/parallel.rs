@@ -3,27 +3,18 @@
 use super::compare::Change;
 use super::loops::nest;
 use super::matching::Stage;
-use irlaw_ir::{Instruction, Operation};
-use irlaw_spec::promise::Promises;
-use irlaw_spec::promise::parallel::lists;
+use irlaw_spec::promise::parallel::{Subject, is_access, subjects};
 
 /// For each instruction of the loop that may access memory, whether it is in a group that the loop
 /// lists. LLVM takes the loop for parallel only if all are.
 pub(super) fn coverage(stage: &Stage, index: usize) -> Vec<bool> {
     let (module, id) = (stage.module, stage.loops[index].id());
-    let is_access = |it: &&Instruction| match &it.operation {
-        Operation::Load { .. } | Operation::Store { .. } => true,
-        Operation::Other { opcode, .. } if matches!(&**opcode, "atomicrmw" | "cmpxchg") => true,
-        other => other.call().is_some_and(|call| {
-            let memory = Promises::of_call(module, call).memory;
-            [memory.argument, memory.inaccessible, memory.other]
-                .iter()
-                .any(|it| it.read || it.write)
-        }),
-    };
     let inside =
         nest(&stage.loops, index).into_iter().flat_map(|it| stage.loops[it].instructions());
-    inside.filter(is_access).map(|it| id.is_some_and(|id| lists(module, id, it))).collect()
+    let accesses = inside.filter(|it| is_access(module, it));
+    accesses
+        .map(|it| id.is_some_and(|id| subjects(module, id, it).contains(&Subject::Itself)))
+        .collect()
 }
 
 /// How one [`coverage`] differs from another. Accesses pair in order. Where a pass has changed their

@@ -51,10 +51,18 @@ pub fn run(args: &Args) -> Result<Status, Error> {
         loops.iter().for_each(|found| output::json(&loop_json(&after.source, found)));
     } else {
         loops.iter().for_each(print);
-        let verdict = if changed == 0 { "none".to_owned() } else { changed.to_string() };
+        let unmatched =
+            loops.iter().filter(|it| it.changes.iter().any(|it| it.1 == Change::Unmatched)).count();
+        let verdict = if changed == unmatched {
+            "none".to_owned()
+        } else {
+            (changed - unmatched).to_string()
+        };
+        let more =
+            if unmatched == 0 { String::new() } else { format!("; {unmatched} more unmatched") };
         output::line(format!(
-            "{} compared from {from} to {to}: {verdict} changed meaning",
-            count(loops.len(), "loop")
+            "{} compared from {from} to {to}: {verdict} changed meaning{more}",
+            count(loops.len() - unmatched, "loop")
         ));
     }
     Ok(Status::finding_if(changed > 0))
@@ -62,8 +70,11 @@ pub fn run(args: &Args) -> Result<Status, Error> {
 
 fn print(found: &LoopDiff) {
     for (path, change) in &found.changes {
-        let label =
-            if change.is_intended() { paint(UNSURE, "note") } else { paint(BAD, "changed") };
+        let label = match change {
+            Change::Unmatched => paint(UNSURE, "unmatched"),
+            _ if change.is_intended() => paint(UNSURE, "note"),
+            _ => paint(BAD, "changed"),
+        };
         let within = if path.is_empty() { String::new() } else { format!(" in {path}") };
         let why = if change.is_intended() && change.aspect().is_some() {
             ", as the RFC intends"

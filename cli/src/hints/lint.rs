@@ -4,7 +4,7 @@ use super::tree::Tree;
 use super::{in_dialect, sarif};
 use crate::output::{self, count};
 use crate::status::Status;
-use irlaw_checker::hints::{Document, Finding, Kind, lint, lint_patterns};
+use irlaw_checker::hints::{Document, Finding, Kind, lint, lint_nodes, lint_patterns};
 use irlaw_ir::{Error, Level, Module, Source};
 use irlaw_spec::hints::Dialect;
 use serde_json::json;
@@ -68,7 +68,12 @@ pub fn run(args: &Args) -> Result<Status, Error> {
 fn of_document(document: &Document, given: Option<Dialect>) -> (Vec<Finding>, Vec<Error>) {
     let (mut findings, mut failures, mut shown) = (Vec::new(), Vec::new(), Vec::new());
     for (part, module) in document.modules(Module::parse) {
-        match module.and_then(|module| of_module(&module, given)) {
+        let found = match module {
+            Ok(module) => of_module(&module, given),
+            Err(error) if document.kind == Kind::Module => Err(error),
+            Err(_) => lint_nodes(part.source.clone(), given).map(|found| (Vec::new(), found)),
+        };
+        match found {
             Ok((dialects, found)) => {
                 shown.push(dialects);
                 findings.extend(

@@ -65,6 +65,18 @@ pub const PRODUCTS: [Product; 13] = [
 ];
 
 impl Product {
+    /// The first that the transformation makes.
+    pub fn main(transformation: Transformation) -> Product {
+        PRODUCTS
+            .into_iter()
+            .find(|it| it.transformation == transformation)
+            .expect("each has a product")
+    }
+
+    pub fn consumes(self, name: &str) -> bool {
+        self.consumes.iter().any(|it| name.starts_with(it))
+    }
+
     pub fn followup(self) -> Option<Followup> {
         let name = self.transformation.name();
         FOLLOWUPS.into_iter().find(|it| it.pass == name && it.role == self.role)
@@ -133,9 +145,8 @@ impl<T: Clone> Debt<T> {
             debt.marks.clear();
             return vec![debt];
         }
-        let is_consumed = |name: &str| product.consumes.iter().any(|it| name.starts_with(it));
-        debt.consumed.extend(debt.hints.extract_if(.., |hint| is_consumed(name(hint))));
-        debt.allowed.extend(debt.marks.extract_if(.., |mark| is_consumed(mark)));
+        debt.consumed.extend(debt.hints.extract_if(.., |hint| product.consumes(name(hint))));
+        debt.allowed.extend(debt.marks.extract_if(.., |mark| product.consumes(mark)));
         match product.mark {
             Mark::None => {}
             Mark::Allowed(mark) => debt.allowed.push(mark),

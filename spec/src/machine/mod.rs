@@ -88,7 +88,7 @@ impl<'a, B: Bits> Machine<'a, B> {
     /// Runs any other instruction.
     pub fn step(&mut self, locals: &mut dyn Locals<B>, local: LocalId) -> Result<Next<B>> {
         let instruction = self.begin(local)?;
-        parallel::pledge_call(&mut self.run, instruction);
+        parallel::pledge_effect(&mut self.run, instruction);
         let next = self.perform(locals, instruction)?;
         if let Next::Value(value) | Next::Both(value, _) = &next {
             note_special(&mut self.run, &instruction.ty, &value.lanes);

@@ -41,7 +41,7 @@ pub fn access<B: Bits>(
     }
     permission::check(run, objects, &pointer, write);
     invariant::pledge_for_access(run, &pointer, length);
-    parallel::pledge_access(run, &pointer, length, write);
+    parallel::pledge_bytes(run, &pointer, length, write);
     log_access(run, memory, &pointer, length, write, label);
     pointer
 }

@@ -68,7 +68,7 @@ fn each_clone_is_owed_the_hint() {
     let cloned = |second| loops(&[("x", "a", 1, NO_UNROLL), ("x.us", "a", 1, second)]);
     let before = loops(&[("x", "a", 1, NO_UNROLL)]);
     audit(&before, &cloned(NO_UNROLL), &[]).exits(0);
-    audit(&before, &cloned(""), &[]).exits(1).says("`unroll.disable`, from @f %x.us");
+    audit(&before, &cloned(""), &[]).exits(1).says("`unroll.disable`: @f %x.us lacks it");
 }
 
 #[test]
@@ -137,4 +137,40 @@ fn bad_usage_and_endless_followups_get_an_answer() {
         .says("give two modules");
     audit(&endless, &endless, &[]).exits(0).says("1 hint: 1 kept");
     audit(&endless, "define void @f(", &[]).exits(2).says("b.ll:1:");
+}
+
+#[test]
+fn a_mark_alone_consumes_nothing_and_a_hidden_hint_is_dropped() {
+    let changed = |before: &[&str], after: &[&str]| fates(&module(before), &module(after), 1);
+    assert_eq!(
+        changed(&["vectorize.width, i32 4"], &["isvectorized, i32 1"]),
+        ["vectorize.width, i32 4: dropped"]
+    );
+    assert_eq!(
+        changed(&["unroll.count, i32 2"], &["unroll.count, i32 8", "unroll.count, i32 2"]),
+        ["unroll.count, i32 2: dropped"]
+    );
+}
+
+#[test]
+fn a_renamed_function_is_followed_only_where_that_is_clear() {
+    let two = |[a, b]: [&str; 2], hint| {
+        let second = loops(&[("x", "b", 1, hint)]).replace("@f", b).replace("!0", "!1");
+        loops(&[("x", "a", 1, PROGRESS)]).replace("@f", a) + &second
+    };
+    assert_eq!(
+        fates(&two(["@a", "@b"], NO_UNROLL), &two(["@c", "@d"], ""), 1),
+        ["mustprogress: kept", "unroll.disable: dropped"]
+    );
+    assert_eq!(
+        fates(&loops(&[("x", "a", 1, NO_UNROLL)]), &module(&[]).replace("@f", "@g"), 3),
+        ["unroll.disable: unmatched"]
+    );
+}
+
+#[test]
+fn two_dialects_are_refused() {
+    audit(&module(&["vectorize.enable, i1 false"]), &module(&["vectorize.disable"]), &[])
+        .exits(2)
+        .says("hints diff");
 }

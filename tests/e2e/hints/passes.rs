@@ -80,3 +80,61 @@ fn an_inlined_loop_is_followed_and_a_flattened_one_consumes_its_request() {
     assert_eq!([&hint["fate"], &hint["pass"]], ["consumed", "loop-unroll-full"]);
     audit(&sandbox, "a.ll", "no-such-pass").exits(2).says("no-such-pass");
 }
+
+/// A nest that can be jammed, and after it a loop that can be fused with a copy of itself.
+const NEST: &str = "
+void nest(int n, int *restrict a, int *restrict b) {
+  _Pragma(\"unroll_and_jam(4)\")
+  for (int i = 0; i < n; i++) {
+    int sum = 0;
+    for (int j = 0; j < n; j++) sum += b[j];
+    a[i] = sum;
+  }
+}
+void row(int *restrict a, int *restrict b) {
+  _Pragma(\"clang loop vectorize(disable)\")
+  for (long i = 0; i < 100; i++) a[i] = i;
+  for (long i = 0; i < 100; i++) b[i] = b[i] * b[i] + 3 * i;
+}
+void split(int n, int *a, int *b, int *c) {
+  _Pragma(\"clang loop distribute(enable) vectorize(enable)\")
+  for (long i = 0; i < n; i++) { a[i + 1] = a[i] * b[i]; c[i] = b[i] + 1; }
+}";
+
+#[test]
+#[ignore = "needs clang-22 and opt-22"]
+fn jamming_and_distribution_pay_their_debts_and_fusion_is_not_called_kept() {
+    let sandbox = Sandbox::new();
+    let flags =
+        "--target=x86_64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm a.c -o a.ll";
+    run(Command::new("clang-22")
+        .args(flags.split(' '))
+        .current_dir(sandbox.write("a.c", NEST).path("")))
+    .unwrap();
+    let after = |pass: &str, status| {
+        let passes = format!(
+            "function(sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm,indvars),simplifycfg,{pass})"
+        );
+        let flags = ["--opt=opt-22", "--opt-arg=-allow-unroll-and-jam", "--passes", &passes];
+        sandbox.irlaw(&[&["hints", "audit", "a.ll"], &flags[..]].concat()).exits(status)
+    };
+    after("loop(loop-unroll-and-jam)", 0)
+        .says("as unroll_and_jam.outer")
+        .says("as unroll_and_jam.remainder_outer");
+    after("loop-distribute", 0)
+        .says("consumed   `distribute.followup_all`")
+        .says("as distribute.fallback");
+    assert!(
+        !sandbox
+            .irlaw(&[
+                "hints",
+                "audit",
+                "a.ll",
+                "--opt=opt-22",
+                "--passes",
+                "sroa,simplifycfg,loop-rotate,loop-fusion"
+            ])
+            .stdout
+            .contains("gone ")
+    );
+}

@@ -18,6 +18,12 @@ fn a_pattern_with_one_right_answer_gets_it_once() {
         (r#"// CHECK: !{!"@vectorize.enable", i1 true}"#, r#"// CHECK: !{!"@vectorize.enable"}"#),
         (r#"! A-NOT: "@distribute.enable", i1 false"#, r#"! A-NOT: "@distribute.disable""#),
         (r#"# A-NOT: @vectorize.enable", i1 true"#, r#"# A-NOT: @vectorize.enable"}"#),
+        (r#"// A: @vectorize.enable", i1 true{{.*}}"#, r#"// A: @vectorize.enable"}"#),
+        (r#"// A: @vectorize.enable"{{.+}}}"#, r#"// A: @vectorize.{{enable|disable}}"}"#),
+        (
+            "// A: @vectorize.enable\"\n// B-SAME: x\n// A-SAME: i1 0}",
+            "// A: @vectorize.disable\"\n// B-SAME: x\n// A-SAME: }",
+        ),
         ("f(); // A-NOT: @vectorize.enable", "f(); // A-NOT: @vectorize.{{enable|disable}}"),
         (
             r#"// A: @vectorize.enable", i1 {{true|false}}}"#,
@@ -57,6 +63,12 @@ fn any_other_is_listed() {
         (r#"// A: !{!"@{{.*}}.enable", i1 false}"#, "check-line"),
         (r#"// A: !{!"@vectorize.{{.*}}", i1 true}"#, "check-line"),
         (r#"// A: {{llvm\.loop\.vectorize\.enable", i1 true}}"#, "check-line"),
+        (r#"// A: {{vectorize.(enable|width)}}", i1 false"#, "check-line"),
+        ("// A-NOT: distribute{{.*}}i1 false", "check-line"),
+        ("// A: !\"@vectorize.en", "check-line"),
+        ("// A: @vectorize\n// A-SAME: i1 false}", "check-line"),
+        ("// A: @vectorize.enable\",\n// A-SAME: i1\n// A-SAME: false}", "check-line"),
+        ("// A: @vectorize.enable\"\n// A-NOT: x\n// A-SAME: i1 false}", "check-line"),
         ("// A{LITERAL}: @vectorize.enable", "check-line"),
         ("// A: \"@vectorize.enable\"\n// B-SAME: i1 true", "check-line"),
         ("// RUN: grep '@vectorize.enable.*true' %t", "run-line"),
@@ -97,4 +109,12 @@ fn patterns_go_back() {
     let new = "// A: !{!\"@vectorize.{{enable|disable}}\"}\n// B-NOT: @distribute.disable\n";
     let old = "// A: !{!\"@vectorize.enable\", i1 {{true|false}}}\n// B-NOT: @distribute.enable\", i1 false\n";
     assert_eq!(migrated(new, "--to llvm23").0, old);
+}
+
+#[test]
+fn a_sentence_with_a_name_in_it_is_only_listed() {
+    let line = "// LLVM: @vectorize.enable is a boolean";
+    let (text, run) = migrated(line, FORWARD);
+    assert_eq!(text, line);
+    run.says("a name that changes:\n  t.c:1");
 }

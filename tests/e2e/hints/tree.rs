@@ -67,6 +67,8 @@ fn an_invalid_test_matters_only_if_it_has_a_hint() {
             assert_eq!(quiet.stdout + &quiet.stderr, "");
         }
     }
+    sandbox.write("t/template.ll", module(&["vectorize.width, i32 3"]).replace("i64", "iXLen"));
+    run(&sandbox, "lint t").exits(1).says("error[ignored]");
     sandbox.write("t/hinted.ll", twice.to_owned() + &module(&["vectorize.enable, i1 true"]));
     run(&sandbox, "migrate t --to llvm24 --write")
         .exits(2)
@@ -124,4 +126,14 @@ fn the_run_ends_with_what_is_left_and_counts_that_add_up() {
     run(&sandbox, "migrate t --to llvm24 --check --exclude trap.ll").exits(1);
     run(&sandbox, "lint t/partly.ll --dialect llvm24").exits(0).says("warning[check-line]");
     run(&sandbox, "migrate t --to llvm24 --check --exclude {trap,partly}.ll").exits(0);
+}
+
+#[test]
+fn inputs_of_a_test_are_migrated_too() {
+    let sandbox = Sandbox::new();
+    let node = "!1 = !{!\"llvm.loop.vectorize.enable\", i1 true}\n";
+    sandbox
+        .write("t/a.check", format!("CHECK: {node}"))
+        .write("t/ids.ll", format!("!0 = distinct !{{!0, !1}}\n{node}"));
+    run(&sandbox, "migrate t --to llvm24 --write").exits(0).says("2 old spellings: 2 rewritten");
 }

@@ -3,7 +3,7 @@
 
 use super::item::{Item, hints};
 use super::signs::Sign;
-use irlaw_spec::hints::{Debt, Dialect, Product, Transformation, is_own_mark};
+use irlaw_spec::hints::{Aspect, Debt, Dialect, Name, Product, Transformation, is_own_mark, read};
 
 #[derive(Clone, Default)]
 pub(super) struct Explanation {
@@ -74,7 +74,9 @@ impl<'a> Question<'a> {
         let mut story = story.clone();
         story.products.push(product);
         story.guesses += usize::from(!sign.is_sure);
-        story.done.extend(followup.is_none().then_some(transformation));
+        story
+            .done
+            .extend((followup.is_none() && product.role != "peeled").then_some(transformation));
         let is_forbidden = transformation.is_forbidden(self.dialect, &list, sign.has_lanes);
         story
             .overridden
@@ -82,6 +84,24 @@ impl<'a> Question<'a> {
         let is_forced = transformation.is_forced(self.dialect, &list).is_surely(true);
         let debts = debt.after(product, followup, is_forced, |it: &&'a Item| it.name.as_str());
         debts.into_iter().map(|debt| (story.clone(), debt)).collect()
+    }
+
+    /// Whether the heir has `item`, and LLVM reads another hint in its place that is not owed there.
+    fn is_hidden(&self, item: &Item, debt: &Debt<&Item>) -> bool {
+        let is_given =
+            |name: Name| debt.marks.iter().chain(&debt.allowed).any(|it| *it == name.text());
+        let is_changed = |aspect: &Aspect| {
+            let lists = [hints(debt.hints.iter().copied()), hints(self.later)];
+            let [owed, found] = lists.map(|it| read(self.dialect, &it, *aspect));
+            owed.decided_by() == Some(item.hint.known_name())
+                && owed.known(*aspect) != found.known(*aspect)
+                && found.decided_by().is_some_and(|by| {
+                    !is_given(by) && debt.consumed.iter().all(|it| it.hint.known_name() != by)
+                })
+        };
+        !item.hint.known_name().is_class()
+            && !self.later.iter().eq(debt.hints.iter().copied())
+            && Aspect::ALL.iter().any(is_changed)
     }
 
     fn settle(&self, story: Explanation, debt: &Debt<&Item>) -> Explanation {
@@ -101,7 +121,12 @@ impl<'a> Question<'a> {
                 .filter(lacks)
                 .map(|it| Item::clone(it))
                 .collect(),
-            missing: debt.hints.iter().filter(lacks).map(|it| Item::clone(it)).collect(),
+            missing: debt
+                .hints
+                .iter()
+                .filter(|it| lacks(it) || self.is_hidden(it, debt))
+                .map(|it| Item::clone(it))
+                .collect(),
             missing_marks: debt.marks.iter().copied().filter(is_unmarked).collect(),
             extra: self.later.iter().filter(|it| !is_owed(it)).cloned().collect(),
             ..story

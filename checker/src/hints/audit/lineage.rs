@@ -70,12 +70,13 @@ impl Track {
         self.events.iter().any(|it| it.1.step == step && is_fault(&it.0))
     }
 
-    /// The loop is no more. To unroll it in full consumes the unroller's hints.
-    pub fn end(&mut self, scene: Scene, is_flattened: bool) {
-        let event = |item: &Item| match is_flattened && item.name.starts_with("llvm.loop.unroll.") {
-            true => Event::Consumed(item.clone()),
-            false => Event::Gone(item.clone()),
-        };
+    /// The loop is no more. The transformation that is its `ending` consumes its own hints.
+    pub fn end(&mut self, scene: Scene, ending: Option<Transformation>) {
+        let event =
+            |item: &Item| match ending.is_some_and(|it| Product::main(it).consumes(&item.name)) {
+                true => Event::Consumed(item.clone()),
+                false => Event::Gone(item.clone()),
+            };
         self.events.extend(self.items.iter().map(|item| (event(item), scene.clone())));
     }
 

@@ -15,7 +15,7 @@ mod step;
 use super::loops::Place;
 use super::matching::{Origin, Stage};
 use irlaw_ir::Module;
-use irlaw_spec::hints::{Dialect, Transformation};
+use irlaw_spec::hints::Dialect;
 use item::Item;
 use lineage::{Event, Lineage, Track};
 pub use report::{Birth, Fate, Heir, HintAudit, LoopAudit, Modes, Scene};
@@ -71,11 +71,11 @@ impl Audit {
                 self.lineages[track.lineage].doubt.get_or_insert(scene.clone());
             }
             if step.matching.heirs[origin].is_empty() {
-                if step.is_flattened[origin] && step.forbids_unrolling(self.dialect, origin) {
-                    track.events.push((Event::Overridden(Transformation::Unroll), scene.clone()));
+                if let Some(ending) = step.forbidden_ending(self.dialect, origin) {
+                    track.events.push((Event::Overridden(ending), scene.clone()));
                     is_faulty = true;
                 }
-                track.end(scene, step.is_flattened[origin]);
+                track.end(scene, step.endings[origin]);
                 self.lingering.extend(track.items.iter().map(|it| (it.clone(), track.lineage)));
                 self.lineages[track.lineage].events.append(&mut track.events);
             }

@@ -38,6 +38,7 @@ pub(super) struct Family<'a, 'm> {
     pub dialect: Dialect,
     /// What the one pass in between is for, if that is known.
     pub purpose: Option<Transformation>,
+    pub is_one_pass: bool,
     /// Whether the loop around the origin has been unrolled and jammed.
     pub is_jammed: bool,
 }
@@ -59,6 +60,9 @@ impl Family<'_, '_> {
                 is_vectorized.then(|| self.vectorization(heir, has_vector_loop)),
                 self.is_jammed.then(|| sign(UnrollAndJam, &["inner", "remainder_inner"], false)),
                 self.unrolling(heir, is_unrolled),
+                // A followup may ask for more.
+                (is_unrolled && !self.is_one_pass && self.has_unroll_followup())
+                    .then(|| sign(Unroll, &["unrolled"], false)),
             ];
             let fits = |it: &Sign| {
                 self.purpose.is_none_or(|purpose| purpose == it.products[0].transformation)
@@ -132,10 +136,24 @@ impl Family<'_, '_> {
         is_named || self.is_wider(heir) && self.gains(heir, "isvectorized")
     }
 
+    /// Whether the function has gained lanes or the vectorizer's blocks. Its loop may be folded away.
+    fn has_vector_code(&self, heir: &Member) -> bool {
+        let count = |it: &Member| {
+            let blocks =
+                it.found.body.blocks.iter().filter(|it| {
+                    it.name.starts_with("vector.") || it.name.starts_with("middle.block")
+                });
+            blocks.count()
+                + it.found.body.instructions.iter().filter(|it| it.ty.scalar() != &it.ty).count()
+        };
+        count(heir) > count(&self.origin)
+    }
+
     /// Lanes alone are no sign: the SLP vectorizer makes them too.
     fn may_be_vector(&self, heir: &Member) -> bool {
         self.is_vector(heir)
             || self.gains(heir, "isvectorized")
+                && (self.is_faster(heir) || self.has_vector_code(heir))
             || self.is_wider(heir) && self.is_faster(heir)
     }
 
@@ -177,16 +195,25 @@ impl Family<'_, '_> {
                 || self.copies(heir).len() > 2);
         let does_more =
             earlier.work > 0 && later.work >= 2 * earlier.work && later.is_faster_than(earlier);
-        !self.is_jammed && has_copies || does_more && !self.may_be_vector(heir)
+        // Runtime unrolling names its counter, even where nothing else has a name.
+        let counters =
+            |it: &Member| names(it.found).iter().filter(|it| it.starts_with("niter")).count();
+        let has_counter =
+            counters(&self.origin) == 0 && counters(heir) > 0 && !self.is_vector(heir);
+        !self.is_jammed && has_copies || has_counter || does_more && !self.may_be_vector(heir)
+    }
+
+    fn has_unroll_followup(&self) -> bool {
+        self.origin
+            .items
+            .iter()
+            .any(|it| it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_"))
     }
 
     fn may_be_unrolled(&self, heir: &Member) -> bool {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
         let has_grown = later.is_faster_than(earlier) || 2 * later.size >= 3 * earlier.size;
-        let has_followup =
-            self.origin.items.iter().any(|it| {
-                it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_")
-            });
+        let has_followup = self.has_unroll_followup();
         let is_marked = self.gains(heir, "unroll.disable");
         let is_asked = self.is_asked_for(Unroll) || self.is_asked_for(UnrollAndJam);
         let has_changed = later.size > earlier.size || !self.copies(heir).is_empty();
@@ -217,29 +244,37 @@ impl Family<'_, '_> {
             }
             false => is_named && self.heirs.len() == 1 && !self.is_jammed,
         };
-        let is_peeled = || self.purpose == Some(Unroll) || is_peeled(heir.found);
+        let (is_jam, is_main) =
+            (self.heirs.iter().any(|it| self.is_jam(it)), self.may_be_unrolled(heir));
         let (transformation, roles): (_, &[&str]) =
-            match self.heirs.iter().any(|it| self.is_jam(it)) {
-                _ if self.is_jam(heir) => (UnrollAndJam, &["outer"]),
-                _ if self.may_be_unrolled(heir) && is_named && !self.is_unrolled(heir) => {
-                    (Unroll, &["remainder", "unrolled"])
-                }
-                _ if self.may_be_unrolled(heir) => (Unroll, &["unrolled"]),
-                true if is_remainder => (UnrollAndJam, &["remainder_outer"]),
-                false if is_remainder => (Unroll, &["remainder"]),
-                _ if is_peeled() && self.gains(heir, "unroll.disable") => (Unroll, &["peeled"]),
-                _ => return None,
+            match (is_main, is_named && !self.is_unrolled(heir)) {
+                (true, true) if is_jam => (UnrollAndJam, &["remainder_outer"]),
+                (true, true) => (Unroll, &["remainder", "unrolled"]),
+                (true, false) if self.is_jam(heir) => (UnrollAndJam, &["outer"]),
+                (true, false) => (Unroll, &["unrolled"]),
+                _ if is_remainder && is_jam => (UnrollAndJam, &["remainder_outer"]),
+                _ if is_remainder => (Unroll, &["remainder"]),
+                _ => return self.peeling(heir),
             };
         Some(sign(transformation, roles, self.is_unrolled(heir) || is_remainder && is_named))
     }
-}
 
-fn is_peeled(found: &Loop) -> bool {
-    found
-        .cfg
-        .predecessors(found.header_block())
-        .iter()
-        .any(|it| found.body.blocks[it.index()].name.contains(".peel"))
+    /// Loop fusion peels too, and no hint speaks to it.
+    fn peeling(&self, heir: &Member) -> Option<Sign> {
+        let is_peeled = |it: &Member| {
+            let entries = it.found.cfg.predecessors(it.found.header_block()).iter();
+            entries
+                .map(|block| &it.found.body.blocks[block.index()].name)
+                .any(|it| it.contains(".peel"))
+        };
+        let is_new = is_peeled(heir)
+            && !is_peeled(&self.origin)
+            && (self.purpose.is_some() || !self.is_one_pass);
+        let is_forbidden =
+            Unroll.is_forbidden(self.dialect, &hints(self.origin.items), false).is_surely(true);
+        (is_new || self.purpose == Some(Unroll) && self.gains(heir, "unroll.disable"))
+            .then(|| sign(Unroll, &["peeled"], is_new && is_forbidden))
+    }
 }
 
 fn sign(transformation: Transformation, roles: &[&str], is_sure: bool) -> Sign {

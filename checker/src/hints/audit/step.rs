@@ -18,8 +18,8 @@ pub(super) struct Step<'a, 'm> {
     pub items: [Vec<Vec<Item>>; 2],
     /// For each later loop. It is empty for one of unknown origin.
     pub explanations: Vec<Explanation>,
-    /// For each earlier loop, whether it is unrolled in full.
-    pub is_flattened: Vec<bool>,
+    /// For each earlier loop, the transformation that has left no loop of it.
+    pub endings: Vec<Option<Transformation>>,
 }
 
 pub(super) fn items_of(stage: &Stage) -> Vec<Vec<Item>> {
@@ -31,7 +31,15 @@ impl<'a, 'm> Step<'a, 'm> {
     /// `pass` is the one pass in between, if that is known.
     pub fn new(stages: [&'a Stage<'m>; 2], dialect: Dialect, pass: Option<&str>) -> Self {
         let [before, after] = stages;
-        let (matching, items) = (match_loops(before, after), stages.map(items_of));
+        let (mut matching, items) = (match_loops(before, after), stages.map(items_of));
+        // With a constant count, these leave no name behind.
+        if matches!(pass, Some("loop-flatten" | "loop-fusion")) {
+            matching
+                .is_doubtful
+                .iter_mut()
+                .zip(&matching.heirs)
+                .for_each(|(it, heirs)| *it |= heirs.is_empty());
+        }
         let purpose = pass.and_then(Transformation::of_pass);
         let member = |side: usize, index: usize| Member {
             found: &stages[side].loops[index],
@@ -39,8 +47,8 @@ impl<'a, 'm> Step<'a, 'm> {
             shape: Shape::of(&stages[side].loops, index),
         };
         let mut explanations = vec![Explanation::default(); after.loops.len()];
-        let [mut is_jammed, mut is_copied, mut is_flattened] =
-            [(); 3].map(|()| vec![false; before.loops.len()]);
+        let [mut is_jammed, mut is_copied] = [(); 2].map(|()| vec![false; before.loops.len()]);
+        let mut endings = vec![None; before.loops.len()];
         let mut outer_first = Vec::from_iter(0..before.loops.len());
         outer_first.sort_by_key(|at| before.loops[*at].index);
         for at in outer_first {
@@ -50,6 +58,7 @@ impl<'a, 'm> Step<'a, 'm> {
                 heirs: heirs.iter().map(|heir| member(1, *heir)).collect(),
                 dialect,
                 purpose,
+                is_one_pass: pass.is_some(),
                 is_jammed: parent.is_some_and(|it| is_jammed[it]),
             };
             is_jammed[at] = family.heirs.iter().any(|it| family.is_jam(it));
@@ -66,24 +75,28 @@ impl<'a, 'm> Step<'a, 'm> {
             }
             // Where an outer loop is unrolled, its inner ones are copied and simplified with it.
             let is_inside = parent.is_some_and(|it| is_copied[it]);
-            is_flattened[at] = heirs.is_empty()
-                && !matching.is_doubtful[at]
-                && !is_inside
-                && (purpose == Some(Transformation::Unroll)
-                    || pass.is_none() && has_copies(stages, at));
+            if heirs.is_empty() && !matching.is_doubtful[at] && !is_inside {
+                endings[at] = match pass {
+                    Some(_) => purpose.filter(|it| {
+                        matches!(it, Transformation::Unroll | Transformation::Vectorize)
+                    }),
+                    None => has_copies(stages, at).then_some(Transformation::Unroll),
+                };
+            }
             is_copied[at] =
                 is_inside || heirs.len() != 1 || !explanations[heirs[0]].products.is_empty();
         }
         for (heir, _) in matching.origins.iter().enumerate().filter(|it| it.1.known().is_none()) {
             explanations[heir].extra = items[1][heir].clone();
         }
-        Step { stages, matching, items, explanations, is_flattened }
+        Step { stages, matching, items, explanations, endings }
     }
 
-    pub fn forbids_unrolling(&self, dialect: Dialect, origin: usize) -> bool {
-        Transformation::Unroll
-            .is_forbidden(dialect, &hints(&self.items[0][origin]), false)
-            .is_surely(true)
+    /// The earlier loop's ending, if its hints forbade that.
+    pub fn forbidden_ending(&self, dialect: Dialect, origin: usize) -> Option<Transformation> {
+        self.endings[origin].filter(|it| {
+            it.is_forbidden(dialect, &hints(&self.items[0][origin]), false).is_surely(true)
+        })
     }
 
     /// Whether a branch of the earlier loop has the hint, though LLVM did not see it there.

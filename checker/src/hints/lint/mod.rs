@@ -9,9 +9,10 @@ use super::document::Document;
 use super::entry::Entry;
 use super::finding::{Finding, tidy};
 use super::followups::walk;
+use super::infer::candidates;
 use super::loops::{attached, loops};
 use super::patterns::{self, Setting};
-use irlaw_ir::{Error, Module};
+use irlaw_ir::{Error, Metadata, Module, Source};
 use irlaw_spec::hints::{Dialect, rejects};
 
 /// Each code that [`lint`] can give, and what it means.
@@ -32,7 +33,21 @@ pub const LINTS: [(&str, &str); 11] = [
 /// The findings, in the order of the text.
 pub fn lint(module: &Module, dialect: Dialect) -> Result<Vec<Finding>, Error> {
     let mut findings = ids::check(module, &loops(module));
-    let ids = || attached(module).map(|(_, id)| id);
+    findings.extend(of_ids(module, &Vec::from_iter(attached(module).map(|(_, id)| id)), dialect)?);
+    tidy(&mut findings);
+    Ok(findings)
+}
+
+/// The findings in the nodes alone, for a test whose instructions cannot be read, such as a template
+/// for `sed`. With no dialect, it is the newest that the nodes allow.
+pub fn lint_nodes(source: Source, dialect: Option<Dialect>) -> Result<Vec<Finding>, Error> {
+    let (module, ids) = Module::skim(source, "llvm.loop")?;
+    let shown = || candidates(Entry::reachable(&module, &ids).iter().map(|it| &it.hint)).pop();
+    of_ids(&module, &Vec::from_iter(&ids), dialect.or_else(shown).unwrap_or(Dialect::Phase4))
+}
+
+fn of_ids(module: &Module, ids: &[&Metadata], dialect: Dialect) -> Result<Vec<Finding>, Error> {
+    let (ids, mut findings) = (|| ids.iter().copied(), Vec::new());
     for node in Entry::reachable(module, ids()) {
         if rejects(dialect, &node.hint).is_surely(true) {
             findings.push(nodes::rejected(module, dialect, &node));

@@ -11,8 +11,11 @@ mod score;
 
 use super::loops::{Loop, loops};
 use irlaw_ir::{Function, Module};
+use relatives::{Forebears, is_same_code};
 pub use score::Evidence;
+use score::Judgement;
 use std::ops::Range;
+use std::rc::Rc;
 
 pub(super) use clues::access;
 pub(super) use names::{is_numbered, suffixes};
@@ -54,54 +57,67 @@ pub(super) struct Matching {
     /// For each later loop.
     pub origins: Vec<Origin>,
     /// For each later loop, the earlier ones of its function and of those inlined into it.
-    pub relatives: Vec<std::rc::Rc<[usize]>>,
+    pub relatives: Vec<Rc<[usize]>>,
     /// For each earlier loop.
     pub heirs: Vec<Vec<usize>>,
-    /// For each earlier loop, whether a loop of unknown origin may be its heir.
+    /// For each earlier loop, whether a loop of unknown origin may be its heir, or it is fused into another.
     pub is_doubtful: Vec<bool>,
 }
 
 pub(super) fn match_loops(before: &Stage, after: &Stage) -> Matching {
-    let (mut origins, mut relatives) = (Vec::new(), Vec::new());
+    let (mut judgements, mut relatives) = (Vec::new(), Vec::<Rc<[usize]>>::new());
+    let mut forebears = Forebears::new(before.module, after.module);
+    let orphans = Rc::<[usize]>::from_iter(forebears.gone().flat_map(|it| before.loops_of(it)));
     for group in after.loops.chunk_by(|a, b| std::ptr::eq(a.function, b.function)) {
         let function = group[0].function;
-        let same = before.module.function(&function.name).filter(|it| is_same_code(it, function));
-        let candidates = match same {
-            Some(same) => {
-                let own = before.loops_of(same);
-                origins.extend(own.clone().map(|at| Origin::Loop(at, Evidence::SameCode)));
-                own.collect()
+        let candidates = match forebears.of(function) {
+            Some(own) if is_same_code(own, function) => {
+                judgements.extend(
+                    before
+                        .loops_of(own)
+                        .map(|at| Judgement::of(Origin::Loop(at, Evidence::SameCode))),
+                );
+                before.loops_of(own).collect()
+            }
+            Some(own) => {
+                let sources = relatives::of(before.module, own, function);
+                judgements.extend(score::origins(before, &sources, after, function));
+                sources.iter().flat_map(|it| before.loops_of(it.function)).collect()
             }
             None => {
-                let sources = relatives::of(before.module, after.module, function);
-                origins.extend(score::origins(before, &sources, after, function));
-                sources.iter().flat_map(|it| before.loops_of(it.function)).collect()
+                judgements.extend(group.iter().map(|_| Judgement::of(Origin::New)));
+                orphans.clone()
             }
         };
         relatives.extend(std::iter::repeat_n(candidates, group.len()));
     }
-    let mut heirs = vec![Vec::new(); before.loops.len()];
-    for (heir, origin) in origins.iter().enumerate() {
-        origin.known().inspect(|origin| heirs[*origin].push(heir));
-    }
-    let mut is_doubtful = vec![false; before.loops.len()];
-    for (origin, relatives) in origins.iter_mut().zip(&relatives) {
-        // A loop that seems new may be one that seems gone.
-        if *origin == Origin::New {
-            let relatives: &[usize] = std::rc::Rc::as_ref(relatives);
-            let gone = Vec::from_iter(relatives.iter().copied().filter(|it| heirs[*it].is_empty()));
-            *origin = if gone.is_empty() { Origin::New } else { Origin::Unknown(gone) };
-        }
-        if let Origin::Unknown(rivals) = origin {
-            rivals.iter().for_each(|it| is_doubtful[*it] = true);
-        }
-    }
-    Matching { origins, relatives, heirs, is_doubtful }
+    settle(judgements, relatives, before.loops.len())
 }
 
-/// Whether they differ at most in names and metadata.
-fn is_same_code(one: &Function, other: &Function) -> bool {
-    let operations = [one, other].map(|it| it.instructions().iter().map(|it| &it.operation));
-    let [one, other] = operations;
-    one.eq(other)
+/// No loop is called gone while a later one may stand for it.
+fn settle(judgements: Vec<Judgement>, relatives: Vec<Rc<[usize]>>, earlier: usize) -> Matching {
+    let mut is_gone = vec![true; earlier];
+    judgements.iter().filter_map(|it| it.origin.known()).for_each(|it| is_gone[it] = false);
+    let gone = |all: &[usize]| Vec::from_iter(all.iter().copied().filter(|it| is_gone[*it]));
+    let (mut origins, mut heirs, mut is_doubtful) =
+        (Vec::new(), vec![Vec::new(); earlier], vec![false; earlier]);
+    for (heir, judgement) in judgements.into_iter().enumerate() {
+        let rivals = gone(if judgement.origin == Origin::New {
+            &relatives[heir]
+        } else {
+            &judgement.runners_up
+        });
+        let origin = match rivals.is_empty() {
+            true => judgement.origin,
+            false => Origin::Unknown(judgement.origin.known().into_iter().chain(rivals).collect()),
+        };
+        match &origin {
+            Origin::Loop(origin, _) => heirs[*origin].push(heir),
+            Origin::Unknown(rivals) => rivals.iter().for_each(|it| is_doubtful[*it] = true),
+            Origin::New => {}
+        }
+        gone(&judgement.absorbed).into_iter().for_each(|it| is_doubtful[it] = true);
+        origins.push(origin);
+    }
+    Matching { origins, relatives, heirs, is_doubtful }
 }

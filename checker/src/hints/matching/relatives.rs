@@ -10,20 +10,66 @@ pub(super) struct Relative<'m> {
     pub caller: Option<usize>,
 }
 
-/// The function itself, or those that it may be a copy or a new name of. Then each callee that may
-/// have been inlined: one that is called less often than before, or that only such a callee calls.
-pub(super) fn of<'m>(before: &'m Module, after: &Module, later: &Function) -> Vec<Relative<'m>> {
-    let defined = |name: &str| before.function(name).filter(|it| it.body.is_some());
-    let mut stems = later.name.rmatch_indices('.').map(|(at, _)| &later.name[..at]);
-    let own = match defined(&later.name).or_else(|| stems.find_map(defined)) {
-        Some(own) => vec![own],
-        None => {
-            let is_gone = |it: &&Function| it.body.is_some() && after.function(&it.name).is_none();
-            before.functions.iter().filter(is_gone).collect()
+/// Finds the earlier function of which a later one is the new state, a copy or a new name.
+pub(super) struct Forebears<'m> {
+    before: &'m Module,
+    /// The definitions whose names only the earlier module has, and how many only the later has.
+    gone: Vec<&'m Function>,
+    new: usize,
+}
+
+impl<'m> Forebears<'m> {
+    pub fn new(before: &'m Module, after: &Module) -> Self {
+        let is_only =
+            |it: &Function, other: &Module| it.body.is_some() && other.function(&it.name).is_none();
+        let gone = before.functions.iter().filter(|it| is_only(it, after)).collect();
+        Forebears {
+            before,
+            gone,
+            new: after.functions.iter().filter(|it| is_only(it, before)).count(),
         }
-    };
-    let mut found = Vec::from_iter(own.iter().map(|&function| Relative { function, caller: None }));
-    let mut seen = FxHashSet::from_iter(own.iter().map(|it| it.name.as_str()));
+    }
+
+    pub fn gone(&self) -> impl Iterator<Item = &'m Function> {
+        self.gone.iter().copied()
+    }
+
+    /// By its name, or the stem of one such as `f.specialized.1`. Otherwise it must have the code of
+    /// one that is gone, or the parameters of the only one.
+    pub fn of(&mut self, later: &Function) -> Option<&'m Function> {
+        let ends =
+            std::iter::once(later.name.len()).chain(later.name.rmatch_indices('.').map(|it| it.0));
+        let mut stems = ends.map(|end| &later.name[..end]);
+        stems.find_map(|it| defined(self.before, it)).or_else(|| {
+            let has_its_types = |it: &Function| {
+                it.parameters.iter().map(|it| &it.ty).eq(later.parameters.iter().map(|it| &it.ty))
+            };
+            let is_only = self.gone.len() == 1 && self.new == 1;
+            let at = self
+                .gone
+                .iter()
+                .position(|it| is_same_code(it, later) || is_only && has_its_types(it))?;
+            Some(self.gone.remove(at))
+        })
+    }
+}
+
+fn defined<'m>(module: &'m Module, name: &str) -> Option<&'m Function> {
+    module.function(name).filter(|it| it.body.is_some())
+}
+
+/// Whether they differ at most in names and metadata.
+pub(super) fn is_same_code(one: &Function, other: &Function) -> bool {
+    let operations = [one, other].map(|it| it.instructions().iter().map(|it| &it.operation));
+    let [one, other] = operations;
+    one.eq(other)
+}
+
+/// The forebear `own`, and then each callee that may have been inlined: one that is called less often
+/// than before, or that only such a callee calls.
+pub(super) fn of<'m>(before: &'m Module, own: &'m Function, later: &Function) -> Vec<Relative<'m>> {
+    let mut found = vec![Relative { function: own, caller: None }];
+    let mut seen = FxHashSet::from_iter([own.name.as_str()]);
     let left = mentions(later);
     for at in 0.. {
         let Some(&Relative { function, caller }) = found.get(at) else { break };
@@ -31,7 +77,7 @@ pub(super) fn of<'m>(before: &'m Module, after: &Module, later: &Function) -> Ve
         callees.sort_unstable();
         for (name, count) in callees {
             let is_fewer = caller.is_some() || left.get(name).is_none_or(|left| *left < count);
-            let callee = defined(name).filter(|_| is_fewer && seen.insert(name));
+            let callee = defined(before, name).filter(|_| is_fewer && seen.insert(name));
             found.extend(callee.map(|function| Relative { function, caller: Some(at) }));
         }
     }

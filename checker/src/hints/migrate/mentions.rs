@@ -4,8 +4,10 @@ use super::module::Outcome;
 use super::{Goal, Migrated, Origin};
 use crate::hints::finding::Finding;
 use crate::hints::patterns::{Mention, Rewrite, Setting, Subject, Tail, Word, rewrite};
+use crate::hints::rules::spelling;
+use crate::hints::text::brief;
 use irlaw_ir::{Edit, Source};
-use irlaw_spec::hints::{Dialect, Switch};
+use irlaw_spec::hints::{Dialect, Hint, Switch};
 
 /// The edits. What is left for a person, and the counts, are added to `migrated`.
 pub(super) fn migrate(
@@ -25,7 +27,7 @@ pub(super) fn migrate(
     let mut edits = Vec::<Edit>::new();
     for mention in mentions {
         let rewrite = rewrite(source, mention, from, goal.to);
-        let is_guess = mention.is_open() && from == Origin::OwnForm;
+        let is_guess = mention.is_open(goal.to) && from == Origin::OwnForm;
         let names = |name: &String| mention.can_name(source, name);
         let is_of_unused = modules.iter().any(|it| it.unused.iter().any(names))
             && !modules.iter().any(|it| it.used.iter().any(names));
@@ -44,11 +46,9 @@ pub(super) fn migrate(
             (_, Setting::Run) => "it is part of a command",
             (_, Setting::Code) => "it is in no module that can be read",
             _ if is_of_unused => "it may be meant for a node that no loop uses",
-            (Rewrite::Edits(more), _)
-                if edits.last().is_none_or(|it| it.span.end <= more[0].span.start) =>
-            {
+            (Rewrite::Edits(more), _) if !overlaps(&edits, &more) => {
                 migrated.edits +=
-                    usize::from(edits.last().is_none_or(|it| it.span.end < more[0].span.start));
+                    usize::from(edits.last().is_none_or(|it| it.span.end != more[0].span.start));
                 edits.extend(more);
                 continue;
             }
@@ -60,10 +60,19 @@ pub(super) fn migrate(
     edits
 }
 
+/// Two patterns may go on in one `CHECK-SAME` line. Edits are made nearly in the order of the text.
+fn overlaps(edits: &[Edit], more: &[Edit]) -> bool {
+    let meet = |a: &Edit, b: &Edit| {
+        a.span.start < b.span.end && b.span.start < a.span.end || a.span == b.span
+    };
+    edits.iter().rev().take(128).any(|it| more.iter().any(|other| meet(it, other)))
+}
+
 /// Whether it is a whole node of one of the hints that LLVM 24 respells.
 fn shows_dialect(mention: &Mention) -> bool {
     match &mention.subject {
         Subject::Antique(_) => true,
+        Subject::Opaque(_) => false,
         Subject::Switch(it) => {
             (it.tail != Tail::Open || it.word == Word::Disable)
                 && it.switches.iter().any(|it| *it <= Switch::Scalable)
@@ -78,7 +87,20 @@ fn left(mention: &Mention, to: Dialect, why: &str) -> Finding {
         _ => ("check-line", "this FileCheck line"),
     };
     let message = format!("{subject} is not rewritten for {to}: {why}");
-    Finding::error(code, mention.span, message, "update it by hand").as_warning()
+    let switch =
+        if let Subject::Switch(it) = &mention.subject { it.switches[0] } else { Switch::Vectorize };
+    let spelt = |on| {
+        spelling(to, switch, on)
+            .map(|(name, operand)| format!("`{}`", brief(&operand.write(name, &Hint::absent()))))
+    };
+    let examples = Vec::from_iter([true, false].into_iter().filter_map(spelt)).join(" and ");
+    let once = if mention.is_open(to) {
+        "; do so now, since a later run will take the name alone to be new"
+    } else {
+        ""
+    };
+    let fix = format!("make it match what {to} writes, such as {examples}{once}");
+    Finding::error(code, mention.span, message, fix).as_warning()
 }
 
 fn doubt(mention: &Mention, to: Dialect) -> Finding {

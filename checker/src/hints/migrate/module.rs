@@ -29,11 +29,20 @@ pub(super) struct Outcome {
 /// meaning is compared with the old.
 pub(super) fn migrate(
     module: &Module,
-    attached: Vec<Metadata>,
+    mut attached: Vec<Metadata>,
     goal: Goal,
 ) -> Result<Outcome, Error> {
     let number =
         |node: &Metadata| if let MetadataKind::Reference(id) = node.kind { Some(id) } else { None };
+    // A file with loop IDs and no function is a fragment, which a test joins to its loops.
+    if attached.is_empty()
+        && !module.source.text().lines().any(|it| it.trim_start().starts_with("define "))
+    {
+        let own = module.nodes().filter_map(|(id, node)| {
+            module.tuple(node)?.first().filter(|it| number(it) == Some(id))
+        });
+        attached.extend(own.cloned());
+    }
     let mut used = FxHashSet::from_iter(attached.iter().filter_map(number));
     let (has_loops, ids) = (!attached.is_empty(), recheck::distinct(module, attached));
     let nodes = Entry::reachable(module, &ids);

@@ -54,7 +54,7 @@ pub(super) struct Lines<'t> {
     text: &'t str,
     kind: Kind,
     /// The prefixes that the `RUN` lines give to FileCheck.
-    prefixes: OnceCell<Vec<&'t str>>,
+    prefixes: OnceCell<Vec<String>>,
 }
 
 impl<'t> Lines<'t> {
@@ -114,37 +114,38 @@ impl<'t> Lines<'t> {
         static FLAG: LazyLock<Regex> =
             LazyLock::new(|| compiled(r#"-check-prefix(?:es)?[= ]+["']?([\w,-]+)"#));
         let prefixes = self.prefixes.get_or_init(|| {
-            let flags = self
-                .text
-                .lines()
-                .filter(|it| it.contains("-check-prefix"))
-                .flat_map(|it| FLAG.captures_iter(it));
-            flags.filter_map(|it| it.get(1)).flat_map(|it| it.as_str().split(',')).collect()
+            let commands =
+                self.text.lines().filter_map(|it| it.split_once("RUN:")).map(|it| it.1.trim());
+            let script =
+                Vec::from_iter(commands).join("\n").replace("\\\n", " ").replace(", ", ",");
+            let flags = FLAG.captures_iter(&script).filter_map(|it| it.get(1));
+            flags.flat_map(|it| it.as_str().split(',')).map(str::to_owned).collect()
         });
-        prefix(directive) == "CHECK" || prefixes.contains(&prefix(directive))
+        prefix(directive) == "CHECK" || prefixes.iter().any(|it| it == prefix(directive))
     }
 
-    /// The `CHECK-SAME` line that goes on where `line` ends.
-    pub fn same(&self, line: &Line) -> Option<Line<'t>> {
-        let mut end = self.around(line.start).end;
+    /// The `CHECK-SAME` lines that go on where `line` ends, and whether they surely do so at once.
+    /// Several prefixes may be active in one run, so failing its own, it takes those of any.
+    pub fn same(&self, line: &Line) -> (Vec<Line<'t>>, bool) {
+        let (mut end, mut own, mut foreign, mut is_sure) =
+            (self.around(line.start).end, Vec::new(), Vec::new(), true);
         for _ in 0..SAME_WITHIN {
-            let start = end + self.text[end..].find(|it| it != '\n' && it != '\r')?;
-            let range = self.around(start);
+            let Some(gap) = self.text[end..].find(|it| it != '\n' && it != '\r') else { break };
+            let range = self.around(end + gap);
             end = range.end;
-            let next = self.read(range, false)?;
-            // Several prefixes may be active in one run.
-            if next.directive.ends_with("-SAME") {
-                return Some(next);
-            } else if prefix(next.directive) == prefix(line.directive) {
-                break;
+            let Some(next) = self.read(range, false) else { break };
+            match (
+                prefix(next.directive) == prefix(line.directive),
+                next.directive.rsplit('-').next(),
+            ) {
+                (true, Some("SAME")) => own.push(next),
+                (true, Some("NOT")) => is_sure &= !own.is_empty(),
+                (true, _) => break,
+                (false, Some("SAME")) => foreign.push(next),
+                (false, _) => {}
             }
         }
-        None
-    }
-
-    /// Whether each run that obeys one of them obeys the other.
-    pub fn share_prefix(one: &Line, other: &Line) -> bool {
-        prefix(one.directive) == prefix(other.directive)
+        if own.is_empty() { (foreign, false) } else { (own, is_sure) }
     }
 }
 

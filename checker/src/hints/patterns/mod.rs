@@ -25,6 +25,8 @@ pub(super) enum Subject {
     /// With the modern spelling of `span`.
     Antique(String),
     Switch(Pattern),
+    /// What a whole FileCheck pattern matches.
+    Opaque(regex_lite::Regex),
 }
 
 /// The nodes that a mention can match.
@@ -62,7 +64,16 @@ pub(super) enum Tail {
 /// The mentions in the order of the text. In `modules`, only comments are searched.
 pub(super) fn find(document: &Document, modules: &[Span]) -> Vec<Mention> {
     let text = document.source.text();
-    let words = ["nable", "isable", "dis)able", "llvm.loop.", "llvm.vectorizer."];
+    let words = [
+        "nable",
+        "isable",
+        "dis)able",
+        "llvm.loop.",
+        "vectorize",
+        "distribute",
+        "predicate",
+        "scalable",
+    ];
     let mut hits =
         Vec::from_iter(words.iter().flat_map(|word| memmem::find_iter(text.as_bytes(), word)));
     hits.sort_unstable();

@@ -33,7 +33,7 @@ pub(super) fn mentions<'t>(lines: &Lines<'t>, line: &Line<'t>, found: &mut Vec<M
     found.extend(reader.antiques());
     found.extend(WORD.find_iter(line.text).filter_map(|word| reader.switch(word.range())));
     if found.len() == first {
-        found.extend(reader.wildcard());
+        found.extend(reader.opaque());
     }
     found[first..].sort_by_key(|it| it.span.start);
 }
@@ -93,6 +93,10 @@ impl Reader<'_, '_> {
             continued: None,
             is_last: false,
         };
+        // In a node, a quote follows the name. This is a sentence.
+        let after = text[word.end..].strip_prefix(' ').unwrap_or_default();
+        let is_sentence =
+            after.starts_with(char::is_alphabetic) && self.line.setting != Setting::Run;
         if is_pattern {
             self.read_tail(&word, &mut pattern);
         }
@@ -103,10 +107,15 @@ impl Reader<'_, '_> {
                 .iter()
                 .any(|it| text[stem.clone()].contains(it));
         pattern.switches = self.switches(stem.clone());
+        let setting = if is_sentence && pattern.tail == Tail::Open {
+            Setting::Prose
+        } else {
+            self.setting(stem.start)
+        };
         let end = pattern.replaced.map_or(span(self.line, word).end, |it| it.end);
         let whole = Span { end, ..span(self.line, stem.clone()) };
         (!pattern.switches.is_empty() && (is_telling || is_pattern && is_quoted)).then(|| Mention {
-            setting: self.setting(stem.start),
+            setting,
             span: whole,
             subject: Subject::Switch(pattern),
         })
@@ -164,19 +173,23 @@ impl Reader<'_, '_> {
         let (line, rest) = (self.line, &self.line.text[word.end..]);
         let (tail, length) = exact_tail(rest);
         let ends_line = OPERAND.find(rest).is_some_and(|it| it.end() == rest.len());
-        let same = ends_line.then(|| self.lines.same(line)).flatten();
+        let (same, is_sure) = if ends_line { self.lines.same(line) } else { Default::default() };
         pattern.tail = tail;
         pattern.replaced = length.map(|length| span(line, word.start..word.end + length));
-        pattern.is_last = length == Some(rest.len()) && same.is_none();
-        let Some(same) = same.filter(|_| !matches!(tail, Tail::Boolean(_, Some(_)))) else {
+        pattern.is_last = length == Some(rest.len()) && same.is_empty();
+        let Some(first) = same.first().filter(|_| !matches!(tail, Tail::Boolean(_, Some(_))))
+        else {
             return;
         };
-        let (joined, length) = exact_tail(&format!("{rest} {}", same.text));
-        let more = length.and_then(|it| it.checked_sub(rest.len() + 1));
+        let (joined, length) =
+            exact_tail(&same.iter().fold(rest.to_owned(), |all, it| all + " " + it.text));
+        let more = length
+            .and_then(|it| it.checked_sub(rest.len() + 1))
+            .filter(|it| *it <= first.text.len());
         match (joined, more) {
-            (Tail::Boolean(..), Some(more)) if Lines::share_prefix(line, &same) => {
+            (Tail::Boolean(..), Some(more)) if is_sure => {
                 pattern.replaced = Some(span(line, word.start..line.text.len()));
-                pattern.continued = Some((span(&same, 0..more), more == same.text.len()));
+                pattern.continued = Some((span(first, 0..more), more == first.text.len()));
             }
             (Tail::Boolean(..), _) => pattern.replaced = None,
             _ => {}
@@ -184,24 +197,44 @@ impl Reader<'_, '_> {
         pattern.tail = joined;
     }
 
-    /// A name that ends in a regular expression and is followed by a boolean.
-    fn wildcard(&self) -> Option<Mention> {
-        static NAME: LazyLock<Regex> = LazyLock::new(|| {
-            compiled(r"(llvm\.loop\.[a-z_.]*)(?:\{\{|\[\[).*?(?:\bi1\b|true|false)")
+    /// A pattern that has a part of a name and no name that can be read, as a regular expression
+    /// for a line of output. Only a match against whole nodes can tell what it means.
+    fn opaque(&self) -> Option<Mention> {
+        static PART: LazyLock<Regex> = LazyLock::new(|| {
+            compiled(r"vectorize\b|distribute|predicate|scalable|(?:en|dis)able\b|llvm\.loop\.\W")
         });
-        let found = NAME.captures(self.line.text).filter(|_| !self.blocks.is_empty())?;
-        let begins = |switch: &Switch| Name::Enable(*switch).text().starts_with(&found[1]);
-        let switches = Vec::from_iter(Switch::ALL.into_iter().filter(begins));
-        let (word, tail) = (Word::Enable, Tail::Boolean(1, None));
-        let pattern =
-            Pattern { switches, word, tail, replaced: None, continued: None, is_last: false };
-        let whole = span(self.line, found.get(0)?.range());
-        (!pattern.switches.is_empty()).then_some(Mention {
-            setting: self.line.setting,
-            span: whole,
-            subject: Subject::Switch(pattern),
+        let line = Some(self.line).filter(|it| {
+            matches!(it.setting, Setting::Check { .. }) && it.text.len() < 4 * LONGEST_NAME
+        })?;
+        PART.find(line.text)?;
+        let (same, is_sure) = self.lines.same(line);
+        let parts = std::iter::once(line)
+            .chain(same.iter().filter(|_| is_sure))
+            .map(|it| expression(it.text));
+        let expression = Regex::new(&Vec::from_iter(parts).join(".*")).ok()?;
+        Some(Mention {
+            setting: line.setting,
+            span: span(line, 0..line.text.len()),
+            subject: Subject::Opaque(expression),
         })
     }
+}
+
+/// A FileCheck pattern as a regular expression. A variable and a node's number may be anything.
+fn expression(pattern: &str) -> String {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| compiled(r"!\d+"));
+    let literal = |text: &str| {
+        let words = Vec::from_iter(text.split([' ', '\t']).map(regex_lite::escape)).join(" *");
+        NUMBER.replace_all(&words, r"!\d+").into_owned()
+    };
+    let (mut all, mut done) = (String::new(), 0);
+    for block in BLOCK.find_iter(pattern) {
+        let inside = block.as_str().strip_prefix("{{").and_then(|it| it.strip_suffix("}}"));
+        all += &literal(&pattern[done..block.start()]);
+        all += &format!("(?:{})", inside.filter(|it| Regex::new(it).is_ok()).unwrap_or(".*"));
+        done = block.end();
+    }
+    all + &literal(&pattern[done..])
 }
 
 /// The tail of a FileCheck pattern, and its length if all of it is understood.
@@ -213,16 +246,24 @@ fn exact_tail(rest: &str) -> (Tail, Option<usize>) {
     let Some(found) = OPERAND.captures(rest) else { return (Tail::Open, Some(quote)) };
     let (length, width) =
         (found[0].trim_end().len(), found.get(2).map(|it| it.as_str().parse().unwrap_or(0)));
+    let is_closed = matches!(rest[length..].trim_start().bytes().next(), None | Some(b'}'));
+    // A gap before the end of the node would hide from a later run that there is no operand.
+    static END: LazyLock<Regex> = LazyLock::new(|| compiled(&format!(r"^({GAP})(?:\}}|$)")));
+    let length = length + END.captures(&rest[length..]).map_or(0, |it| it[1].trim_end().len());
     let value = match found.get(3).map(|it| it.as_str()) {
         Some("0" | "1") if width.is_none() => return (loose_tail(rest), None),
         Some("true" | "1") => Some(true),
         Some("false" | "0") => Some(false),
         Some(_) => None,
         None if found.get(1).is_none() && width.is_none() => {
+            // `.+` has to match an operand.
+            if found[0].contains(".+") && is_closed {
+                return (Tail::Boolean(1, None), Some(length));
+            }
             let tail = loose_tail(rest);
             return (tail, (tail == Tail::Open).then_some(quote));
         }
-        None if matches!(rest[length..].trim_start().bytes().next(), None | Some(b'}')) => None,
+        None if is_closed => None,
         None => return (Tail::Boolean(1, None), None),
     };
     let known = width.or(Some(1)).filter(|it| (1..=64).contains(it));

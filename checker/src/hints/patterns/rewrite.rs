@@ -2,7 +2,8 @@
 
 use super::{Mention, Pattern, Setting, Subject, Tail, Word};
 use crate::hints::migrate::Origin;
-use crate::hints::text::operands;
+use crate::hints::rules::spelling;
+use crate::hints::text::{node, operands};
 use irlaw_ir::{Edit, Source, Span};
 use irlaw_smt::BitVec;
 use irlaw_spec::hints::{Dialect, Form, Hint, Name, Switch};
@@ -19,18 +20,24 @@ pub enum Rewrite {
 
 impl Mention {
     /// Whether it is valid in both dialects, and so does not show which it was written for.
-    pub fn is_open(&self) -> bool {
-        matches!(&self.subject, Subject::Switch(it) if it.tail == Tail::Open && it.word == Word::Enable)
+    pub fn is_open(&self, to: Dialect) -> bool {
+        match &self.subject {
+            Subject::Antique(_) => false,
+            Subject::Switch(it) => it.tail == Tail::Open && it.word == Word::Enable,
+            Subject::Opaque(it) => respellings(Origin::OwnForm, to)
+                .any(|nodes| nodes.iter().all(|node| it.is_match(node))),
+        }
     }
 
     /// Whether it shows that it is not in the dialect `to`.
     pub fn is_outdated(&self, source: &Source, to: Dialect) -> bool {
-        !self.is_open() && !matches!(rewrite(source, self, Origin::OwnForm, to), Rewrite::None)
+        !self.is_open(to) && !matches!(rewrite(source, self, Origin::OwnForm, to), Rewrite::None)
     }
 
     /// Whether it can stand for a node with this name.
     pub fn can_name(&self, source: &Source, name: &str) -> bool {
         match &self.subject {
+            Subject::Opaque(_) => false,
             Subject::Antique(_) => name.starts_with(source.slice(self.span)),
             Subject::Switch(it) => {
                 Name::of(name).switch().is_some_and(|own| it.switches.contains(&own))
@@ -47,6 +54,14 @@ pub fn rewrite(source: &Source, mention: &Mention, from: Origin, to: Dialect) ->
             return Rewrite::Edits(vec![Edit { span: mention.span, text: text.clone() }]);
         }
         Subject::Antique(_) => return Rewrite::Unsafe,
+        Subject::Opaque(it) => {
+            let is_lost = |[old, new]: [String; 2]| it.is_match(&old) && !it.is_match(&new);
+            return if respellings(from, to).any(is_lost) {
+                Rewrite::Unsafe
+            } else {
+                Rewrite::None
+            };
+        }
         Subject::Switch(pattern) => pattern,
     };
     let mut endings =
@@ -61,6 +76,25 @@ pub fn rewrite(source: &Source, mention: &Mention, from: Origin, to: Dialect) ->
         }
         _ => Rewrite::Unsafe,
     }
+}
+
+/// Each documented node that changes, as a line of output before and after.
+fn respellings(from: Origin, to: Dialect) -> impl Iterator<Item = [String; 2]> {
+    let dialects = match from {
+        Origin::Dialect(from) => vec![from],
+        Origin::OwnForm => vec![Dialect::Llvm23, Dialect::Phase4],
+    };
+    let spelt = |dialect| {
+        let all = Switch::ALL
+            .into_iter()
+            .flat_map(move |it| [true, false].map(|on| spelling(dialect, it, on)));
+        all.flatten().map(|(name, operand)| operand.write(name, &Hint::absent()))
+    };
+    let pairs =
+        dialects.into_iter().flat_map(spelt).map(move |old| [from.rewritten(&old, to), old]);
+    pairs
+        .filter(|[new, old]| new != old)
+        .map(|[new, old]| [old, new].map(|it| format!("!1 = {}", node(&it))))
 }
 
 /// The word and the tail, for one switch.

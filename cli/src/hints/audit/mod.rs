@@ -37,6 +37,9 @@ pub struct Args {
     /// Print one JSON object for each loop
     #[arg(long)]
     json: bool,
+    /// Print only the loops with a fault or a doubt, and the counts
+    #[arg(long, conflicts_with = "json")]
+    quiet: bool,
     /// Run opt with this pipeline, and audit each pass of it
     #[arg(long, value_name = "P", help_heading = "Optimizer")]
     passes: Option<String>,
@@ -106,7 +109,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
             true => {
                 report.loops.iter().for_each(|found| output::json(&json::of_loop(&report, found)))
             }
-            false => tally.print(&report),
+            false => tally.print(&report, args.quiet),
         }
         report.status()
     };
@@ -120,8 +123,8 @@ pub fn run(args: &Args) -> Result<Status, Error> {
         }
         (None, [before, after]) => {
             let (before, after) = (files::module(before)?, files::module(after)?);
-            let loops =
-                audit(&before, &after, args.dialect.unwrap_or_else(|| dialect_of(&before)), None);
+            let dialect = args.dialect.map_or_else(|| common_dialect(&before, &after), Ok)?;
+            let loops = audit(&before, &after, dialect, None);
             tell(Report { file: before.source.name().to_owned(), loops, reproducers: Vec::new() })
         }
         (None, _) => {
@@ -135,7 +138,23 @@ pub fn run(args: &Args) -> Result<Status, Error> {
     Ok(status)
 }
 
-/// Of two that are possible, the newer one documents the module's spelling.
-fn dialect_of(module: &Module) -> Dialect {
-    possible_dialects(module).pop().unwrap_or(Dialect::Phase4)
+/// Of two that are possible, the newer one documents the modules' spelling.
+fn common_dialect(before: &Module, after: &Module) -> Result<Dialect, Error> {
+    let (old, new) = (possible_dialects(before), possible_dialects(after));
+    let is_new = |it: &Dialect| *it == Dialect::Phase4;
+    match (
+        old.iter().all(is_new),
+        new.iter().all(is_new),
+        old.iter().any(is_new),
+        new.iter().any(is_new),
+    ) {
+        (true, _, _, false) | (_, true, false, _) => {
+            let cause = format!(
+                "its hints are {}, and the first module's are {}; `irlaw hints diff` compares a migration",
+                new[0], old[0]
+            );
+            Err(Error::in_file(after.source.name(), cause))
+        }
+        _ => Ok(old[old.len() - 1]),
+    }
 }

@@ -3,7 +3,7 @@
 use super::{Args, Report, reproducer};
 use crate::files::Input;
 use crate::opt::{Dumps, Invocation, Opt, pipeline};
-use irlaw_checker::hints::{Audit, may_have_hints};
+use irlaw_checker::hints::{Audit, may_have_hints, possible_dialects};
 use irlaw_ir::{Error, Module, Source};
 use irlaw_spec::hints::Dialect;
 use std::collections::HashMap;
@@ -60,6 +60,16 @@ impl<'a> Auditor<'a> {
         }
         // Passes name their copies after the originals, and names change nothing that they do.
         let first = self.run(name, text, "", self.deadline())?;
+        if self.args.dialect.is_none()
+            && self.dialect == Dialect::Llvm23
+            && possible_dialects(&first) == [Dialect::Phase4]
+        {
+            let cause = format!(
+                "its hints are llvm24, which {} misreads; migrate it `--to llvm23`, or give `--opt`",
+                self.opt.name
+            );
+            return Err(Error::in_file(name, cause));
+        }
         let mut module = self.run(name, first.source.text(), "instnamer", self.deadline())?;
         let mut audit = Audit::new(&first, self.dialect);
         audit.step(&first, &module, None);

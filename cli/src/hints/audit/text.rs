@@ -22,7 +22,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn print(&mut self, report: &Report) {
+    pub fn print(&mut self, report: &Report, is_quiet: bool) {
         self.files += 1;
         for found in &report.loops {
             let is_original = found.birth == Birth::Original;
@@ -31,7 +31,8 @@ impl Tally {
             found.hints.iter().for_each(|it| *self.fates.entry(it.fate).or_default() += 1);
             self.missed += found.heirs.iter().map(|it| it.missed.len()).sum::<usize>();
             self.overridden += found.overridden.len();
-            if has_hints(found) || !found.is_matched || found.faults().next().is_some() {
+            if has_hints(found) && !is_quiet || !found.is_matched || found.faults().next().is_some()
+            {
                 output::line(of_loop(report, found) + "\n");
             }
         }
@@ -123,7 +124,7 @@ fn of_hint(found: &LoopAudit, hint: &HintAudit) -> String {
         (Fate::Leaked, from) => {
             (BAD, format!("{by}, from {} to {place}", from.as_ref().unwrap_or(&found.place)))
         }
-        (Fate::Dropped, _) if hint.is_original => (BAD, format!("{by}, from {place}")),
+        (Fate::Dropped, _) if hint.is_original => (BAD, format!("{by}: {place} lacks it")),
         (Fate::Dropped, _) => (BAD, format!("{by}: {place} is owed it")),
     };
     row(style, hint.fate.name(), &format!("`{}`{more}", hint.hint))

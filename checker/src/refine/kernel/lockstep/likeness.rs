@@ -11,7 +11,7 @@ use irlaw_ir::{
 use irlaw_spec::attribute::{attached, is_hint, is_remark, metadata_number, metadata_words, typed};
 use irlaw_spec::call::{callee_name, declared};
 use irlaw_spec::promise::Promises;
-use irlaw_spec::promise::parallel::parallel_depths;
+use irlaw_spec::promise::parallel::Nests;
 
 /// What the source and the target say of one operand: each a list of [`is_about_value`].
 pub type Demands = [Vec<Attribute>; 2];
@@ -145,8 +145,9 @@ impl<'a> Likeness<'a> {
         let (lines, layout) =
             ([&src.lines[at[0]], &tgt.lines[at[1]]], &self.pair.src.module.layout);
         let count = lines[0].operands.len();
-        let parallel_in =
-            |code: &Code, line| parallel_depths(code.program.module, code.body, &code.cfg, line);
+        let parallel_in = |code: &Code, line| {
+            Nests { module: code.program.module, body: code.body, cfg: &code.cfg }.promises(line)
+        };
         let mut metadata = new.attachments.iter().filter(|it| !is_remark(&it.kind));
         if old.ty != new.ty
             || count != lines[1].operands.len()
