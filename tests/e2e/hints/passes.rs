@@ -4,8 +4,10 @@ use crate::support::{Run, Sandbox, root};
 use irlaw_tests::hints::tools::run;
 use std::process::Command;
 
+/// `passes` may be followed by more flags.
 fn audit(sandbox: &Sandbox, file: &str, passes: &str) -> Run {
-    sandbox.irlaw(&["hints", "audit", file, "--json", "--opt", "opt-22", "--passes", passes])
+    let words = ["hints", "audit", file, "--json", "--opt", "opt-22", "--passes"].into_iter();
+    sandbox.irlaw(&Vec::from_iter(words.chain(passes.split(' ').map(|it| it.trim_matches('\'')))))
 }
 
 /// Each example begins with the line `; A loop hint is FAULT by PASS.`, and then its command.
@@ -20,8 +22,7 @@ fn each_fault_of_llvm_is_found_blamed_and_reproduced() {
         let (sandbox, text) = (Sandbox::new(), std::fs::read_to_string(&example).unwrap());
         let claim = |text: &str| {
             let words = Vec::from_iter(text.split([' ', '.']).take(8).map(str::to_owned));
-            let passes =
-                text.split_once("--passes ").unwrap().1.lines().next().unwrap().trim_matches('\'');
+            let passes = text.split_once("--passes ").unwrap().1.lines().next().unwrap();
             (words[5].clone(), words[7].clone(), passes.to_owned())
         };
         let shows = |file: &str, (fault, pass, passes): (String, String, String)| {
@@ -81,24 +82,24 @@ fn an_inlined_loop_is_followed_and_a_flattened_one_consumes_its_request() {
     audit(&sandbox, "a.ll", "no-such-pass").exits(2).says("no-such-pass");
 }
 
-/// A nest that can be jammed, and after it a loop that can be fused with a copy of itself.
-const NEST: &str = "
-void nest(int n, int *restrict a, int *restrict b) {
-  _Pragma(\"unroll_and_jam(4)\")
-  for (int i = 0; i < n; i++) {
+/// A nest that can be jammed, two loops that can be fused, and one that can be distributed.
+const LOOPS: &str = "
+void nest(int *restrict a, int *restrict b, unsigned long n) {
+  #pragma unroll_and_jam(4)
+  for (unsigned long i = 0; i <= n / 2; i++) {
     int sum = 0;
-    for (int j = 0; j < n; j++) sum += b[j];
+    for (long j = 0; j < 100; j++) sum += b[j];
     a[i] = sum;
   }
 }
 void row(int *restrict a, int *restrict b) {
-  _Pragma(\"clang loop vectorize(disable)\")
+  #pragma clang loop vectorize(disable)
   for (long i = 0; i < 100; i++) a[i] = i;
   for (long i = 0; i < 100; i++) b[i] = b[i] * b[i] + 3 * i;
 }
-void split(int n, int *a, int *b, int *c) {
-  _Pragma(\"clang loop distribute(enable) vectorize(enable)\")
-  for (long i = 0; i < n; i++) { a[i + 1] = a[i] * b[i]; c[i] = b[i] + 1; }
+void split(long n, int *a, int *b, int *c, int *d, int *e) {
+  #pragma clang loop distribute(enable) vectorize(enable)
+  for (long i = 0; i < n; i++) { a[i + 1] = a[i] * b[i]; c[i] = d[i] * e[i]; }
 }";
 
 #[test]
@@ -109,7 +110,7 @@ fn jamming_and_distribution_pay_their_debts_and_fusion_is_not_called_kept() {
         "--target=x86_64-linux-gnu -O2 -Xclang -disable-llvm-passes -S -emit-llvm a.c -o a.ll";
     run(Command::new("clang-22")
         .args(flags.split(' '))
-        .current_dir(sandbox.write("a.c", NEST).path("")))
+        .current_dir(sandbox.write("a.c", LOOPS).path("")))
     .unwrap();
     let after = |pass: &str, status| {
         let passes = format!(
@@ -121,20 +122,8 @@ fn jamming_and_distribution_pay_their_debts_and_fusion_is_not_called_kept() {
     after("loop(loop-unroll-and-jam)", 0)
         .says("as unroll_and_jam.outer")
         .says("as unroll_and_jam.remainder_outer");
-    after("loop-distribute", 0)
+    after("loop-simplify,loop-distribute", 0)
         .says("consumed   `distribute.followup_all`")
         .says("as distribute.fallback");
-    assert!(
-        !sandbox
-            .irlaw(&[
-                "hints",
-                "audit",
-                "a.ll",
-                "--opt=opt-22",
-                "--passes",
-                "sroa,simplifycfg,loop-rotate,loop-fusion"
-            ])
-            .stdout
-            .contains("gone ")
-    );
+    after("loop-fusion", 1).says("`vectorize.width, i32 1` by loop-fusion").says("1 unmatched");
 }

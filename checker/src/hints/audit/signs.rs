@@ -61,8 +61,11 @@ impl Family<'_, '_> {
                 self.is_jammed.then(|| sign(UnrollAndJam, &["inner", "remainder_inner"], false)),
                 self.unrolling(heir, is_unrolled),
                 // A followup may ask for more.
-                (is_unrolled && !self.is_one_pass && self.has_unroll_followup())
-                    .then(|| sign(Unroll, &["unrolled"], false)),
+                (is_unrolled
+                    && !self.is_one_pass
+                    && self.unroll_followups().next().is_some()
+                    && !self.is_vector(heir))
+                .then(|| sign(Unroll, &["unrolled"], false)),
             ];
             let fits = |it: &Sign| {
                 self.purpose.is_none_or(|purpose| purpose == it.products[0].transformation)
@@ -203,23 +206,30 @@ impl Family<'_, '_> {
         !self.is_jammed && has_copies || has_counter || does_more && !self.may_be_vector(heir)
     }
 
-    fn has_unroll_followup(&self) -> bool {
+    fn unroll_followups(&self) -> impl Iterator<Item = &Item> {
         self.origin
             .items
             .iter()
-            .any(|it| it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_"))
+            .filter(|it| it.name.starts_with("llvm.loop.unroll") && it.name.contains(".followup_"))
+    }
+
+    /// Whether the heir has a hint from one of those. A vector loop is faster with no unrolling.
+    fn has_unroll_offer(&self, heir: &Member) -> bool {
+        self.unroll_followups().any(|it| it.operands.iter().any(|hint| heir.items.contains(hint)))
     }
 
     fn may_be_unrolled(&self, heir: &Member) -> bool {
         let (earlier, later) = (&self.origin.shape, &heir.shape);
         let has_grown = later.is_faster_than(earlier) || 2 * later.size >= 3 * earlier.size;
-        let has_followup = self.has_unroll_followup();
+        let has_followup = self.unroll_followups().next().is_some();
         let is_marked = self.gains(heir, "unroll.disable");
         let is_asked = self.is_asked_for(Unroll) || self.is_asked_for(UnrollAndJam);
         let has_changed = later.size > earlier.size || !self.copies(heir).is_empty();
         self.is_unrolled(heir)
             || has_grown && is_marked
-            || has_followup && later.is_faster_than(earlier)
+            || has_followup
+                && later.is_faster_than(earlier)
+                && (!self.is_vector(heir) || self.has_unroll_offer(heir))
             || (is_marked || has_followup && self.purpose.is_some()) && is_asked && has_changed
     }
 

@@ -72,6 +72,14 @@ impl<'a, 'm> Step<'a, 'm> {
                     [at, heir],
                     question.later,
                 ));
+                // Over many passes, it is likelier that the rival was transformed.
+                if pass.is_none()
+                    && matching.is_close[heir]
+                    && !explanations[heir].overridden.is_empty()
+                {
+                    explanations[heir].overridden.clear();
+                    matching.is_doubtful[at] = true;
+                }
             }
             // Where an outer loop is unrolled, its inner ones are copied and simplified with it.
             let is_inside = parent.is_some_and(|it| is_copied[it]);

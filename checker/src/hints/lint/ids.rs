@@ -10,6 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) fn check(module: &Module, loops: &[Loop]) -> Vec<Finding> {
     let latches: FxHashSet<Span> =
         loops.iter().flat_map(|it| &it.latches).map(|latch| latch.span).collect();
+    let seen =
+        FxHashSet::from_iter(loops.iter().filter_map(Loop::id).map(|id| resolve(module, id).span));
     let around: FxHashMap<Span, &Loop> = (loops.iter())
         .flat_map(|found| {
             found.instructions().filter(|it| loop_id(it).is_some()).map(move |it| (it.span, found))
@@ -22,7 +24,9 @@ pub(super) fn check(module: &Module, loops: &[Loop]) -> Vec<Finding> {
             let message =
                 "this loop ID is not on the branch of a latch, so LLVM never reads it".to_owned();
             let fix = "move it to each branch that goes back to the loop's header, or delete it";
-            let is_lost = around.get(&instruction.span).is_some_and(|it| loses(module, id, it));
+            // A copy of a loop's ID often stands on the branch into that loop.
+            let is_lost = !seen.contains(&resolve(module, id).span)
+                && around.get(&instruction.span).is_some_and(|it| loses(module, id, it));
             findings.push(Finding::error("not-on-latch", id.span, message, fix).error_if(is_lost));
         }
         if Entry::of_id(module, id).is_none() {

@@ -4,16 +4,17 @@
 //! No one sign survives every pass, and an ID may be the very thing that a pass has lost or moved.
 //! So each loop has many [clues](clues), and an origin must share clearly more than any rival.
 
+mod choice;
 mod clues;
+mod function;
 mod names;
 mod relatives;
-mod score;
 
 use super::loops::{Loop, loops};
+pub use choice::Evidence;
+use choice::Judgement;
 use irlaw_ir::{Function, Module};
 use relatives::{Forebears, is_same_code};
-pub use score::Evidence;
-use score::Judgement;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -62,6 +63,8 @@ pub(super) struct Matching {
     pub heirs: Vec<Vec<usize>>,
     /// For each earlier loop, whether a loop of unknown origin may be its heir, or it is fused into another.
     pub is_doubtful: Vec<bool>,
+    /// For each later loop, whether no name or location speaks for its origin against a close rival.
+    pub is_close: Vec<bool>,
 }
 
 pub(super) fn match_loops(before: &Stage, after: &Stage) -> Matching {
@@ -81,7 +84,7 @@ pub(super) fn match_loops(before: &Stage, after: &Stage) -> Matching {
             }
             Some(own) => {
                 let sources = relatives::of(before.module, own, function);
-                judgements.extend(score::origins(before, &sources, after, function));
+                judgements.extend(function::origins(before, &sources, after, function));
                 sources.iter().flat_map(|it| before.loops_of(it.function)).collect()
             }
             None => {
@@ -98,6 +101,7 @@ pub(super) fn match_loops(before: &Stage, after: &Stage) -> Matching {
 fn settle(judgements: Vec<Judgement>, relatives: Vec<Rc<[usize]>>, earlier: usize) -> Matching {
     let mut is_gone = vec![true; earlier];
     judgements.iter().filter_map(|it| it.origin.known()).for_each(|it| is_gone[it] = false);
+    let is_close = judgements.iter().map(|it| !it.runners_up.is_empty()).collect();
     let gone = |all: &[usize]| Vec::from_iter(all.iter().copied().filter(|it| is_gone[*it]));
     let (mut origins, mut heirs, mut is_doubtful) =
         (Vec::new(), vec![Vec::new(); earlier], vec![false; earlier]);
@@ -119,5 +123,5 @@ fn settle(judgements: Vec<Judgement>, relatives: Vec<Rc<[usize]>>, earlier: usiz
         gone(&judgement.absorbed).into_iter().for_each(|it| is_doubtful[it] = true);
         origins.push(origin);
     }
-    Matching { origins, relatives, heirs, is_doubtful }
+    Matching { origins, relatives, heirs, is_doubtful, is_close }
 }
