@@ -101,8 +101,9 @@ pub(super) fn choose(
             .iter()
             .all(|at| !has(*at, &[Kind::Epilogue, Kind::Hint, Kind::Start, Kind::Location]))
     {
-        leaders
-            .extend(open().filter(|at| has(*at, &[Kind::Epilogue]) && 2.0 * scores[*at] >= best));
+        let least =
+            if leaders.iter().any(|at| has(*at, &[Kind::Neighbour])) { best / 2.0 } else { 0.0 };
+        leaders.extend(open().filter(|at| has(*at, &[Kind::Epilogue]) && scores[*at] >= least));
     }
     leaders.sort_unstable();
     leaders.dedup();

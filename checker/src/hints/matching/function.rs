@@ -2,7 +2,7 @@
 
 use super::Stage;
 use super::choice::{Candidate, Counts, Judgement, choose};
-use super::clues::{Clue, Kind, Reader};
+use super::clues::{Clue, Reader};
 use super::names::{Names, earlier_names, later_names};
 use super::relatives::Relative;
 use crate::hints::loops::{Loop, nest};
