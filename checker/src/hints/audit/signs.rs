@@ -224,7 +224,9 @@ impl Family<'_, '_> {
         let has_followup = self.unroll_followups().next().is_some();
         let is_marked = self.gains(heir, "unroll.disable");
         let is_asked = self.is_asked_for(Unroll) || self.is_asked_for(UnrollAndJam);
-        let has_changed = later.size > earlier.size || !self.copies(heir).is_empty();
+        // Copies of a body that does nothing leave no trace.
+        let has_changed =
+            later.size > earlier.size || later.work == 0 || !self.copies(heir).is_empty();
         self.is_unrolled(heir)
             || has_grown && is_marked
             || has_followup

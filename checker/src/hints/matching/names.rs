@@ -96,7 +96,10 @@ pub(super) fn earlier_names(found: &Loop, side: usize) -> Vec<Clue> {
 
 pub(super) fn later_names(found: &Loop, sides: &[Names]) -> Vec<Clue> {
     let mut clues = Vec::new();
-    for (kind, name) in own_names(found) {
+    // The vectorizer's names are the same in each loop that it makes, and say nothing of its origin.
+    let is_fresh = found.header.contains("vector.body")
+        && sides.iter().all(|it| it.ancestor(found.header).is_none());
+    for (kind, name) in own_names(found).filter(|_| !is_fresh) {
         // A name that the function itself had is not that of a copy.
         let holder = sides.iter().position(|it| it.ancestor(name) == Some(name));
         let asked = sides.iter().enumerate().filter(|it| holder.is_none_or(|side| side == it.0));
