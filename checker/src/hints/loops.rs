@@ -86,6 +86,11 @@ pub(super) fn nest(all: &[Loop], index: usize) -> Vec<usize> {
     found
 }
 
+/// The indices of the loops around one, from the innermost.
+pub(super) fn around(all: &[Loop], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(all[index].parent, |it| all[*it].parent)
+}
+
 pub(super) fn attachment<'m>(instruction: &'m Instruction, kind: &str) -> Option<&'m Metadata> {
     instruction.attachments.iter().rfind(|it| it.kind == kind).map(|it| &it.node)
 }
@@ -119,6 +124,11 @@ impl<'m> Loop<'m> {
 
     pub fn header_block(&self) -> BlockId {
         self.cfg.loops()[self.index].header
+    }
+
+    /// Of any block of its function.
+    pub fn block_name(&self, block: BlockId) -> &'m str {
+        &self.body.blocks[block.index()].name
     }
 
     pub fn contains(&self, block: BlockId) -> bool {

@@ -1,6 +1,6 @@
 //! Rewrites of hints, as data. The same rules serve the solver and the migration of files.
 
-use irlaw_smt::{Bits, Bool};
+use irlaw_smt::{BitVec, Bits, Bool};
 use irlaw_spec::hints::{Dialect, Form, Hint, Name, Style, Switch};
 
 /// Which operands a rule applies to.
@@ -132,6 +132,11 @@ pub(super) fn spelling(dialect: Dialect, switch: Switch, on: bool) -> Option<(Na
         true => switch.can_be_forced().then_some((Name::Enable(switch), Operand::None)),
         false => Some((Name::Disable(switch), Operand::None)),
     }
+}
+
+/// That spelling as a hint.
+pub(super) fn written(dialect: Dialect, switch: Switch, on: bool) -> Option<Hint<BitVec>> {
+    spelling(dialect, switch, on).map(|(name, operand)| operand.write(name, &Hint::absent()))
 }
 
 fn respell(switch: Switch, from: Dialect, to: Dialect) -> Vec<Rule> {

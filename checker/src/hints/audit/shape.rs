@@ -83,7 +83,7 @@ fn distance<'m>(function: &'m Function, counter: LocalId, mut value: &'m Operand
 
 /// The names of a loop's own blocks and values.
 pub(super) fn names<'m>(found: &Loop<'m>) -> FxHashSet<&'m str> {
-    let blocks = found.own.iter().map(|it| found.body.blocks[it.index()].name.as_str());
+    let blocks = found.own.iter().map(|it| found.block_name(*it));
     let all = blocks.chain(found.instructions().map(|it| it.name.as_str()));
     all.filter(|name| !is_numbered(name)).collect()
 }

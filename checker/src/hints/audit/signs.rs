@@ -275,9 +275,7 @@ impl Family<'_, '_> {
     fn peeling(&self, heir: &Member) -> Option<Sign> {
         let is_peeled = |it: &Member| {
             let entries = it.found.cfg.predecessors(it.found.header_block()).iter();
-            entries
-                .map(|block| &it.found.body.blocks[block.index()].name)
-                .any(|it| it.contains(".peel"))
+            entries.map(|block| it.found.block_name(*block)).any(|it| it.contains(".peel"))
         };
         let is_new = is_peeled(heir)
             && !is_peeled(&self.origin)

@@ -5,7 +5,7 @@ use super::item::{Item, Items, hints};
 use super::shape::{Shape, names, unrolled_from};
 use super::signs::{Family, Member};
 use crate::hints::entry::Entry;
-use crate::hints::loops::loop_id;
+use crate::hints::loops::{around, loop_id};
 use crate::hints::matching::{Matching, Stage, match_loops};
 use crate::hints::parallel::coverage;
 use irlaw_spec::hints::{Dialect, Transformation};
@@ -111,14 +111,12 @@ impl<'a, 'm> Step<'a, 'm> {
     pub fn was_hidden(&self, origin: usize, item: &Item) -> bool {
         let (module, mut items) = (self.stages[0].module, Items::new(self.stages[0].module));
         let (all, found) = (&self.stages[0].loops, &self.stages[0].loops[origin]);
-        let around = || {
-            std::iter::successors(found.parent, |it| all[*it].parent).filter_map(|it| all[it].id())
-        };
+        let outer_ids = || around(all, origin).filter_map(|it| all[it].id());
         // A latch of an outer loop may be among its blocks.
         let ids = found
             .instructions()
             .filter_map(loop_id)
-            .filter(|id| around().all(|it| it.kind != id.kind));
+            .filter(|id| outer_ids().all(|it| it.kind != id.kind));
         ids.filter_map(|id| Entry::of_id(module, id)).any(|it| items.of(&it).contains(item))
     }
 }

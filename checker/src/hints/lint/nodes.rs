@@ -125,7 +125,7 @@ fn specified(module: &Module, dialect: Dialect, entry: &Entry) -> Option<Finding
             // A node that its 0 cancels says nothing, so nothing is lost.
             let found = error("ignored", format!("{dialect} ignores `{shown}`"), &choice);
             let is_cancelled = meant.is_none() && hint.known_integer().is_some_and(|it| it.1 == 0);
-            found.map(|it| if is_cancelled { it.as_warning() } else { it })
+            found.map(|it| it.error_if(!is_cancelled))
         }
         Some(aspect) => error(
             "ignored",

@@ -44,11 +44,12 @@ pub(super) struct Candidate {
 impl Candidate {
     /// A kind counts for less as more of the candidate's clues are missing. So an inner loop does
     /// not take the loop around it for its origin.
-    fn parts(&self, shared: &Counts) -> [f32; Kind::COUNT] {
-        std::array::from_fn(|kind| {
+    fn score(&self, shared: &Counts) -> f32 {
+        let of_kind = |kind: usize| {
             let (shared, total) = (shared[kind] as f32, self.total[kind].max(1) as f32);
             WEIGHTS[kind] * shared * (shared / total).sqrt()
-        })
+        };
+        (0..Kind::COUNT).map(of_kind).sum()
     }
 }
 
@@ -77,8 +78,7 @@ pub(super) fn choose(
     is_distinct: bool,
 ) -> Judgement {
     let open = || (0..candidates.len()).filter(|at| !excluded.contains(&candidates[*at].index));
-    let parts = Vec::from_iter(candidates.iter().zip(shared).map(|(it, shared)| it.parts(shared)));
-    let scores = Vec::from_iter(parts.iter().map(|it| it.iter().sum::<f32>()));
+    let scores = Vec::from_iter(candidates.iter().zip(shared).map(|(it, shared)| it.score(shared)));
     let has = |at: usize, kinds: &[Kind]| kinds.iter().any(|it| shared[at][*it as usize] > 0);
     let around =
         |at: usize| std::iter::successors(candidates[at].parent, |it| candidates[*it].parent);

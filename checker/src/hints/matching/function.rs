@@ -5,7 +5,7 @@ use super::choice::{Candidate, Counts, Judgement, choose};
 use super::clues::{Clue, Reader};
 use super::names::{Names, earlier_names, later_names};
 use super::relatives::Relative;
-use crate::hints::loops::{Loop, nest};
+use crate::hints::loops::{Loop, around, nest};
 use irlaw_ir::{Function, Value};
 use rustc_hash::FxHashMap;
 
@@ -57,8 +57,7 @@ pub(super) fn origins(
     for inner in range.clone() {
         let (origin, is_direct) =
             (found[inner - range.start].origin.known(), found[inner - range.start].is_direct);
-        let mut around =
-            std::iter::successors(after.loops[inner].parent, |it| after.loops[*it].parent);
+        let mut around = around(&after.loops, inner);
         let Some((origin, outer)) =
             origin.zip(around.find(|it| found[it - range.start].origin.known() == origin))
         else {

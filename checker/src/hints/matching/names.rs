@@ -24,6 +24,11 @@ pub fn suffixes(name: &str) -> impl Iterator<Item = &str> {
     name.split('.').skip(1).map(|part| part.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
+/// `name`, and then what is left as each of its suffixes is taken off.
+pub fn stems(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(name).chain(name.rmatch_indices('.').map(|it| &name[..it.0]))
+}
+
 /// The names of the blocks and values of an earlier function.
 pub(super) struct Names<'m> {
     function: &'m str,
@@ -39,9 +44,9 @@ impl<'m> Names<'m> {
 
     /// The name here of which `later` names the thing itself or a copy.
     pub fn ancestor(&self, later: &str) -> Option<&'m str> {
-        let ends = std::iter::once(later.len()).chain(later.rmatch_indices('.').map(|it| it.0));
-        let fits = |end: &usize| suffixes(&later[*end..]).any(|it| it == "i") == self.is_inlined;
-        let ancestor = ends.filter(fits).find_map(|end| self.all.get(&later[..end]).copied())?;
+        let fits =
+            |stem: &&str| suffixes(&later[stem.len()..]).any(|it| it == "i") == self.is_inlined;
+        let ancestor = stems(later).filter(fits).find_map(|it| self.all.get(it).copied())?;
         let is_beside = |it: &str| BESIDE.contains(&it) || it.ends_with("_crit_edge");
         (!suffixes(&later[ancestor.len()..]).any(is_beside)).then_some(ancestor)
     }
@@ -58,12 +63,8 @@ fn named(function: &Function) -> impl Iterator<Item = &str> {
     blocks.chain(function.instructions().iter().map(|it| it.name.as_str()))
 }
 
-fn block_name<'m>(found: &Loop<'m>, block: BlockId) -> &'m str {
-    &found.body.blocks[block.index()].name
-}
-
 fn own_names<'m>(found: &Loop<'m>) -> impl Iterator<Item = (Kind, &'m str)> {
-    let blocks = found.own.iter().map(|block| block_name(found, *block));
+    let blocks = found.own.iter().map(|block| found.block_name(*block));
     let values = found.instructions().map(|it| it.name.as_str());
     let all = blocks.clone().map(|it| (Kind::Block, it));
     let all = all.chain(blocks.chain(values).map(|it| (Kind::Name, it)));
@@ -87,9 +88,9 @@ pub(super) fn earlier_names(found: &Loop, side: usize) -> Vec<Clue> {
     let ways_in =
         edge(found, false).chain([found.header_block()]).map(|it| (Kind::Epilogue, true, it));
     let around =
-        exits.chain(entries).chain(ways_in).filter(|it| !is_numbered(block_name(found, it.2)));
-    let around = around
-        .map(|(kind, is_forward, it)| clue(kind, (side, (is_forward, block_name(found, it)))));
+        exits.chain(entries).chain(ways_in).filter(|it| !is_numbered(found.block_name(it.2)));
+    let around =
+        around.map(|(kind, is_forward, it)| clue(kind, (side, (is_forward, found.block_name(it)))));
     let own = own_names(found).map(|(kind, name)| clue(kind, (side, name)));
     own.chain(around).chain([clue(Kind::Callee, side)]).collect()
 }
@@ -122,7 +123,7 @@ fn callee(found: &Loop, sides: &[Names]) -> Option<usize> {
     let mut work = Vec::from_iter(edge(found, true));
     for at in 0..REACH {
         let block = *work.get(at)?;
-        if let Some(side) = sides.iter().position(|it| it.is_return(block_name(found, block))) {
+        if let Some(side) = sides.iter().position(|it| it.is_return(found.block_name(block))) {
             return Some(side);
         }
         work.extend(Vec::from_iter(
@@ -137,7 +138,7 @@ fn neighbours<'m>(found: &Loop, names: &Names<'m>, is_forward: bool) -> Vec<(boo
     let (mut work, mut old) = (Vec::from_iter(edge(found, is_forward)), Vec::new());
     for at in 0..REACH {
         let Some(&block) = work.get(at) else { break };
-        let name = block_name(found, block);
+        let name = found.block_name(block);
         match names.ancestor(name) {
             Some(name) => old.push((is_forward, name)),
             None => {

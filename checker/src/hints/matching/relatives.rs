@@ -1,5 +1,6 @@
 //! The earlier functions whose code a later one may hold.
 
+use super::names::stems;
 use irlaw_ir::{Function, Module, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,10 +38,7 @@ impl<'m> Forebears<'m> {
     /// By its name, or the stem of one such as `f.specialized.1`. Otherwise it must have the code of
     /// one that is gone, or the parameters of the only one.
     pub fn of(&mut self, later: &Function) -> Option<&'m Function> {
-        let ends =
-            std::iter::once(later.name.len()).chain(later.name.rmatch_indices('.').map(|it| it.0));
-        let mut stems = ends.map(|end| &later.name[..end]);
-        stems.find_map(|it| defined(self.before, it)).or_else(|| {
+        stems(&later.name).find_map(|it| defined(self.before, it)).or_else(|| {
             let has_its_types = |it: &Function| {
                 it.parameters.iter().map(|it| &it.ty).eq(later.parameters.iter().map(|it| &it.ty))
             };

@@ -4,10 +4,10 @@ use super::module::Outcome;
 use super::{Goal, Migrated, Origin};
 use crate::hints::finding::Finding;
 use crate::hints::patterns::{Mention, Rewrite, Setting, Subject, Tail, Word, rewrite};
-use crate::hints::rules::spelling;
+use crate::hints::rules::written;
 use crate::hints::text::brief;
 use irlaw_ir::{Edit, Source};
-use irlaw_spec::hints::{Dialect, Hint, Switch};
+use irlaw_spec::hints::{Dialect, Switch};
 
 /// The edits. What is left for a person, and the counts, are added to `migrated`.
 pub(super) fn migrate(
@@ -89,10 +89,7 @@ fn left(mention: &Mention, to: Dialect, why: &str) -> Finding {
     let message = format!("{subject} is not rewritten for {to}: {why}");
     let switch =
         if let Subject::Switch(it) = &mention.subject { it.switches[0] } else { Switch::Vectorize };
-    let spelt = |on| {
-        spelling(to, switch, on)
-            .map(|(name, operand)| format!("`{}`", brief(&operand.write(name, &Hint::absent()))))
-    };
+    let spelt = |on| written(to, switch, on).map(|hint| format!("`{}`", brief(&hint)));
     let examples = Vec::from_iter([true, false].into_iter().filter_map(spelt)).join(" and ");
     let once = if mention.is_open(to) {
         "; do so now, since a later run will take the name alone to be new"

@@ -4,7 +4,7 @@ use super::Origin;
 use crate::hints::compare::{Change, Side, changes};
 use crate::hints::entry::Entry;
 use crate::hints::finding::Finding;
-use crate::hints::rules::{Rules, spelling};
+use crate::hints::rules::{Rules, written};
 use crate::hints::text::brief;
 use irlaw_ir::{Module, Span};
 use irlaw_smt::BitVec;
@@ -110,9 +110,6 @@ fn choices(
     let old = Vec::from_iter(list.iter().map(Entry::modern_hint));
     let mut others = Rules::careful(from, to).apply(&old);
     others.retain(|hint| hint.known_name().switch() != Some(switch));
-    let written = |dialect, on| {
-        spelling(dialect, switch, on).map(|(name, operand)| operand.write(name, &Hint::absent()))
-    };
     let effect = |hint: Option<Hint<BitVec>>| {
         let left = unintended(from, &old, to, &Vec::from_iter(others.iter().cloned().chain(hint)));
         if left.is_empty() { "the meaning is kept".to_owned() } else { sentence(&left) }
@@ -128,10 +125,9 @@ fn choices(
     let mut choices = Vec::from_iter(migrated);
     choices.push(format!("delete the hint ({})", effect(None)));
     for on in [true, false] {
-        choices
-            .extend(written(from, on).map(|hint| {
-                format!("write just `{}` ({})", brief(&hint), effect(written(to, on)))
-            }));
+        choices.extend(written(from, switch, on).map(|hint| {
+            format!("write just `{}` ({})", brief(&hint), effect(written(to, switch, on)))
+        }));
     }
     format!("choose one, and migrate again: {}", choices.join("; or "))
 }

@@ -2,7 +2,7 @@
 
 use super::{Mention, Pattern, Setting, Subject, Tail, Word};
 use crate::hints::migrate::Origin;
-use crate::hints::rules::spelling;
+use crate::hints::rules::written;
 use crate::hints::text::{node, operands};
 use irlaw_ir::{Edit, Source, Span};
 use irlaw_smt::BitVec;
@@ -85,10 +85,8 @@ fn respellings(from: Origin, to: Dialect) -> impl Iterator<Item = [String; 2]> {
         Origin::OwnForm => vec![Dialect::Llvm23, Dialect::Phase4],
     };
     let spelt = |dialect| {
-        let all = Switch::ALL
-            .into_iter()
-            .flat_map(move |it| [true, false].map(|on| spelling(dialect, it, on)));
-        all.flatten().map(|(name, operand)| operand.write(name, &Hint::absent()))
+        let all = Switch::ALL.into_iter();
+        all.flat_map(move |it| [true, false].map(|on| written(dialect, it, on))).flatten()
     };
     let pairs =
         dialects.into_iter().flat_map(spelt).map(move |old| [from.rewritten(&old, to), old]);
