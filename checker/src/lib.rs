@@ -3,3 +3,4 @@
 pub mod hints;
 pub mod modules;
 pub mod refine;
+pub mod shapes;

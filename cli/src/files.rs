@@ -2,7 +2,9 @@
 
 use crate::status::Status;
 use crate::{llvm, output};
+use irlaw_ir::template::{Shape, Template};
 use irlaw_ir::{Error, Module, Source, is_bitcode};
+use irlaw_spec::layout::Endian;
 use irlaw_spec::targets::verified;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -47,6 +49,21 @@ impl Input {
         self.parse().and_then(verified)
     }
 
+    /// [`Input::program`] of one shape of a template. Without `endian` it is the module's own.
+    pub fn instance(&self, shape: &Shape, endian: Option<Endian>) -> Result<Module, Error> {
+        let template = Template::read(&self.source)?.ok_or_else(|| self.has_no_shapes())?;
+        let shape = template.shape(shape)?;
+        let module = instance(&template, &shape, endian.unwrap_or_default())?;
+        match endian.is_none() && module.layout.big_endian {
+            true => instance(&template, &shape, Endian::Big),
+            false => Ok(module),
+        }
+    }
+
+    pub fn has_no_shapes(&self) -> Error {
+        Error::in_file(self.source.name(), "`--shape` needs a file with a `FOR` line")
+    }
+
     /// Fails if [`Input::write`] surely would.
     pub fn check_writable(&self) -> Result<(), Error> {
         let what = match self {
@@ -68,6 +85,12 @@ impl Input {
             io_error(self.source.name(), "cannot write, so it is unchanged", &error)
         })
     }
+}
+
+/// The module for one shape, whose functions are to be run.
+pub fn instance(template: &Template, shape: &Shape, endian: Endian) -> Result<Module, Error> {
+    let source = template.instance(shape, endian == Endian::Big)?;
+    Module::parse(source).and_then(verified).map_err(|error| shape.blame(error))
 }
 
 /// Reads and parses one file.

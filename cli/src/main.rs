@@ -21,6 +21,7 @@ mod recheck;
 mod run;
 mod stand_in;
 mod status;
+mod svg;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;

@@ -5,19 +5,22 @@ use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
 use crate::status::Status;
 use indicatif::{ProgressBar, ProgressStyle};
 use irlaw_ir::{Error, printable};
-use irlaw_proofs::{Certificate, Finding, Law, Report, Verdict, catalogue, page, prove};
+use irlaw_proofs::{
+    Certificate, Evidence, Finding, Law, Report, Support, Verdict, catalogue, page, prove,
+};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 The exit status is 0 if each law has its expected verdict, even where that is `refuted`. It is 1 if
-one has another, and 3 if one is undecided. The laws for all sizes need Z3.
+one has another, and 3 if one is undecided. A law that expects nothing gives 0 if it is proved, and 1
+if it is refuted. The laws for all sizes need Z3.
 
 Examples:
   irlaw prove
   irlaw prove round-trip-through-a-wider-integer
-  irlaw prove --out evidence && irlaw recheck evidence")]
+  irlaw prove --out evidence --unsimplified && irlaw recheck evidence")]
 pub struct Args {
     /// A law's name, or a `.toml` file with a law of your own [default: all]
     #[arg(value_name = "LAW")]
@@ -28,6 +31,12 @@ pub struct Args {
     /// Write a certificate and the results page there
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Prove each finite law's formula as the specification gives it, with no simplifier
+    #[arg(long, conflicts_with = "list")]
+    unsimplified: bool,
+    /// Past N and M of 8, go on while one law in one configuration has at most so many clauses
+    #[arg(long, value_name = "CLAUSES", default_value = "50000", requires = "unsimplified")]
+    budget: usize,
     /// Write the results page to this file
     #[arg(long, value_name = "FILE")]
     page: Option<PathBuf>,
@@ -43,9 +52,14 @@ pub fn run(args: &Args) -> Result<Status, Error> {
         return Ok(Status::Success);
     }
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}");
-    let total = laws.iter().map(|law| law.expected.len() as u64).sum();
+    let total = laws.iter().map(|law| law.questions.len() as u64).sum();
     let bar = ProgressBar::new(total).with_style(style.expect("the template is valid"));
-    let reports = prove(&laws, args.out.is_some(), &|law| {
+    let evidence = match args.out.is_some() || args.page.is_some() {
+        _ if args.unsimplified => Evidence::Unsimplified { budget: args.budget },
+        true => Evidence::Simplified,
+        false => Evidence::None,
+    };
+    let reports = prove(&laws, evidence, &|law| {
         bar.set_message(law.name.clone());
         bar.inc(1);
     });
@@ -91,7 +105,7 @@ fn chosen(names: &[String]) -> Result<Vec<Law>, Error> {
 fn describe(law: &Law) -> serde_json::Value {
     json!({
         "law": law.name,
-        "expected": law.expected_overall().name(),
+        "expected": law.expected_overall().map(Verdict::name),
         "scope": law.scope,
         "statement": law.statement,
         "source": law.source,
@@ -107,44 +121,59 @@ fn list(args: &Args, law: &Law) {
 }
 
 fn status(finding: &Finding) -> Status {
-    match finding.verdict {
-        Verdict::Unknown => Status::Undecided,
-        verdict => Status::finding_if(verdict != finding.expected),
+    match (finding.overall(), finding.expected) {
+        (Verdict::Unknown, _) | (Verdict::Bounded, None) => Status::Undecided,
+        (verdict, expected) => Status::finding_if(verdict != expected.unwrap_or(Verdict::Proved)),
     }
+}
+
+fn detail(finding: &Finding) -> String {
+    let open = finding.open_beyond.as_ref();
+    open.map_or(finding.detail.clone(), |why| format!("at the sizes past its proofs: {why}"))
 }
 
 fn print(args: &Args, reports: &[Report]) -> Status {
     for report in reports {
-        if args.json { print_json(report) } else { print_text(report, !args.laws.is_empty()) }
+        if args.json { print_json(report) } else { print_text(args, report) }
     }
-    if !args.json {
-        let good = reports.iter().filter(|report| report.surprises().next().is_none()).count();
-        output::line(format!("\n{good} of {} as expected", count(reports.len(), "law")));
+    let expected = Vec::from_iter(reports.iter().filter_map(Report::is_as_expected));
+    if !args.json && !expected.is_empty() {
+        let good = expected.iter().filter(|it| **it).count();
+        output::line(format!("\n{good} of {} as expected", count(expected.len(), "law")));
     }
     reports.iter().flat_map(|report| &report.findings).map(status).collect()
 }
 
 fn print_json(report: &Report) {
     let configuration = |it: &Finding| {
-        let (name, expected, verdict) =
-            (it.config.to_string(), it.expected.name(), it.verdict.name());
-        json!({"configuration": name, "expected": expected, "verdict": verdict, "detail": it.detail})
+        let mut object = json!({
+            "configuration": it.config.to_string(),
+            "expected": it.expected.map(Verdict::name),
+            "verdict": it.overall().name(),
+            "detail": detail(it),
+        });
+        it.ground.inspect(|ground| object["rests_on"] = json!(ground));
+        it.up_to.inspect(|level| object["up_to"] = json!(level));
+        object
     };
     let mut object = describe(report.law);
     object["verdict"] = report.verdict().name().into();
-    object["as_expected"] = report.surprises().next().is_none().into();
-    if let Some(unknown) = report.findings.iter().find(|it| it.verdict == Verdict::Unknown) {
-        object["reason"] = unknown.detail.as_str().into();
+    object["as_expected"] = report.is_as_expected().into();
+    if let Some(unknown) = report.findings.iter().find(|it| it.overall() == Verdict::Unknown) {
+        object["reason"] = detail(unknown).into();
     }
     object["configurations"] = report.findings.iter().map(configuration).collect();
     output::json(&object);
 }
 
-/// Counterexamples that are expected appear only `in_full`.
-fn print_text(report: &Report, in_full: bool) {
-    let mark = match report.findings.iter().map(status).collect() {
-        Status::Success => paint(GOOD, "ok     "),
-        Status::Undecided => paint(UNSURE, "unknown"),
+/// Counterexamples that are expected appear only for laws that were named.
+fn print_text(args: &Args, report: &Report) {
+    let in_full = !args.laws.is_empty();
+    let mark = match (report.findings.iter().map(status).collect(), report.is_as_expected()) {
+        (Status::Success, _) => paint(GOOD, "ok     "),
+        (Status::Undecided, None) => paint(UNSURE, format!("{:7}", report.verdict().name())),
+        (Status::Undecided, _) => paint(UNSURE, "unknown"),
+        (_, None) => paint(BAD, "refuted"),
         _ => paint(BAD, "FAILED "),
     };
     output::line(format!("{mark} {:44}  {}", report.law.name, verdicts(report)));
@@ -153,11 +182,17 @@ fn print_text(report: &Report, in_full: bool) {
     if in_full {
         indented(&format!("{}\nscope: {}", report.law.statement, report.law.scope));
     }
-    let is_shown = |it: &&Finding| it.verdict != it.expected || in_full && !it.detail.is_empty();
+    if in_full || args.unsimplified {
+        Support::of(report).iter().for_each(|support| indented(&support.to_string()));
+    }
+    let is_shown =
+        |it: &&Finding| status(it) != Status::Success || in_full && !it.detail.is_empty();
     let mut shown = Vec::from_iter(report.findings.iter().filter(is_shown));
-    shown.dedup_by(|a, b| a.verdict == Verdict::Unknown && a.detail == b.detail);
-    for Finding { config, expected, verdict, detail, .. } in shown {
-        let heading = format!("{config}: {}, expected {}", verdict.name(), expected.name());
+    shown.dedup_by(|a, b| a.overall() == Verdict::Unknown && detail(a) == detail(b));
+    for finding in shown {
+        let expected = finding.expected.map(|it| format!(", expected {}", it.name()));
+        let (config, verdict, detail) = (finding.config, finding.overall().name(), detail(finding));
+        let heading = format!("{config}: {verdict}{}", expected.unwrap_or_default());
         indented(&Vec::from_iter([&*heading].into_iter().chain(detail.lines())).join("\n  "));
     }
 }
@@ -165,9 +200,9 @@ fn print_text(report: &Report, in_full: bool) {
 /// "proved", or "proved for little; refuted for big".
 fn verdicts(report: &Report) -> String {
     let verdicts =
-        std::collections::BTreeSet::from_iter(report.findings.iter().map(|it| it.verdict));
+        std::collections::BTreeSet::from_iter(report.findings.iter().map(Finding::overall));
     let part = |verdict: &Verdict| {
-        let configs = report.findings.iter().filter(|it| it.verdict == *verdict);
+        let configs = report.findings.iter().filter(|it| it.overall() == *verdict);
         let configs = Vec::from_iter(configs.map(|it| it.config.to_string())).join(", ");
         match verdicts.len() {
             1 if report.law.rests_on_z3() && *verdict == Verdict::Proved => {

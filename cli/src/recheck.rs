@@ -3,13 +3,16 @@
 use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
 use crate::status::Status;
 use irlaw_ir::{Error, printable};
-use irlaw_proofs::{Recheck, Standing, Verdict, recheck};
+use irlaw_proofs::{Recheck, Standing, Support, Verdict, recheck};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 The exit status is 0 if the folder is accepted, and 1 if it is rejected. It is 3 if the folder is
-only partly checked: another release encoded it differently, or a pair has no proof but a solver's word.
+only partly checked: it holds an `unknown`, a pair has no proof but a solver's word, or another release
+wrote it and this one cannot confirm its verdicts.
 It is 2 if the folder has no manifest that this release can read.
 
 Example:
@@ -18,41 +21,85 @@ pub struct Args {
     /// A folder from `irlaw prove --out` or `irlaw check --certificate`
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status, Error> {
     let found = recheck(&args.folder)?;
-    let proofs = count(found.proofs, "LRAT proof");
-    let (status, heading) = match found.standing {
-        Standing::Rejected => (Status::Finding, paint(BAD, "rejected")),
-        Standing::Untied => {
-            let text = format!(
-                "{}: {proofs} checked against the stored CNF, but this release could not tie that \
-                 CNF to the inputs.\nThe folder says that irlaw {} wrote it. Its verdicts are not \
-                 confirmed: recheck it with that release.",
-                paint(UNSURE, "partly checked"),
-                printable(&found.release)
-            );
-            (Status::Undecided, text)
-        }
-        Standing::Accepted => {
-            let (status, word) = match found.pairs_on_trust.is_empty() {
-                true => (Status::Success, paint(GOOD, "accepted")),
-                false => (Status::Undecided, paint(UNSURE, "partly checked")),
-            };
-            (status, format!("{word}: {}; {proofs} checked, and tied to the inputs", tally(&found)))
-        }
+    let (status, style, word) = match found.standing {
+        Standing::Rejected => (Status::Finding, BAD, "rejected"),
+        _ if found.is_accepted() => (Status::Success, GOOD, "accepted"),
+        _ => (Status::Undecided, UNSURE, "partly checked"),
     };
-    output::line(heading);
-    found.faults.iter().for_each(|fault| output::line(format!("  {}", printable(fault))));
-    let on_trust = [&found.laws_on_trust[..], &found.pairs_on_trust].concat();
-    if found.standing == Standing::Accepted && !on_trust.is_empty() {
-        output::line(
-            "These rest on Z3 or another outside solver alone, and have no proof to check:",
-        );
-        on_trust.iter().for_each(|name| output::line(format!("  {}", printable(name))));
+    if args.json {
+        output::json(&to_json(&found, word));
+        return Ok(status);
+    }
+    output::line(format!("{}{}", paint(style, word), summary(&found)));
+    let lines = found.faults.iter().map(|fault| printable(fault)).chain(grounds(&found));
+    lines.for_each(|line| output::line(format!("  {line}")));
+    for (index, (name, support)) in found.laws.iter().chain(&found.pairs).enumerate() {
+        let gap = if index == 0 { "\n" } else { "" };
+        output::line(format!("{gap}{} is {support}", printable(name)));
     }
     Ok(status)
+}
+
+fn summary(found: &Recheck) -> String {
+    let mut proofs = count(found.proofs, "LRAT proof") + " checked";
+    if found.trivial > 0 {
+        proofs += &format!(" ({} not counted)", count(found.trivial, "trivial CNF"));
+    }
+    let (tally, release) = (tally(found), printable(&found.release));
+    match found.standing {
+        Standing::Rejected => String::new(),
+        Standing::Tied => format!(": {tally}; {proofs}, and all evidence tied to the inputs"),
+        Standing::Renewed => format!(
+            ": {tally}; {proofs}.\nirlaw {release} wrote this folder with other formulas, so each \
+             verdict was proved anew from the inputs."
+        ),
+        Standing::Untied => format!(
+            ": {proofs} against the stored CNF, but this release could not tie that CNF to the \
+             inputs.\nThe folder says that irlaw {release} wrote it. Its verdicts are not confirmed: \
+             recheck it with that release."
+        ),
+    }
+}
+
+/// How many laws and pairs rest on each ground.
+fn grounds(found: &Recheck) -> impl Iterator<Item = String> {
+    let mut counts = BTreeMap::<_, [usize; 2]>::new();
+    for (kind, results) in [&found.laws, &found.pairs].into_iter().enumerate() {
+        for same in results.chunk_by(|a, b| (&a.0, a.1.ground) == (&b.0, b.1.ground)) {
+            counts.entry(same[0].1.ground).or_default()[kind] += 1;
+        }
+    }
+    counts.into_iter().map(|(ground, [laws, pairs])| {
+        let (number, noun) = if laws > 0 { (laws, "law") } else { (pairs, "pair") };
+        let verb = if number == 1 { "rests" } else { "rest" };
+        format!("{} {verb} on {}", count(number, noun), ground.words())
+    })
+}
+
+fn to_json(found: &Recheck, standing: &str) -> Value {
+    let result = |(name, Support { configurations, verdict, ground, sizes }): &(
+        String,
+        Support,
+    )| {
+        json!({"name": name, "verdict": verdict, "rests_on": ground, "configurations": configurations, "sizes": sizes})
+    };
+    json!({
+        "standing": standing,
+        "release": found.release,
+        "proved_anew": found.standing == Standing::Renewed,
+        "proofs": found.proofs,
+        "trivial_cnfs": found.trivial,
+        "faults": found.faults,
+        "laws": Vec::from_iter(found.laws.iter().map(result)),
+        "pairs": Vec::from_iter(found.pairs.iter().map(result)),
+    })
 }
 
 /// "3 proved, 1 refuted".

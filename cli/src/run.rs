@@ -7,6 +7,7 @@ use crate::policy::{Named, PaddingArgs, endian_of};
 use crate::{files, status::Status};
 use irlaw_checker::modules::{find_definition, global, guarded};
 use irlaw_checker::refine::{self, End, Execution, Options, Program, RunError, Scenario};
+use irlaw_ir::template::Shape;
 use irlaw_ir::{Error, Function, Level, Message, Module, Source, Span, printable};
 use irlaw_spec::layout::Endian;
 use serde_json::{Value, json};
@@ -25,6 +26,9 @@ pub struct Args {
     /// The function to run [default: the only one that is defined]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     func: Option<String>,
+    /// The shape of a file with a FOR line, such as N=3,M=7
+    #[arg(long, value_name = "VALUES")]
+    shape: Option<Shape>,
     /// The next argument: `5`, `<i4 1, i4 2>`, `<1, poison>`, `null`, `obj1+4`
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
     arguments: Vec<String>,
@@ -48,7 +52,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status, Error> {
-    let module: &Module = Box::leak(files::Input::read(&args.file)?.program()?.into());
+    let input = files::Input::read(&args.file)?;
+    let module =
+        args.shape.as_ref().map_or_else(|| input.program(), |it| input.instance(it, args.endian));
+    let module: &Module = Box::leak(module?.into());
     let (source, function) = (&module.source, chosen(module, args.func.as_deref())?);
     let endian = args.endian.unwrap_or(endian_of(module));
     let options = Options {

@@ -33,6 +33,14 @@ impl Error {
         self.span.map(|span| self.source.line(span))
     }
 
+    pub fn span(&self) -> Option<Span> {
+        self.span
+    }
+
+    pub fn with_cause(self, cause: String) -> Error {
+        Error { cause, ..self }
+    }
+
     pub fn cause(&self) -> &str {
         &self.cause
     }

@@ -18,6 +18,7 @@ mod names;
 mod parse;
 mod renumber;
 mod source;
+pub mod template;
 mod tokens;
 mod types;
 mod value;

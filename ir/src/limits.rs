@@ -24,3 +24,15 @@ pub const EXPANSION_BYTES: usize = 256 << 20;
 
 /// See [`EXPANSION_BYTES`].
 pub const EXPANSION_FACTOR: usize = 16;
+
+/// The variables of a template.
+pub const VARIABLES: usize = 16;
+
+/// The values that a template's variables take in all, before `WHERE` leaves any out.
+pub const COMBINATIONS: usize = 1_200_000;
+
+/// The shapes of a template, in one byte order.
+pub const SHAPES: usize = 16_384;
+
+/// The text of one shape.
+pub const INSTANCE_BYTES: usize = 4 << 20;

@@ -15,6 +15,15 @@ struct File {
     text: String,
     encoding: Encoding,
     line_starts: OnceLock<Vec<u32>>,
+    /// The number of each line, if the text was made from another. Otherwise it is empty.
+    line_numbers: Vec<u32>,
+}
+
+impl File {
+    fn new(name: &str, text: String, encoding: Encoding) -> File {
+        let (line_starts, line_numbers) = Default::default();
+        File { name: name.into(), text, encoding, line_starts, line_numbers }
+    }
 }
 
 /// Puts `text` in the place of `span`. An empty span inserts.
@@ -41,8 +50,14 @@ impl Source {
         Source::with_encoding(self.name(), text, self.0.encoding)
     }
 
+    /// The same, where each line of `text` stands for the line of this file that has its number.
+    pub(crate) fn with_text_from_lines(&self, text: String, line_numbers: Vec<u32>) -> Source {
+        let file = File::new(self.name(), text, self.0.encoding);
+        Source(Arc::new(File { line_numbers, ..file }))
+    }
+
     fn with_encoding(name: &str, text: String, encoding: Encoding) -> Source {
-        Source(Arc::new(File { name: name.into(), text, encoding, line_starts: OnceLock::new() }))
+        Source(Arc::new(File::new(name, text, encoding)))
     }
 
     /// Refuses a file of `bytes` bytes if it is over the limit, so that it need not be read first.
@@ -86,6 +101,11 @@ impl Source {
 
     /// The line on which `span` starts, from 1.
     pub fn line(&self, span: Span) -> usize {
+        let (own, numbers) = (self.own_line(span), &self.0.line_numbers);
+        numbers.get(own - 1).or(numbers.last()).map_or(own, |number| *number as usize)
+    }
+
+    fn own_line(&self, span: Span) -> usize {
         self.line_starts().partition_point(|start| *start <= span.start)
     }
 
@@ -96,10 +116,17 @@ impl Source {
 
     /// The line on which `span` starts, without its line end.
     pub fn line_span(&self, span: Span) -> Span {
-        let (starts, line) = (self.line_starts(), self.line(span));
+        let (starts, line) = (self.line_starts(), self.own_line(span));
         let start = starts[line - 1] as usize;
         let end = starts.get(line).map_or(self.text().len(), |next| *next as usize);
         Span::new(start, start + self.text()[start..end].trim_end_matches(['\r', '\n']).len())
+    }
+
+    /// Each line, with its line end.
+    pub(crate) fn whole_lines(&self) -> impl Iterator<Item = Span> {
+        let starts = self.line_starts().iter().copied();
+        let ends = starts.clone().skip(1).chain([self.text().len() as u32]);
+        starts.zip(ends).map(|(start, end)| Span { start, end })
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -43,19 +43,26 @@ impl Config {
     pub(crate) fn layout(self) -> Result<(Endian, Option<Padding>), String> {
         match self {
             Config::Layout(endian, padding) => Ok((endian, padding)),
-            Config::Hints(_) => Err("this law needs a verdict for each byte order".into()),
+            Config::Hints(_) => Err(NEEDS_ORDER.into()),
         }
     }
 
     pub(crate) fn dialect(self) -> Result<Dialect, String> {
         match self {
             Config::Hints(dialect) => Ok(dialect),
-            Config::Layout(..) => Err("this law needs a verdict for each dialect".into()),
+            Config::Layout(..) => Err(NEEDS_DIALECT.into()),
         }
     }
 }
 
 pub const NEEDS_PADDING: &str = "this law needs a verdict for each padding policy";
+const NEEDS_ORDER: &str = "this law needs a verdict for each byte order";
+const NEEDS_DIALECT: &str = "this law needs a verdict for each dialect";
+
+/// Whether an error says that the law was asked in a configuration of the wrong kind.
+pub(crate) fn is_misfit(cause: &str) -> bool {
+    [NEEDS_PADDING, NEEDS_ORDER, NEEDS_DIALECT].contains(&cause)
+}
 
 impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

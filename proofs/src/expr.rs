@@ -42,11 +42,40 @@ impl Expr {
         }
     }
 
+    /// Whether any word in it contains one of `parts`.
+    pub fn mentions(&self, parts: &[&str]) -> bool {
+        match self {
+            Expr::Atom(word) => parts.iter().any(|part| word.contains(part)),
+            Expr::List(items) => items.iter().any(|item| item.mentions(parts)),
+        }
+    }
+
     /// The function and its arguments.
     pub fn call(&self) -> Result<(&str, &[Expr]), String> {
         let split = self.items().split_first().ok_or_else(|| format!("`{self}` has no meaning"))?;
         Ok((split.0.atom()?, split.1))
     }
+}
+
+/// Whether arithmetic is written as an S-expression, and not as in C: it is a truth value, or it
+/// begins with a bracket and then an operator, or a name that no operator follows.
+pub fn is_prefix_form(text: &str) -> bool {
+    let code =
+        Vec::from_iter(text.lines().map(|line| line.split(';').next().unwrap_or(""))).join(" ");
+    let Some(inside) = code.trim().strip_prefix('(') else {
+        return matches!(code.trim(), "true" | "false" | "big");
+    };
+    let (inside, is_operator) = (inside.trim_start(), |it: char| "+-*/%<=>!&|^?".contains(it));
+    let (head, rest) = inside.split_at(inside.find([' ', '\t', '(', ')']).unwrap_or(inside.len()));
+    let is_word = head.chars().all(|it| it.is_ascii_lowercase() || it == '-');
+    let mut next = rest.trim_start().chars();
+    let is_argument = match (next.next(), next.next()) {
+        (Some('-'), Some(digit)) => digit.is_ascii_digit(),
+        (first, _) => first.is_some_and(|it| it != ')' && !is_operator(it)),
+    };
+    let is_call_in_c = rest.starts_with('(') && matches!(head, "min" | "max" | "abs");
+    !head.is_empty()
+        && (head.chars().all(is_operator) && head != "!" || is_word && is_argument && !is_call_in_c)
 }
 
 fn read<'a>(
@@ -63,6 +92,7 @@ fn read<'a>(
             }
             Ok(Expr::List(items))
         }
+        "!=" => Ok(Expr::Atom("distinct".into())),
         word if word.chars().all(is_plain) => Ok(Expr::Atom(word.to_owned())),
         word => Err(format!("unexpected `{word}`")),
     }

@@ -1,7 +1,8 @@
 //! Evaluates SMT-LIB's integer arithmetic, with the functions of `positions.smt2`. True is 1.
 
 use crate::expr::Expr;
-use std::sync::LazyLock;
+use irlaw_ir::template::Foreign;
+use std::sync::{Arc, LazyLock};
 
 pub const POSITIONS: &str = include_str!("../positions.smt2");
 
@@ -10,6 +11,11 @@ static DEFINITIONS: LazyLock<Vec<Expr>> =
 
 /// The values of variables. A later one hides an earlier one.
 pub type Bindings<'a> = Vec<(&'a str, i64)>;
+
+/// The expression, for a template to evaluate.
+pub fn foreign(expr: Expr) -> Foreign {
+    Arc::new(move |values| evaluate(&expr, values))
+}
 
 pub fn evaluate(expr: &Expr, bindings: &[(&str, i64)]) -> Result<i64, String> {
     if let Expr::Atom(word) = expr {
@@ -38,6 +44,13 @@ pub fn call(function: &str, args: &[i64]) -> Result<i64, String> {
         ("=", [_, _, ..]) => chain(i64::eq),
         ("<", [_, _, ..]) => chain(i64::lt),
         ("<=", [_, _, ..]) => chain(i64::le),
+        (">", [_, _, ..]) => chain(i64::gt),
+        (">=", [_, _, ..]) => chain(i64::ge),
+        ("distinct", [_, _, ..]) => {
+            Ok((1..args.len()).all(|at| !args[..at].contains(&args[at])).into())
+        }
+        ("-", [only]) => call("-", &[0, *only]),
+        ("=>", [premise, conclusion]) => Ok((*premise == 0 || *conclusion != 0).into()),
         ("and", _) => Ok((!args.contains(&0)).into()),
         ("or", _) => Ok(args.iter().any(|arg| *arg != 0).into()),
         ("not", [only]) => Ok((*only == 0).into()),

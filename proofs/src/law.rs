@@ -1,12 +1,14 @@
 //! A law, and the file that states it. `docs/proofs.md` describes the format.
 
-use crate::config::Config;
+use crate::expectation::{self, Question};
 use crate::expr::Expr;
+use crate::one_line;
+use crate::rewrite::Rewrite;
 use crate::sizes::Sizes;
 use irlaw_checker::hints::Lists;
+use irlaw_ir::template::Fault;
 use irlaw_ir::{Error, Source, Span};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::ops::Range;
 use toml::Spanned;
 
@@ -41,7 +43,7 @@ pub struct Law {
     /// Where the claim comes from.
     pub source: String,
     pub scope: String,
-    pub expected: Vec<(Config, Verdict)>,
+    pub questions: Vec<Question>,
     pub(crate) file: Source,
     pub(crate) sizes: Sizes,
     pub(crate) body: Body,
@@ -52,7 +54,7 @@ pub(crate) enum Body {
     /// A formula over the specification's rules and the models.
     Claim(Expr),
     /// A template of a module with `@src` and `@tgt`.
-    Rewrite(String),
+    Rewrite(Rewrite),
     /// A formula over bit positions, for all sizes.
     Positions(Expr),
     Migration(Migration),
@@ -82,24 +84,16 @@ struct Written {
     rewrite: Option<Spanned<String>>,
     positions: Option<Spanned<String>>,
     migration: Option<Spanned<Migration>>,
-    expect: BTreeMap<Spanned<String>, Expectation>,
+    #[serde(default)]
+    expect: expectation::Table,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected `proved`, `bounded` or `refuted`, or one for each padding")]
-enum Expectation {
-    One(Verdict),
-    ByPadding(BTreeMap<String, Verdict>),
-}
-
-type Fault = (Range<usize>, String);
-
-fn span(range: Range<usize>) -> Span {
+pub(crate) fn span(range: Range<usize>) -> Span {
     Span { start: range.start as u32, end: range.end as u32 }
 }
 
 fn expr(text: &Spanned<String>) -> Result<Expr, Fault> {
-    Expr::parse(text.get_ref()).map_err(|cause| (text.span(), cause))
+    Expr::parse(text.get_ref()).map_err(|cause| (span(text.span()), cause))
 }
 
 impl Law {
@@ -110,27 +104,35 @@ impl Law {
                 "a law's name has only letters, digits, - and _",
             ));
         }
-        Law::read(name, &file).map_err(|(range, cause)| Error::new(&file, span(range), cause))
+        Law::read(name, &file).map_err(|(span, cause)| Error::new(&file, span, cause))
     }
 
     fn read(name: &str, file: &Source) -> Result<Law, Fault> {
         let mut written: Written = toml::from_str(file.text())
-            .map_err(|error| (error.span().unwrap_or(0..0), error.message().to_owned()))?;
+            .map_err(|error| (span(error.span().unwrap_or(0..0)), error.message().to_owned()))?;
         if *written.version.get_ref() != 1 {
-            return Err((written.version.span(), "this release reads laws of version 1".into()));
+            let cause = "this release reads laws of version 1";
+            return Err((span(written.version.span()), cause.into()));
         }
-        let ((range, body), sizes) = (written.body()?, written.sizes()?);
-        let one_line = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+        let [variables, condition] = [&written.variables, &written.condition]
+            .map(|key| key.as_ref().map(|it| (it.get_ref().as_str(), span(it.span()))));
+        let sizes = Sizes::read(variables, condition)?;
+        let (body_span, body) = written.body(file, &sizes)?;
+        let questions = expectation::questions(&written.expect, &body)?;
+        if questions.is_empty() {
+            return Err((body_span, "there is no such migration to any dialect".into()));
+        }
+        let no_scope = || (body_span, "a law needs `for`, or else its `scope` in words".into());
         Ok(Law {
             name: name.to_owned(),
             statement: one_line(&written.statement),
             source: one_line(&written.source),
-            scope: written.scope(&body, &sizes)?,
-            expected: written.expected()?,
+            scope: written.scope(&body, &sizes).ok_or_else(no_scope)?,
+            questions,
             file: file.clone(),
             sizes,
             body,
-            body_span: span(range),
+            body_span,
         })
     }
 
@@ -139,74 +141,42 @@ impl Law {
         matches!(self.body, Body::Positions(_))
     }
 
-    /// `proved` if it is so in every configuration.
-    pub fn expected_overall(&self) -> Verdict {
-        self.expected.iter().map(|entry| entry.1).max().unwrap_or(Verdict::Unknown)
+    /// `proved` if it is so in every configuration. Nothing if the law expects no verdict.
+    pub fn expected_overall(&self) -> Option<Verdict> {
+        self.questions.iter().map(|question| question.expected).max()?
     }
 }
 
 impl Written {
-    fn body(&mut self) -> Result<(Range<usize>, Body), Fault> {
-        match (self.claim.take(), self.rewrite.take(), self.positions.take(), self.migration.take())
-        {
-            (Some(it), None, None, None) => Ok((it.span(), Body::Claim(expr(&it)?))),
-            (None, Some(it), None, None) => Ok((it.span(), Body::Rewrite(it.into_inner()))),
-            (None, None, Some(it), None) => Ok((it.span(), Body::Positions(expr(&it)?))),
-            (None, None, None, Some(it)) => Ok((it.span(), Body::Migration(it.into_inner()))),
-            _ => Err((
-                0..0,
-                "a law has one of `claim`, `rewrite`, `positions` and `migration`".into(),
-            )),
-        }
-    }
-
-    fn sizes(&self) -> Result<Sizes, Fault> {
-        let mut variables = Vec::new();
-        if let Some(text) = &self.variables {
-            variables.extend(text.get_ref().split_whitespace().map(str::to_owned));
-            if !variables.iter().all(|name| name.chars().all(|c| c.is_ascii_alphabetic())) {
-                return Err((text.span(), "`for` takes words of letters, such as \"N M\"".into()));
+    fn body(&mut self, file: &Source, sizes: &Sizes) -> Result<(Span, Body), Fault> {
+        let texts = [&self.claim, &self.rewrite, &self.positions].into_iter().flatten();
+        let keys = texts.map(Spanned::span).chain(self.migration.as_ref().map(Spanned::span));
+        let last = span(keys.max_by_key(|key| key.start).unwrap_or(0..0));
+        let body = match (&self.claim, &self.rewrite, &self.positions, self.migration.take()) {
+            (Some(it), None, None, None) => Body::Claim(expr(it)?),
+            (None, Some(it), None, None) => {
+                Body::Rewrite(Rewrite::read(file, it.get_ref(), last, &sizes.variables())?)
             }
-        }
-        Ok(Sizes { variables, condition: self.condition.as_ref().map(expr).transpose()? })
+            (None, None, Some(it), None) => Body::Positions(expr(it)?),
+            (None, None, None, Some(it)) => Body::Migration(it.into_inner()),
+            _ => {
+                let cause = "a law has one of `claim`, `rewrite`, `positions` and `migration`";
+                return Err((last, cause.into()));
+            }
+        };
+        Ok((last, body))
     }
 
-    fn scope(&self, body: &Body, sizes: &Sizes) -> Result<String, Fault> {
+    fn scope(&self, body: &Body, sizes: &Sizes) -> Option<String> {
         let mut parts = Vec::new();
         match body {
             Body::Positions(_) => parts.push("all sizes".to_owned()),
             Body::Migration(migration) => parts.push(migration.lists.scope().to_owned()),
-            _ => parts.extend((!sizes.variables.is_empty()).then(|| sizes.scope())),
+            _ => parts.extend((!sizes.variables().is_empty()).then(|| sizes.scope())),
         }
         parts.extend(self.scope.clone());
-        if parts.is_empty() {
-            return Err((0..0, "a law needs `for`, or else its `scope` in words".into()));
-        }
+        parts.first()?;
         parts.extend(matches!(body, Body::Rewrite(_)).then(|| "no undef argument".to_owned()));
-        Ok(parts.join("; "))
-    }
-
-    fn expected(&self) -> Result<Vec<(Config, Verdict)>, Fault> {
-        let mut expected = Vec::new();
-        for (key, expectation) in &self.expect {
-            let named = match expectation {
-                Expectation::One(verdict) => vec![(key.get_ref().clone(), *verdict)],
-                Expectation::ByPadding(all) => all
-                    .iter()
-                    .map(|(it, verdict)| (format!("{}.{it}", key.get_ref()), *verdict))
-                    .collect(),
-            };
-            for (name, verdict) in named {
-                let config = Config::all().enumerate().find(|(_, it)| it.to_string() == name);
-                let unknown =
-                    || (key.span(), format!("`{name}` is no byte order, padding or dialect"));
-                expected.push((config.ok_or_else(unknown)?, verdict));
-            }
-        }
-        if expected.is_empty() || expected.iter().any(|entry| entry.1 == Verdict::Unknown) {
-            return Err((0..0, "`expect` needs verdicts, and none may be `unknown`".into()));
-        }
-        expected.sort_by_key(|((order, _), _)| *order);
-        Ok(expected.into_iter().map(|((_, config), verdict)| (config, verdict)).collect())
+        Some(parts.join("; "))
     }
 }

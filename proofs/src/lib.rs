@@ -6,18 +6,24 @@ mod certificate;
 mod claim;
 mod config;
 mod decide;
+mod expectation;
 mod expr;
+mod ground;
 mod integer;
 mod law;
 mod oracle;
 mod page;
+mod rewrite;
 mod sizes;
+mod support;
 
-pub use certificate::{Certificate, Recheck, Standing, draft, recheck};
+pub use certificate::{Certificate, Certified, Recheck, Standing, draft, recheck};
 pub use config::Config;
-pub use decide::{Finding, Report, prove};
+pub use decide::{Evidence, Finding, LEAST_LEVEL, Report, prove};
+pub use ground::Ground;
 pub use law::{Law, Verdict, catalogue};
 pub use page::page;
+pub use support::Support;
 
 /// The text of each file, by its path in a certificate.
 type Files = std::collections::BTreeMap<String, String>;
@@ -26,6 +32,10 @@ type Files = std::collections::BTreeMap<String, String>;
 fn digest(text: &str) -> String {
     use sha2::Digest;
     format!("{:x}", sha2::Sha256::digest(text))
+}
+
+fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 /// Runs `work` on threads whose stacks are deep enough for the checker.

@@ -3,9 +3,9 @@
 //! A query's files are named by the hash of its SMT-LIB, so equal queries share them.
 
 use crate::{Files, digest};
-use irlaw_smt::solver::evidence::{self, Evidence};
+use irlaw_smt::solver::evidence::{self, Evidence, Style};
 use irlaw_smt::solver::{Answer, Backend, Outcome, Query, Solver, Stop, run_script, smtlib};
-use irlaw_smt::{BitVec, Bits, Model, Symbol, Term, post_order};
+use irlaw_smt::{BitVec, Bits, Model, Symbol, Term, lrat, post_order};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
@@ -19,10 +19,13 @@ pub enum Origin<'a> {
     Record,
     /// Run no solver. The caller has checked each stored proof against its CNF.
     Replay(&'a Files),
+    /// Record, but take Z3's stored answer to a script that has not changed.
+    Renew(&'a Files),
 }
 
 pub struct Oracle<'a> {
     origin: Origin<'a>,
+    pub style: Style,
     pub deadline: Instant,
     /// The evidence that has been made or used.
     pub files: Files,
@@ -31,8 +34,14 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(origin: Origin<'a>) -> Self {
-        Oracle { origin, deadline: Instant::now() + PATIENCE, files: Files::new(), complaint: None }
+    pub fn new(origin: Origin<'a>, style: Style) -> Self {
+        Oracle {
+            origin,
+            style,
+            deadline: Instant::now() + PATIENCE,
+            files: Files::new(),
+            complaint: None,
+        }
     }
 
     pub fn keeps_files(&self) -> bool {
@@ -46,18 +55,32 @@ impl<'a> Oracle<'a> {
 
     /// Asks Z3 about a script over the integers.
     pub fn script(&mut self, stem: &str, script: String) -> Outcome {
-        let outcome = match self.origin {
-            Origin::Replay(stored) => match self.take(stored, stem, "answer") {
+        let is_same = |stored: &Files| {
+            stored.get(&format!("{stem}.smt2")).is_some_and(|it| it.ends_with(&script))
+        };
+        let stored = match self.origin {
+            Origin::Replay(stored) => Some(stored),
+            Origin::Renew(stored) => Some(stored).filter(|it| is_same(it)),
+            Origin::Solve | Origin::Record => None,
+        };
+        let outcome = match stored {
+            Some(stored) => match self.take(stored, stem, "answer") {
                 Ok("sat\n") => Outcome::Sat,
                 Ok("unsat\n") => Outcome::Unsat,
                 Ok(_) => Outcome::Unknown(self.complain(format!("{stem}.answer is no answer"))),
                 Err(cause) => Outcome::Unknown(self.complain(cause)),
             },
-            _ => run_script(Backend::Z3, &script, self.deadline),
+            None => run_script(Backend::Z3, &script, self.deadline),
         };
         self.keep(stem, "answer", if outcome == Outcome::Sat { "sat\n" } else { "unsat\n" });
-        self.keep(stem, "smt2", script);
+        self.keep_script(stem, outcome == Outcome::Sat, &script);
         outcome
+    }
+
+    /// Its first line tells another solver's user what the answer should be.
+    pub fn keep_script(&mut self, stem: &str, is_sat: bool, script: &str) {
+        let answer = if is_sat { "sat" } else { "unsat" };
+        self.keep(stem, "smt2", format!("; expect: {answer}\n{script}"));
     }
 
     fn complain(&mut self, cause: String) -> Stop {
@@ -78,8 +101,11 @@ impl<'a> Oracle<'a> {
 
     fn record(&mut self, stem: &str, query: Query<'_>, deadline: Instant) -> Answer {
         let answer = match query.for_all {
-            [] => match evidence::prove(query.assertions, deadline) {
+            [] => match evidence::prove(query.assertions, self.style, deadline) {
                 Ok(Evidence::Unsat(proof)) => {
+                    if let Err(error) = lrat::check(&proof.cnf, &proof.lrat) {
+                        return Answer::Unknown(Stop::Failed(format!("a proof fails: {error}")));
+                    }
                     let facts = proof.refinements.to_string();
                     if !facts.is_empty() {
                         self.keep(stem, "facts", facts);
@@ -122,7 +148,7 @@ impl<'a> Oracle<'a> {
         let facts = self.take(stored, stem, "facts").unwrap_or("").parse();
         let facts = facts.map_err(|cause| format!("{stem}.facts: {cause}"))?;
         let (cnf, _) = (self.take(stored, stem, "cnf")?, self.take(stored, stem, "lrat")?);
-        match evidence::dimacs(query.assertions, &facts, self.deadline) {
+        match evidence::dimacs(query.assertions, self.style, &facts, self.deadline) {
             Ok(fresh) if fresh == cnf => Ok(Answer::Unsat),
             Ok(_) => Err(format!("{stem}.cnf is not the CNF of its query")),
             Err(stop) => Err(format!("{stem}.cnf: {stop}")),
@@ -135,7 +161,8 @@ impl Solver for Oracle<'_> {
         if !self.keeps_files() {
             return Backend::Auto.solve(query, deadline);
         }
-        let script = smtlib(query, "", &|_| String::new());
+        let about = if self.style == Style::Plain { "A raw formula" } else { "" };
+        let script = smtlib(query, about, &|_| String::new());
         let stem = format!("queries/{}", &digest(&script)[..20]);
         let answer = match self.origin {
             Origin::Replay(stored) => {
@@ -149,7 +176,7 @@ impl Solver for Oracle<'_> {
             self.keep(&stem, "answer", "sat\n");
         }
         if !matches!(answer, Answer::Unknown(_)) {
-            self.keep(&stem, "smt2", script);
+            self.keep_script(&stem, answer != Answer::Unsat, &script);
         }
         answer
     }

@@ -2,13 +2,19 @@
 
 use crate::config::Config;
 use crate::decide::Report;
+use crate::support::Support;
 
 const INTRODUCTION: &str = "\
 # Results
 
-`irlaw prove --page docs/results.md` writes this page. [proofs.md](proofs.md) says how to recheck it,
-and [trust.md](trust.md) says what it rests on. A refuted law has a counterexample, and is here to
+`irlaw prove --page` writes this page. [proofs.md](proofs.md) says how to recheck it, and
+[trust.md](trust.md) says what is left to trust. A refuted law has a counterexample, and is here to
 mark where a true one stops. A verdict in bold is not the expected one.
+";
+
+const BEYOND: &str = "
+With `--unsimplified`, as here, a proof may stop at the size that it names. At the larger sizes of the
+scope, the verdict is that of plain `irlaw prove`, and rests on the simplifier.
 ";
 
 pub fn page(reports: &[Report]) -> String {
@@ -16,12 +22,15 @@ pub fn page(reports: &[Report]) -> String {
         Vec::from_iter(Config::all().filter(|it| matches!(it, Config::Layout(_, Some(_)))));
     let dialects = Vec::from_iter(Config::all().filter(|it| it.dialect().is_ok()));
     let mut page = INTRODUCTION.to_owned();
+    page.extend(
+        reports.iter().flat_map(|it| &it.findings).find_map(|it| it.up_to.and(Some(BEYOND))),
+    );
     page += &table("Vector layout", &layouts, reports);
     page += &table("Loop hints", &dialects, reports);
-    for Report { law, .. } in reports {
-        let basis = if law.rests_on_z3() { ". It rests on Z3 alone" } else { "" };
+    for report @ Report { law, .. } in reports {
         page += &format!("\n### {}\n\n{}\n\n", law.name, law.statement);
-        page += &format!("- Source: {}\n- Scope: `{}`{basis}.\n", law.source, law.scope);
+        page += &format!("- Source: {}\n- Scope: `{}`.\n", law.source, law.scope);
+        page.extend(Support::of(report).iter().map(|support| format!("- It is {support}.\n")));
     }
     page.replacen("\n### ", "\n## The laws\n\n### ", 1)
 }
@@ -46,7 +55,9 @@ fn table(title: &str, columns: &[Config], reports: &[Report]) -> String {
 
 fn cell(report: &Report, column: Config) -> String {
     match report.findings.iter().find(|finding| finding.config.covers(column)) {
-        Some(finding) if finding.verdict == finding.expected => finding.verdict.name().to_owned(),
+        Some(finding) if finding.expected.is_none_or(|it| it == finding.verdict) => {
+            finding.verdict.name().to_owned()
+        }
         Some(finding) => format!("**{}**", finding.verdict.name()),
         None => String::new(),
     }

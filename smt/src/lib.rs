@@ -9,6 +9,7 @@ mod blast;
 mod concrete;
 mod facts;
 mod float;
+mod fold;
 mod known;
 pub mod lemmas;
 pub mod limit;
@@ -35,4 +36,6 @@ pub use op::{FloatOp, Format, Op, Rounding};
 pub use program::Program;
 pub use rewrite::Rewriter;
 pub use room::Room;
+#[cfg(feature = "planted-rule")]
+pub use simplify::planted;
 pub use term::{Args, Head, Mode, Symbol, Term, post_order, post_order_where, scope, term_count};

@@ -2,7 +2,7 @@
 //! `a.add(&b)` with no context in hand.
 
 use crate::known::KnownBits;
-use crate::{BitVec, Bits, Op, limit};
+use crate::{BitVec, Bits, Op, fold, limit};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -46,7 +46,11 @@ pub type Args = SmallVec<[Term; 4]>;
 /// How much work goes into each new term.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// Operations on constants are computed, and so is what a constant boolean decides.
+    /// Each term is as it is given, except for `not`, `and` and `or` of constant booleans.
+    Verbatim,
+    /// Operations on constants are computed, and so is what a constant boolean decides. To run a
+    /// function takes that much.
+    Raw,
     /// So is arithmetic on a NaN whose payload alone is open. No other rule of the simplifier runs.
     Fold,
     #[default]
@@ -278,6 +282,8 @@ impl Bits for Term {
     fn apply(op: Op, args: &[Term]) -> Term {
         limit::tick();
         match ARENA.with_borrow(|arena| arena.mode) {
+            Mode::Verbatim => fold::fold_logic(op, args).unwrap_or_else(|| Term::raw(op, args)),
+            Mode::Raw => fold::fold(op, args).unwrap_or_else(|| Term::raw(op, args)),
             Mode::Fold => crate::simplify::only_fold(op, args),
             Mode::Simplify => crate::simplify::simplify(op, args),
         }

@@ -84,6 +84,8 @@ pub struct Judgement {
     pub refuted_in: Option<Endian>,
     /// The padding policies that give the opposite answer, each with its verdict.
     pub opposed_by: Vec<(OtherPolicy, Verdict)>,
+    depends_on_endian: bool,
+    depends_on_padding: bool,
 }
 
 /// A padding policy that differs from the one asked for in one setting.
@@ -110,22 +112,36 @@ impl<'a> Judge<'a> {
     /// A judgement for each byte order. An order gets an equal share of the time that is left, and
     /// the side questions come last.
     pub fn judge(&mut self, pair: Pair, orders: &[Endian]) -> Vec<Judgement> {
-        let mut decided = Vec::new();
-        for (done, endian) in orders.iter().enumerate() {
-            let timeout = self.time / (orders.len() - done) as u32;
-            let options = Options { timeout, ..self.brief.options(*endian) };
-            decided.push((*endian, self.decide(pair, &options)));
+        let share = |(done, endian): (usize, &Endian)| {
+            self.within(self.time / (orders.len() - done) as u32, pair, *endian)
+        };
+        let mut judgements = Vec::from_iter(orders.iter().enumerate().map(share));
+        for judgement in &mut judgements {
+            judgement.refuted_in = self.refuting_order(pair, judgement);
+            self.try_other_paddings(pair, judgement);
         }
-        let judgement =
-            |(endian, (direction, outcome)): (Endian, (Direction, Outcome))| Judgement {
-                endian,
-                direction,
-                refuted_in: self.refuting_order(pair, endian, &outcome),
-                opposed_by: self.opposing_policies(pair, endian, &outcome),
-                verdict: outcome.verdict,
-                advice: outcome.advice,
-            };
-        decided.into_iter().map(judgement).collect()
+        judgements
+    }
+
+    /// The judgement in one byte order, with no side question.
+    pub fn plainly(&mut self, pair: Pair, endian: Endian) -> Judgement {
+        self.within(self.time, pair, endian)
+    }
+
+    fn within(&mut self, timeout: Duration, pair: Pair, endian: Endian) -> Judgement {
+        let options = Options { timeout, ..self.brief.options(endian) };
+        let (direction, Outcome { verdict, advice, depends_on_endian, depends_on_padding, .. }) =
+            self.decide(pair, &options);
+        Judgement {
+            endian,
+            verdict,
+            advice,
+            direction,
+            refuted_in: None,
+            opposed_by: Vec::new(),
+            depends_on_endian,
+            depends_on_padding,
+        }
     }
 
     /// The verdict on another pair, if it is refuted in that order and direction. This gets a
@@ -198,27 +214,21 @@ impl<'a> Judge<'a> {
         self.decide(pair, &Options { timeout, ..options }).1.verdict
     }
 
-    fn refuting_order(&mut self, pair: Pair, own: Endian, outcome: &Outcome) -> Option<Endian> {
-        let other = if own == Endian::Big { Endian::Little } else { Endian::Big };
-        let is_open = self.brief.tries_other_order && outcome.depends_on_endian;
+    fn refuting_order(&mut self, pair: Pair, own: &Judgement) -> Option<Endian> {
+        let other = if own.endian == Endian::Big { Endian::Little } else { Endian::Big };
+        let is_open = self.brief.tries_other_order && own.depends_on_endian;
         let is_refuted = is_open
-            && holds(&outcome.verdict) == Some(true)
+            && holds(&own.verdict) == Some(true)
             && holds(&self.ask_aside(pair, self.brief.options(other))) == Some(false);
         is_refuted.then_some(other)
     }
 
-    fn opposing_policies(
-        &mut self,
-        pair: Pair,
-        endian: Endian,
-        outcome: &Outcome,
-    ) -> Vec<(OtherPolicy, Verdict)> {
-        let Some(held) = holds(&outcome.verdict).filter(|_| outcome.depends_on_padding) else {
-            return Vec::new();
-        };
-        let policies = other_policies(&self.brief.options(endian)).into_iter();
+    /// Fills in [`Judgement::opposed_by`].
+    pub fn try_other_paddings(&mut self, pair: Pair, own: &mut Judgement) {
+        let Some(held) = holds(&own.verdict).filter(|_| own.depends_on_padding) else { return };
+        let policies = other_policies(&self.brief.options(own.endian)).into_iter();
         let answers = policies.map(|(policy, options)| (policy, self.ask_aside(pair, options)));
-        answers.filter(|(_, verdict)| holds(verdict) == Some(!held)).collect()
+        own.opposed_by = answers.filter(|(_, verdict)| holds(verdict) == Some(!held)).collect();
     }
 }
 

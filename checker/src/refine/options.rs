@@ -52,6 +52,8 @@ pub struct Options {
     /// Loops get 8 turns where no bound is given, and no block is asked to be reached. A certificate
     /// from before loops were proved is rechecked so.
     pub only_unrolls: bool,
+    /// Each case is one *raw formula*, which no rule of the simplifier has touched. Loops are unrolled.
+    pub unsimplified: bool,
     pub max_vscale: u32,
     pub timeout: Duration,
     pub room: Room,
@@ -75,6 +77,7 @@ impl Default for Options {
             src_unroll: None,
             tgt_unroll: None,
             only_unrolls: false,
+            unsimplified: false,
             max_vscale: 16,
             timeout: Duration::from_secs(10),
             room: Room::WHOLE,

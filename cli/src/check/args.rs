@@ -6,6 +6,7 @@ use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 use irlaw_checker::modules::{Brief, Stems};
 use irlaw_checker::refine::Options;
+use irlaw_ir::template::Shape;
 use irlaw_smt::Room;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::Endian;
@@ -29,6 +30,7 @@ Exit status: 0 proved, 1 refuted, 2 bad input, 3 bounded, unknown or unsupported
 
 Examples:
   irlaw check fold.ll --endian both
+  irlaw check fold-with-FOR-line.ll --svg grid.svg
   irlaw check before.ll after.ll
   irlaw check module.ll --passes O2 --each-pass
   irlaw check llvm/test/Transforms/GVN --run-lines --quiet"
@@ -52,6 +54,9 @@ pub struct Args {
     /// Solve functions that did not change too
     #[arg(long)]
     pub always_verify: bool,
+    /// Of a file with a FOR line, check only this shape, such as N=3,M=7
+    #[arg(long, value_name = "VALUES", conflicts_with = "optimizer")]
+    pub shape: Option<Shape>,
 
     /// Run opt with this pipeline, and check each function that it changes
     #[arg(long, value_name = "P", help_heading = "Optimizer", conflicts_with_all = ["src_fn", "tgt_fn"])]
@@ -73,10 +78,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     #[arg(help_heading = "Optimizer", requires = "optimizer")]
     pub opt_timeout: Duration,
-    /// Where to write each function that opt gets wrong [default: the current folder]
-    #[arg(long, value_name = "DIR", help_heading = "Optimizer", requires = "optimizer")]
-    pub failures: Option<PathBuf>,
-    /// The time for reducing each of those; 0 leaves them as they are
+    /// The time for reducing each function that opt gets wrong; 0 leaves them as they are
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds_or_zero)]
     #[arg(help_heading = "Optimizer", requires = "optimizer")]
     pub reduce_timeout: Duration,
@@ -112,7 +114,7 @@ pub struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_VSCALE)))]
     pub max_vscale: u32,
 
-    /// The time for each pair, such as 0.5
+    /// The time for each pair, or for each of its shapes, such as 0.5
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     #[arg(help_heading = "Effort")]
     pub timeout: Duration,
@@ -155,6 +157,16 @@ pub struct Args {
     /// Write the inputs and the proofs there, for `irlaw recheck`
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub certificate: Option<PathBuf>,
+    /// Let the certificate prove each formula as the specification gives it, with no simplifier
+    #[arg(long, help_heading = "Output", requires = "certificate")]
+    pub unsimplified: bool,
+    /// Where to write the smallest refuted shape, and each function that opt gets wrong [default for
+    /// those: the current folder]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub failures: Option<PathBuf>,
+    /// Draw the grid of each file with a FOR line there
+    #[arg(long, value_name = "FILE", help_heading = "Output", conflicts_with = "optimizer")]
+    pub svg: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -177,6 +189,10 @@ impl Named for Backend {
 impl Args {
     pub fn runs_opt(&self) -> bool {
         self.passes.is_some() || self.run_lines
+    }
+
+    pub fn writes_artifacts(&self) -> bool {
+        self.certificate.is_some() || self.emit_smt.is_some()
     }
 
     /// The flags that give another run the same question, but for the byte order.
@@ -247,6 +263,7 @@ impl Args {
             timeout: self.timeout,
             room: self.room(),
             only_unrolls: false,
+            unsimplified: false,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::policy::Named;
 use irlaw_checker::modules::{Direction, guarded};
 use irlaw_checker::refine::{Basis, Options, Pair, Reason, Verdict, export};
 use irlaw_ir::Error;
-use irlaw_proofs::{Certificate, draft};
+use irlaw_proofs::{Certificate, Certified, Verdict as Certain, draft};
 use irlaw_smt::Mode;
 use irlaw_spec::layout::Endian;
 use std::collections::HashMap;
@@ -54,14 +54,42 @@ pub fn certify(args: &Args, finding: &mut Finding, certificate: &Mutex<Certifica
         return;
     }
     for (label, pair, options) in questions(args, finding) {
-        let gap = guarded(|| Certificate::of_pair(&label, pair, &options)).map(
-            |(part, verdict, detail)| {
-                certificate.lock().unwrap_or_else(PoisonError::into_inner).merge(part);
-                (verdict == irlaw_proofs::Verdict::Unknown).then_some(detail)
-            },
-        );
+        let attempt = |unsimplified| {
+            guarded(|| {
+                Certificate::of_pair(&label, pair, &Options { unsimplified, ..options.clone() })
+            })
+        };
+        let raw = (args.unsimplified && is_decided(&finding.verdict)).then(|| attempt(true));
+        let certified = match raw.map(|it| it.and_then(|it| complete(it, &finding.verdict))) {
+            Some(Ok(certified)) => Ok(certified),
+            Some(Err(cause)) => {
+                let usual = attempt(false);
+                if usual.as_ref().is_ok_and(|it| it.verdict < Certain::Refuted) {
+                    finding.warnings.push(format!("the certificate rests on the simplifier, since the raw formula got no proof: {cause}"));
+                }
+                usual
+            }
+            None => attempt(false),
+        };
+        let gap = certified.map(|Certified { certificate: part, verdict, detail }| {
+            certificate.lock().unwrap_or_else(PoisonError::into_inner).merge(part);
+            (verdict == Certain::Unknown).then_some(detail)
+        });
         let warning = |cause| format!("the certificate holds no evidence for this: {cause}");
         finding.warnings.extend(gap.unwrap_or_else(Some).map(warning));
+    }
+}
+
+fn is_decided(verdict: &Verdict) -> bool {
+    !matches!(verdict, Verdict::Unknown(_) | Verdict::Unsupported { .. })
+}
+
+/// The evidence of a raw formula, unless it says less than `verdict` does.
+fn complete(raw: Certified, verdict: &Verdict) -> Result<Certified, String> {
+    match (raw.verdict, verdict) {
+        (Certain::Unknown, _) => Err(raw.detail),
+        (Certain::Bounded, Verdict::Proved(_)) => Err(format!("it covers only {}", raw.detail)),
+        _ => Ok(raw),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::passes::Culprit;
 use super::plan::Job;
 use super::reading::reading;
+use super::sweep::Extent;
 use crate::policy::Named;
 pub use crate::reason::reason;
 use crate::status::Status;
@@ -39,6 +40,8 @@ pub struct Finding<'a> {
     pub triage: Option<(Triage, String)>,
     /// Whether `--known` lists this refutation.
     pub is_known: bool,
+    /// The verdicts on all shapes, if the job is one shape of a template and stands for them.
+    pub extent: Option<&'a Extent>,
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -59,13 +62,15 @@ impl<'a> Finding<'a> {
             culprit: None,
             triage: None,
             is_known: false,
+            extent: None,
             warnings: Vec::new(),
             notes: job.aliases().map(note).collect(),
         }
     }
 
     pub fn of(job: &'a Job, judgement: Judgement) -> Self {
-        let Judgement { endian, verdict, advice, direction, refuted_in, opposed_by } = judgement;
+        let Judgement { endian, verdict, advice, direction, refuted_in, opposed_by, .. } =
+            judgement;
         let warnings = Vec::from_iter(refuted_in.map(|other| {
             let (own, other) = (endian.name(), other.name());
             format!("this holds on {own}-endian targets only; `--endian {other}` refutes it")
@@ -125,6 +130,20 @@ impl<'a> Finding<'a> {
             }
             _ => self.job.unit.before.path.as_deref(),
         }
+    }
+
+    /// The IR of a refuted shape, with a data layout if the byte order needs one and it has none.
+    pub fn instance(&self) -> Option<String> {
+        let (unit, is_big) = (&self.job.unit, self.endian == Endian::Big);
+        let (shape, module) =
+            (unit.shape.as_ref().filter(|_| self.is_refuted())?, &unit.before.module);
+        let layout = if is_big && module.layout_span.is_none() {
+            "target datalayout = \"E\"\n\n"
+        } else {
+            ""
+        };
+        let code = Vec::from_iter(module.source.text().trim().lines()).join("\n");
+        Some(format!("; {shape}, {}-endian\n{layout}{code}\n", self.endian.name()))
     }
 
     pub fn reason(&self) -> String {

@@ -9,11 +9,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 /// What must agree between two refutations, where the earlier one has it.
-const COMPARED: [&str; 7] = [
+const COMPARED: [&str; 8] = [
     "/function",
     "/target_function",
     "/endian",
     "/pass",
+    "/shapes/refuted",
     "/triage/reason",
     "/triage/needs",
     "/triage/llvm_fault",

@@ -3,10 +3,12 @@
 use super::{
     Args, parallel,
     passes::{EndOfSteps, MadeBy, Optimizer},
+    sweep::Family,
 };
 use crate::files::{self, Input};
 use crate::opt::PassRun;
 use irlaw_checker::refine::Side;
+use irlaw_ir::template::{Shape, Template};
 use irlaw_ir::{DataLayout, Error, Module};
 use irlaw_spec::targets::verified;
 use std::ops::ControlFlow;
@@ -33,13 +35,15 @@ pub struct Unit {
     /// Whether `after` names no data layout, and has taken that of `before`.
     pub shares_layout: bool,
     pub made_by: Option<MadeBy>,
+    /// If the file is a template, the shape that `before` is.
+    pub shape: Option<Shape>,
 }
 
 impl Unit {
-    fn new(path: &Path, module: Module) -> Unit {
+    pub fn new(path: &Path, module: Module) -> Unit {
         let (path, name) = (path.to_owned(), module.source.name().to_owned());
         let before = File { path: Some(path.clone()), module: module.into() };
-        Unit { path, name, before, after: None, shares_layout: false, made_by: None }
+        Unit { path, name, before, after: None, shares_layout: false, made_by: None, shape: None }
     }
 
     pub fn module(&self, side: Side) -> &Module {
@@ -54,6 +58,7 @@ impl Unit {
 /// What a file gives, in the order of the report.
 pub enum Loaded {
     Unit(Arc<Unit>),
+    Family(Box<Family>),
     /// A note or a warning.
     Remark(&'static str, String),
     /// The note on a `RUN` line that is not checked.
@@ -97,15 +102,23 @@ pub fn batch(
 ) -> Result<Vec<Loaded>, Error> {
     let load = |path: &Result<PathBuf, Error>| match optimizer {
         Some(optimizer) => optimizer.units_of_file(path.clone()),
-        None => {
-            vec![path.clone().and_then(|it| Ok(Unit::new(&it, read(args, &it)?.program()?))).into()]
-        }
+        None => match path {
+            Ok(path) => vec![alone(args, path, read(args, path))],
+            Err(error) => vec![Loaded::Fail(error.clone())],
+        },
     };
     if optimizer.is_none()
         && let [first, second] = &args.files[..]
         && !(first.is_dir() || second.is_dir())
     {
-        return Ok(two_files(args, first, second).into_iter().map(Loaded::from).collect());
+        let inputs = [first, second].map(|path| read(args, path));
+        let is_template = |input: &Input| !matches!(Template::read(&input.source), Ok(None));
+        return Ok(match args.shape.is_some() || inputs.iter().flatten().any(is_template) {
+            true => [first, second].iter().zip(inputs).map(|it| alone(args, it.0, it.1)).collect(),
+            false => {
+                two_files(args, [first, second], inputs).into_iter().map(Loaded::from).collect()
+            }
+        });
     }
     if optimizer.is_none() && paths.len() <= 2 {
         return Ok(paths.iter().flat_map(load).collect());
@@ -127,10 +140,23 @@ fn read(args: &Args, path: &Path) -> Result<Input, Error> {
     Ok(input)
 }
 
+/// A file that has pairs of its own.
+fn alone(args: &Args, path: &Path, input: Result<Input, Error>) -> Loaded {
+    let load = |input: Input| match Template::read(&input.source)? {
+        Some(template) => Ok(Loaded::Family(Family::new(args, path, template)?.into())),
+        None if args.shape.is_some() => Err(input.has_no_shapes()),
+        None => Ok(Loaded::Unit(Unit::new(path, input.program()?).into())),
+    };
+    input.and_then(load).unwrap_or_else(Loaded::Fail)
+}
+
 /// Joins two files into one unit, unless either has a pair of its own.
-fn two_files(args: &Args, first: &Path, second: &Path) -> Vec<Result<Unit, Error>> {
-    let before = read(args, first).and_then(|input| input.program());
-    let input = read(args, second);
+fn two_files(
+    args: &Args,
+    [first, second]: [&Path; 2],
+    [before, input]: [Result<Input, Error>; 2],
+) -> Vec<Result<Unit, Error>> {
+    let before = before.and_then(|input| input.program());
     let after = input.as_ref().map_err(Error::clone).and_then(Input::program);
     if [&before, &after].into_iter().flatten().any(|module| args.stems().has_pair(module)) {
         return vec![before.map(|it| Unit::new(first, it)), after.map(|it| Unit::new(second, it))];

@@ -16,6 +16,7 @@ mod report;
 mod session;
 mod shard;
 mod stand_in;
+mod sweep;
 
 pub use alive_flags::translate;
 pub use args::{Args, MAX_VSCALE, seconds, seconds_or_zero, unroll};

@@ -3,6 +3,7 @@
 use super::artifacts::Labels;
 use super::load::{File, Loaded, Unit};
 use super::passes::EndOfSteps;
+use super::sweep::Family;
 use super::{Args, pairing};
 use crate::opt::PassRun;
 use crate::output::count;
@@ -19,6 +20,8 @@ const STRAYS_NAMED: usize = 5;
 
 pub enum Task {
     Check(Job),
+    /// With its pairs, as they are in its smallest shape.
+    Sweep(Box<Family>, Vec<Job>),
     /// A note or a warning.
     Remark(&'static str, String),
     PassedOver(String),
@@ -81,6 +84,9 @@ impl<'a> Planner<'a> {
             Loaded::Unit(unit) => {
                 self.of_unit(&unit).unwrap_or_else(|error| vec![Task::Fail(error)])
             }
+            Loaded::Family(family) => {
+                self.of_family(family).unwrap_or_else(|error| vec![Task::Fail(error)])
+            }
             Loaded::Remark(kind, text) => vec![Task::Remark(kind, text)],
             Loaded::PassedOver(note) => vec![Task::PassedOver(note)],
             Loaded::Fail(error) => vec![Task::Fail(error)],
@@ -116,6 +122,21 @@ impl<'a> Planner<'a> {
             note: stray_note(module, strays),
         }));
         Ok(tasks)
+    }
+
+    fn of_family(&mut self, family: Box<Family>) -> Result<Vec<Task>, Error> {
+        let (mut jobs, mut others) = (Vec::new(), Vec::new());
+        for task in self.of_unit(&family.first()?)? {
+            match task {
+                Task::Check(job) => jobs.push(job),
+                other => others.push(other),
+            }
+        }
+        Ok((!jobs.is_empty())
+            .then(|| Task::Sweep(family, jobs))
+            .into_iter()
+            .chain(others)
+            .collect())
     }
 
     /// A job for each function that the step rewrites, removes or adds.

@@ -6,7 +6,7 @@ use super::load::Loaded;
 use super::passes::Optimizer;
 use super::plan::{Job, Planner, Task};
 use super::report::{Printer, Report};
-use super::{Args, artifacts, parallel};
+use super::{Args, artifacts, parallel, sweep};
 use crate::opt::Opt;
 use crate::policy::endian_of;
 use irlaw_checker::modules::{Brief, Judge, across_functions, signature_mismatch, unjudged};
@@ -14,23 +14,29 @@ use irlaw_checker::refine::{Cache, Side, Verdict};
 use irlaw_ir::Error;
 use irlaw_proofs::Certificate;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub struct Session<'a> {
     pub args: &'a Args,
     pub optimizer: Option<Optimizer<'a>>,
     pub known: Known<'a>,
-    cache: Cache,
-    certificate: Mutex<Certificate>,
+    pub cache: Cache,
+    pub certificate: Mutex<Certificate>,
+    /// Held by a task that uses all threads by itself.
+    turn: Mutex<()>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(args: &'a Args, opt: Option<Opt>) -> Result<Self, Error> {
         let optimizer = opt.map(|opt| Optimizer::new(args, opt)).transpose()?;
-        let (known, (cache, certificate)) =
+        let (known, (cache, certificate, turn)) =
             (Known::new(args.known.as_deref())?, Default::default());
-        Ok(Session { args, optimizer, known, cache, certificate })
+        Ok(Session { args, optimizer, known, cache, certificate, turn })
+    }
+
+    pub fn take_turn(&self) -> MutexGuard<'_, ()> {
+        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Checks units as they come, and holds only those that are being checked.
@@ -67,6 +73,7 @@ impl<'a> Session<'a> {
         let mut report = Report::default();
         match task {
             Task::Check(job) => self.examine(job, &mut report),
+            Task::Sweep(family, jobs) => sweep::run(self, family, jobs, &mut report),
             Task::Remark(kind, text) => report.remark(kind, text),
             Task::PassedOver(note) => report.passed_over(note),
             Task::Strays { file, functions, note } => report.strays(file, functions, note),
@@ -116,7 +123,7 @@ impl<'a> Session<'a> {
     }
 
     /// Of a refutation: the pass to blame, what it rests on, and a bug report if it is new.
-    fn follow_up(&self, judge: &mut Judge, finding: &mut Finding) -> Result<(), Error> {
+    pub fn follow_up(&self, judge: &mut Judge, finding: &mut Finding) -> Result<(), Error> {
         let optimizer = self.optimizer.as_ref().filter(|_| finding.is_refuted());
         let guilty = optimizer.and_then(|optimizer| optimizer.blame(judge, finding));
         finding.triage(judge);

@@ -1,14 +1,16 @@
-//! A picture as SVG. It has no background: text in a box is dark on a light fill, and all other
-//! text is a grey that reads on white and on black.
+//! A picture as SVG.
 
 use super::strip::{Boxed, Panel, Picture, Run, Strip};
 use super::trace::Owner;
 use crate::policy::Named;
+use crate::svg::{GREY, INK, document, escape, text_width};
 
 const FILLS: [&str; 6] = ["#9ecbff", "#ffd08a", "#a3e3b0", "#d9b8ff", "#8fe0e0", "#f0e68c"];
 const POISON_FILL: &str = "#ff9e9e";
-const GREY: &str = "#77808c";
-const INK: &str = "#1b1f24";
+const HATCH: &str = r##"<defs><pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+<rect width="8" height="8" fill="#e8ebee"/><rect width="3" height="8" fill="#cdd3da"/>
+</pattern></defs>
+"##;
 
 /// The advance of a digit, and of a character of small text.
 const DIGIT: usize = 12;
@@ -52,7 +54,7 @@ impl Canvas {
             Font::Digits => (18, "bold", INK, "middle"),
         };
         if anchor == "start" {
-            self.right = self.right.max(x + text.chars().count() * size * 61 / 100);
+            self.right = self.right.max(x + text_width(text, size));
         }
         if !text.is_empty() {
             self.body += &format!(
@@ -144,10 +146,6 @@ impl Canvas {
     }
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
 /// The integer is one piece. Lanes and bytes stand apart.
 fn spacing(strip: &Strip) -> usize {
     if strip.head == "bit" { 0 } else { BETWEEN_BOXES }
@@ -222,15 +220,6 @@ pub fn render(picture: &Picture) -> String {
         bottom += 19;
     }
     let (width, height) = (canvas.right + MARGIN, bottom - MARGIN);
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace">
-<title>The layout of {}</title>
-<defs><pattern id="hatch" width="8" height="8" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-<rect width="8" height="8" fill="#e8ebee"/><rect width="3" height="8" fill="#cdd3da"/>
-</pattern></defs>
-{}</svg>
-"##,
-        escape(&picture.title),
-        canvas.body
-    )
+    let title = format!("The layout of {}", picture.title);
+    document(&title, width, height, &format!("{HATCH}{}", canvas.body))
 }

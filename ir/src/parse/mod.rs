@@ -98,7 +98,7 @@ impl Module {
         if items.is_empty() {
             return Err(Error::in_file(source.name(), foreign::why_empty(source.text())));
         }
-        read(&source, &items).map_err(|fault| fault.explain(&source))
+        read(&source, &items).map_err(|it| crate::template::explain(&source, it.explain(&source)))
     }
 }
 

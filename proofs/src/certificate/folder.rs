@@ -41,9 +41,9 @@ pub fn manifest(folder: &Path) -> Result<Manifest, Error> {
     let malformed = |cause: serde_json::Error| fail(format!("this is no manifest: {cause}"));
     let version =
         serde_json::from_str::<serde_json::Value>(&text).map_err(malformed)?["version"].take();
-    if version != VERSION {
+    if !(1..=VERSION).any(|known| version == known) {
         return Err(fail(format!(
-            "its version is {version}, and this release reads version {VERSION}"
+            "its version is {version}, and this release reads versions 1 to {VERSION}"
         )));
     }
     serde_json::from_str(&text).map_err(malformed)

@@ -5,17 +5,20 @@ mod pair;
 mod recheck;
 
 pub use folder::draft;
+pub use pair::Certified;
 pub use recheck::{Recheck, Standing, recheck};
 
-use crate::decide::Report;
+use crate::decide::{Levels, Report};
+use crate::ground::Ground;
 use crate::law::Verdict;
 use crate::{Files, digest, page};
 use pair::PairEntry;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The layout of the folder. Every release reads each earlier one.
-const VERSION: u32 = 1;
+/// The layout of the folder. Every release reads each earlier one. Version 1 has no `rests_on`, and
+/// no raw formulas.
+const VERSION: u32 = 2;
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Deserialize, Serialize)]
@@ -39,6 +42,11 @@ struct LawEntry {
 struct LawResult {
     configuration: String,
     verdict: Verdict,
+    #[serde(default)]
+    rests_on: Option<Ground>,
+    /// Where raw formulas are the evidence, the levels that they cover.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    levels: Option<Levels>,
     /// The files that the verdict rests on.
     evidence: Vec<String>,
 }
@@ -70,6 +78,8 @@ impl Certificate {
                 results.push(LawResult {
                     configuration,
                     verdict,
+                    rests_on: finding.ground,
+                    levels: finding.levels,
                     evidence: finding.files.keys().cloned().collect(),
                 });
                 certificate.files.extend(finding.files);

@@ -3,11 +3,13 @@
 use super::Certificate;
 use crate::config::{ENDIANS, PADDINGS, PLACES, name_of, named};
 use crate::decide::verdict_of;
+use crate::ground::Ground;
 use crate::law::Verdict;
 use crate::oracle::{Oracle, Origin, PATIENCE};
 use crate::{Files, digest};
 use irlaw_checker::refine::{self, Cache, Options, Pair, Program, ProofStep, check, export};
 use irlaw_ir::Module;
+use irlaw_smt::solver::evidence::Style;
 use irlaw_smt::solver::{Query, Solver};
 use irlaw_smt::{Bits, Mode, Room, Term, scope};
 use serde::{Deserialize, Serialize};
@@ -20,6 +22,8 @@ pub struct PairEntry {
     pub tgt: Function,
     options: Flags,
     pub verdict: Verdict,
+    #[serde(default)]
+    pub rests_on: Option<Ground>,
     /// The files that the verdict rests on.
     pub evidence: Vec<String>,
 }
@@ -43,6 +47,8 @@ struct Flags {
     /// A certificate without this key is from before loops were proved.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     proves_loops: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unsimplified: bool,
 }
 
 impl Flags {
@@ -62,6 +68,7 @@ impl Flags {
             tgt_unroll,
             max_vscale,
             proves_loops: !options.only_unrolls,
+            unsimplified: options.unsimplified,
         }
     }
 
@@ -82,6 +89,7 @@ impl Flags {
             tgt_unroll,
             max_vscale,
             only_unrolls: !self.proves_loops,
+            unsimplified: self.unsimplified,
             timeout,
             room: Room::ANY,
         })
@@ -108,13 +116,25 @@ impl PairEntry {
     }
 }
 
+/// The evidence for one pair.
+pub struct Certified {
+    pub certificate: Certificate,
+    pub verdict: Verdict,
+    /// The counterexample, the bound, or why there is no verdict.
+    pub detail: String,
+}
+
+pub fn style(options: &Options) -> Style {
+    if options.unsimplified { Style::Plain } else { Style::Clever }
+}
+
 impl Certificate {
     /// Checks `pair` with the solver that writes proofs. `label` must be fit for a file's name.
-    /// Also gives the verdict, and what explains it.
-    pub fn of_pair(label: &str, pair: Pair, options: &Options) -> (Certificate, Verdict, String) {
-        let mut oracle = Oracle::new(Origin::Record);
+    pub fn of_pair(label: &str, pair: Pair, options: &Options) -> Certified {
+        let mut oracle = Oracle::new(Origin::Record, style(options));
         let (verdict, detail) = gather(label, pair, options, &mut oracle);
-        (Certificate::with_pair(label, pair, options, verdict, oracle.files), verdict, detail)
+        let certificate = Certificate::with_pair(label, pair, options, verdict, oracle.files);
+        Certified { certificate, verdict, detail }
     }
 
     pub(super) fn with_pair(
@@ -124,6 +144,7 @@ impl Certificate {
         verdict: Verdict,
         mut files: Files,
     ) -> Certificate {
+        let rests_on = Some(Ground::of(verdict, style(options), &files));
         let evidence = files.keys().cloned().collect();
         let [src, tgt] = [pair.src, pair.tgt].map(|Program { module, function }| {
             let file = format!("inputs/{}.ll", &digest(module.source.text())[..20]);
@@ -136,6 +157,7 @@ impl Certificate {
             tgt,
             options: Flags::of(options),
             verdict,
+            rests_on,
             evidence,
         };
         Certificate { laws: Vec::new(), pairs: vec![entry], files }
@@ -151,8 +173,8 @@ pub fn gather(
 ) -> (Verdict, String) {
     let found = check(pair, options, oracle, &Cache::default()).verdict;
     let (mut verdict, mut detail) = verdict_of(&found);
-    // No one formula says what an induction proves, and an unrolled one would say less.
-    let is_induction = matches!(&found, refine::Verdict::Proved(it) if it.took(ProofStep::Induction) || it.took(ProofStep::Lockstep));
+    // No one formula says what these prove, and an unrolled one would say less.
+    let is_in_parts = matches!(&found, refine::Verdict::Proved(it) if it.took(ProofStep::Induction) || it.took(ProofStep::Lockstep));
     if verdict <= Verdict::Bounded
         && !oracle.files.keys().any(|path| path.ends_with(".cnf"))
         && !oracle.takes_on_trust()
@@ -161,7 +183,7 @@ pub fn gather(
         let deadline = oracle.deadline;
         scope(Mode::Fold, || oracle.solve(Query::new(&[Term::zero(1)]), deadline));
     }
-    if verdict != Verdict::Unknown && !is_induction {
+    if verdict != Verdict::Unknown && !is_in_parts && !options.unsimplified {
         match export(
             pair,
             &Options { timeout: PATIENCE, ..options.clone() },
@@ -170,7 +192,9 @@ pub fn gather(
         ) {
             Ok(scripts) => {
                 let [src, tgt] = [pair.src, pair.tgt].map(|it| digest(it.module.source.text()));
-                let heading = format!("; From the modules with SHA-256 {src} and {tgt}\n");
+                let expectation = if verdict < Verdict::Refuted { "; expect: unsat\n" } else { "" };
+                let heading =
+                    format!("{expectation}; From the modules with SHA-256 {src} and {tgt}\n");
                 let file = |(name, script): (String, String)| {
                     (format!("pairs/{label}.{name}.smt2"), heading.clone() + &script)
                 };

@@ -1,14 +1,18 @@
-//! Rechecks a certificate with no solver.
+//! Rechecks a certificate.
 //!
 //! First come the hashes, and each LRAT proof against its stored CNF. Then the certificate is made
 //! again from its inputs, with the stored evidence in the solver's place, and must come out the same.
+//! If another release wrote it and it does not, its verdicts are proved anew from its inputs.
 
-use super::pair::{PairEntry, gather};
-use super::{Certificate, LawEntry, Manifest, RELEASE, folder, law_path};
-use crate::decide::{Finding, Report, decide};
+use super::pair::{PairEntry, gather, style};
+use super::{Certificate, LawEntry, Manifest, RELEASE, VERSION, folder, law_path};
+use crate::decide::{Decision, Finding, Report, decide, decide_raw};
+use crate::expectation::Question;
+use crate::ground::{Ground, proofs};
 use crate::law::{Law, Verdict};
 use crate::oracle::{Oracle, Origin};
-use crate::{Files, on_deep_stacks};
+use crate::support::Support;
+use crate::{Files, digest, on_deep_stacks};
 use irlaw_ir::{Error, Module, Source};
 use irlaw_smt::lrat;
 use rayon::prelude::*;
@@ -17,8 +21,11 @@ use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
-    Accepted,
-    /// Another release wrote it. Its proofs stand, but its CNF could not be tied to its inputs.
+    /// Its evidence is that of its inputs.
+    Tied,
+    /// Another release wrote it. Its proofs stand, and this release has proved its verdicts anew.
+    Renewed,
+    /// Another release wrote it. Its proofs stand, but its verdicts could not be confirmed.
     Untied,
     Rejected,
 }
@@ -29,11 +36,23 @@ pub struct Recheck {
     pub release: String,
     /// Why it is rejected or untied.
     pub faults: Vec<String>,
+    /// The stored proofs that show something, and those whose CNF is trivial.
     pub proofs: usize,
+    pub trivial: usize,
     pub verdicts: Vec<Verdict>,
-    /// The results that rest on an outside solver's word.
-    pub laws_on_trust: Vec<String>,
-    pub pairs_on_trust: Vec<String>,
+    /// What each law and each pair has been found to rest on, by its name.
+    pub laws: Vec<(String, Support)>,
+    pub pairs: Vec<(String, Support)>,
+}
+
+impl Recheck {
+    /// Whether each result is confirmed. A law for all sizes may rest on Z3, since nothing else can
+    /// decide it.
+    pub fn is_accepted(&self) -> bool {
+        matches!(self.standing, Standing::Tied | Standing::Renewed)
+            && !self.verdicts.contains(&Verdict::Unknown)
+            && self.pairs.iter().all(|pair| pair.1.ground != Ground::OutsideSolver)
+    }
 }
 
 /// How making the certificate again went wrong.
@@ -56,13 +75,14 @@ pub fn recheck(folder: &Path) -> Result<Recheck, Error> {
         standing: Standing::Rejected,
         release: manifest.irlaw.clone(),
         faults: Vec::new(),
-        proofs: manifest.files.keys().filter(|path| path.ends_with(".lrat")).count(),
+        proofs: 0,
+        trivial: 0,
         verdicts: results
             .map(|it| it.verdict)
             .chain(manifest.pairs.iter().map(|it| it.verdict))
             .collect(),
-        laws_on_trust: Vec::new(),
-        pairs_on_trust: Vec::new(),
+        laws: Vec::new(),
+        pairs: Vec::new(),
     };
     match folder::files(folder, &manifest) {
         Ok(files) => on_deep_stacks(|| recheck.judge(&manifest, &files))?,
@@ -79,24 +99,44 @@ impl Recheck {
         if !self.faults.is_empty() {
             return;
         }
-        match self.tie(manifest, files) {
-            Ok(()) => self.standing = Standing::Accepted,
-            Err(Mismatch::Encoding(cause)) if manifest.irlaw != RELEASE => {
-                (self.standing, self.faults) = (Standing::Untied, vec![cause]);
+        (self.proofs, self.trivial) = proofs(files);
+        let tied = self.remake(manifest, files, Origin::Replay(files)).and_then(|fresh| {
+            difference(&fresh, manifest, files).map_or(Ok(()), |it| Err(Mismatch::Encoding(it)))
+        });
+        let is_foreign = manifest.irlaw != RELEASE || manifest.version != VERSION;
+        let standing = match tied {
+            Err(Mismatch::Encoding(_)) if is_foreign => {
+                let renewed = self.remake(manifest, files, Origin::Renew(files));
+                renewed.and_then(|_| own_inputs(manifest, files)).map(|()| Standing::Renewed)
             }
-            Err(Mismatch::Encoding(cause) | Mismatch::Verdict(cause)) => self.faults.push(cause),
+            tied => tied.map(|()| Standing::Tied),
+        };
+        (self.standing, self.faults) = match standing {
+            Ok(standing) => (standing, Vec::new()),
+            Err(Mismatch::Encoding(cause)) if is_foreign => (Standing::Untied, vec![cause]),
+            Err(Mismatch::Encoding(it) | Mismatch::Verdict(it)) => (Standing::Rejected, vec![it]),
+        };
+        if !self.faults.is_empty() {
+            (self.laws, self.pairs) = Default::default();
         }
     }
 
-    fn tie(&mut self, manifest: &Manifest, files: &Files) -> Result<(), Mismatch> {
+    /// Makes the certificate again, if each verdict comes out the same.
+    fn remake(
+        &mut self,
+        manifest: &Manifest,
+        files: &Files,
+        origin: Origin,
+    ) -> Result<Certificate, Mismatch> {
         let source = |path: &str| Source::new(path, files[path].clone());
         let laws = manifest.laws.iter().map(|it| Law::parse(&it.law, source(&law_path(&it.law))));
         let laws = laws.collect::<Result<Vec<_>, _>>()?;
         let reports = laws.par_iter().zip(&manifest.laws).with_max_len(1);
-        let reports = worst(reports.map(|(law, entry)| replay_law(law, entry, files)).collect())?;
-        let trusting =
-            reports.iter().filter(|report| report.findings.iter().any(|it| it.is_on_trust));
-        self.laws_on_trust = trusting.map(|report| report.law.name.clone()).collect();
+        let reports = worst(reports.map(|(law, entry)| remake_law(law, entry, origin)).collect())?;
+        let named = |report: &Report| {
+            Vec::from_iter(Support::of(report).into_iter().map(|it| (report.law.name.clone(), it)))
+        };
+        self.laws = reports.iter().flat_map(named).collect();
         let mut fresh = Certificate::of_laws(reports);
 
         let inputs = BTreeSet::from_iter(
@@ -105,14 +145,38 @@ impl Recheck {
         let modules = inputs.into_iter().map(|path| Ok((path, Module::parse(source(path))?)));
         let modules = modules.collect::<Result<BTreeMap<_, _>, Error>>()?;
         for entries in manifest.pairs.chunks(16) {
-            let pairs = entries.par_iter().map(|entry| replay_pair(entry, &modules, files));
-            for (entry, (certificate, is_on_trust)) in entries.iter().zip(worst(pairs.collect())?) {
-                self.pairs_on_trust.extend(is_on_trust.then(|| entry.label.clone()));
-                fresh.merge(certificate);
-            }
+            let pairs = entries.par_iter().map(|entry| remake_pair(entry, &modules, origin));
+            worst(pairs.collect())?.into_iter().for_each(|certificate| fresh.merge(certificate));
         }
-        difference(&fresh, manifest, files).map_or(Ok(()), |cause| Err(Mismatch::Encoding(cause)))
+        let support = |PairEntry { label, verdict, rests_on, .. }: &PairEntry| {
+            let ground = rests_on.unwrap_or(Ground::Nothing);
+            (
+                label.clone(),
+                Support { configurations: Vec::new(), verdict: *verdict, ground, sizes: None },
+            )
+        };
+        self.pairs = fresh.pairs.iter().map(support).collect();
+        Ok(fresh)
     }
+}
+
+/// Requires that the inputs are those that the stored evidence was made from. A module is named by
+/// its hash, and a law's hash is in its scripts.
+fn own_inputs(manifest: &Manifest, files: &Files) -> Result<(), Mismatch> {
+    let modules = manifest.pairs.iter().flat_map(|pair| [&pair.src.file, &pair.tgt.file]);
+    let modules = modules.filter(|path| !path.contains(&digest(&files[*path])[..20])).cloned();
+    let is_changed = |law: &&LawEntry| {
+        let (hash, evidence) =
+            (digest(&files[&law_path(&law.law)]), law.results.iter().flat_map(|it| &it.evidence));
+        let mut scripts =
+            evidence.filter(|path| path.starts_with("laws/") && path.ends_with(".smt2"));
+        scripts.any(|path| !files[path].contains(&hash))
+    };
+    let mut changed =
+        modules.chain(manifest.laws.iter().filter(is_changed).map(|it| law_path(&it.law)));
+    changed.next().map_or(Ok(()), |path| {
+        Err(Mismatch::Encoding(format!("{path} is not the input that the evidence is for")))
+    })
 }
 
 /// The values, or else a wrong verdict if there is one, or else the first mismatch.
@@ -170,29 +234,35 @@ fn compare(name: &str, stored: Verdict, fresh: Verdict, detail: &str) -> Result<
     }
 }
 
-fn replay_law<'a>(law: &'a Law, entry: &LawEntry, files: &Files) -> Result<Report<'a>, Mismatch> {
-    let finding = |&(config, expected): &(crate::Config, Verdict)| {
-        let name = format!("{} for {config}", law.name);
-        let stored = entry.results.iter().find(|result| result.configuration == config.to_string());
-        let verdict =
-            stored.ok_or_else(|| Mismatch::Encoding(format!("{name} has no result")))?.verdict;
-        if verdict == Verdict::Unknown {
-            let (detail, files) = Default::default();
-            return Ok(Finding { config, expected, verdict, detail, files, is_on_trust: false });
-        }
-        let fresh = decide(law, config, expected, Origin::Replay(files))?;
-        compare(&name, verdict, fresh.verdict, &fresh.detail).map(|()| fresh)
+fn remake_law<'a>(law: &'a Law, entry: &LawEntry, origin: Origin) -> Result<Report<'a>, Mismatch> {
+    if entry.results.len() != law.questions.len() {
+        return Err(Mismatch::Encoding(format!("{} has other configurations", law.name)));
+    }
+    let finding = |&question: &Question| {
+        let (config, name) = (question.config.to_string(), &law.name);
+        let name = format!("{name} for {config}");
+        let stored = entry.results.iter().find(|result| result.configuration == config);
+        let stored = stored.ok_or_else(|| Mismatch::Encoding(format!("{name} has no result")))?;
+        let fresh = match stored.levels {
+            _ if stored.verdict == Verdict::Unknown => {
+                let finding = Finding::new(question, Decision::new(Verdict::Unknown, ""));
+                Finding { ground: Some(Ground::Nothing), ..finding }
+            }
+            Some(levels) => decide_raw(law, question, origin, levels, usize::MAX)?,
+            None => decide(law, question, origin)?,
+        };
+        compare(&name, stored.verdict, fresh.verdict, &fresh.detail).map(|()| fresh)
     };
-    Ok(Report { law, findings: worst(law.expected.par_iter().map(finding).collect())? })
+    Ok(Report { law, findings: worst(law.questions.par_iter().map(finding).collect())? })
 }
 
-fn replay_pair(
+fn remake_pair(
     entry: &PairEntry,
     modules: &BTreeMap<&str, Module>,
-    files: &Files,
-) -> Result<(Certificate, bool), Mismatch> {
+    origin: Origin,
+) -> Result<Certificate, Mismatch> {
     let (pair, options) = entry.question(modules).map_err(Mismatch::Encoding)?;
-    let mut oracle = Oracle::new(Origin::Replay(files));
+    let mut oracle = Oracle::new(origin, style(&options));
     if entry.verdict != Verdict::Unknown {
         let (verdict, detail) = gather(&entry.label, pair, &options, &mut oracle);
         compare(
@@ -202,11 +272,7 @@ fn replay_pair(
             oracle.complaint.as_ref().unwrap_or(&detail),
         )?;
     }
-    let is_on_trust = oracle.takes_on_trust();
-    Ok((
-        Certificate::with_pair(&entry.label, pair, &options, entry.verdict, oracle.files),
-        is_on_trust,
-    ))
+    Ok(Certificate::with_pair(&entry.label, pair, &options, entry.verdict, oracle.files))
 }
 
 fn difference(fresh: &Certificate, manifest: &Manifest, files: &Files) -> Option<String> {

@@ -94,7 +94,9 @@ impl<'a, B: Bits> Evaluation<'a, B> {
                 self.values.push(named);
                 return self.value(body).map(|value| self.values.pop().and(Some(value)));
             }
-            ("and", _) => self.conjunction(args)?,
+            ("and", _) => Bool::all(self.until(false, args)?),
+            ("or", _) => Bool::any(self.until(true, args)?),
+            ("distinct", [a, b]) => compare::same(&self.value(a)?, &self.value(b)?)?.not(),
             ("not", [only]) => self.truth(only)?.not(),
             ("=>", [premise, conclusion]) => self.truth(premise)?.implies(&self.truth(conclusion)?),
             ("=", [a, b]) => compare::same(&self.value(a)?, &self.value(b)?)?,
@@ -106,16 +108,16 @@ impl<'a, B: Bits> Evaluation<'a, B> {
         Ok(Some(Value::Truth(truth)))
     }
 
-    /// Stops at the first part that is plainly false.
-    fn conjunction(&mut self, parts: &'a [Expr]) -> Result<Bool<B>> {
+    /// The parts, or else the first that is plainly `decisive`. Those after it are not looked at.
+    fn until(&mut self, decisive: bool, parts: &'a [Expr]) -> Result<Vec<Bool<B>>> {
         let mut truths = Vec::new();
         for part in parts {
             match self.truth(part)? {
-                truth if truth.is_surely(false) => return Ok(truth),
+                truth if truth.is_surely(decisive) => return Ok(vec![truth]),
                 truth => truths.push(truth),
             }
         }
-        Ok(Bool::all(truths))
+        Ok(truths)
     }
 
     fn each(&mut self, name: &'a Expr, count: &Expr, body: &'a Expr) -> Result<Vec<Bool<B>>> {

@@ -5,7 +5,8 @@ use crate::claim::{POSITION, fails};
 use crate::expr::Expr;
 use crate::integer::Bindings;
 use crate::law::Verdict;
-use crate::sizes::{describe, is_small};
+use crate::sizes::is_small;
+use irlaw_ir::template::Shape;
 use irlaw_smt::solver::{Answer, Query, Solver, smtlib};
 use irlaw_smt::{BitVec, Bits, Bool, Mode, Model, Symbol, Term, scope};
 use irlaw_spec::layout::padding_bits;
@@ -69,8 +70,14 @@ impl Inputs {
     }
 
     /// Runs the claim on concrete bits. If it fails, gives the inputs that are not zero.
-    fn replay(&self, case: &Case, claim: &Expr, size: &Bindings, model: &Model) -> Decision {
-        let mut shown = Vec::from_iter((!size.is_empty()).then(|| describe(size)));
+    fn replay(
+        &self,
+        case: &Case,
+        claim: &Expr,
+        size: &Shape,
+        model: &Model,
+    ) -> Result<Decision, String> {
+        let mut shown = Vec::from_iter((!size.0.is_empty()).then(|| size.to_string()));
         let mut input = |name: &str, width| {
             let value = self.0.get(&(name.to_owned(), width)).and_then(|it| model.get(*it, &[]));
             let line = value.filter(|it| !it.all_clear()).map(|it| format!("{name} = 0x{it:x}"));
@@ -78,65 +85,64 @@ impl Inputs {
             shown.extend(line);
             value.cloned().unwrap_or_else(|| BitVec::zero(width))
         };
-        Ok(match fails(claim, case.config, size, &mut input)?.is_surely(true) {
-            true => {
-                (Verdict::Refuted, [shown, vec!["other inputs are 0".into()]].concat().join("\n"))
-            }
-            false => (Verdict::Unknown, "the solver's counterexample does not replay".into()),
+        if !fails(claim, case.config, &size.values(), &mut input)?.is_surely(true) {
+            return Ok(Decision::new(
+                Verdict::Unknown,
+                "the solver's counterexample does not replay",
+            ));
+        }
+        shown.push("other inputs are 0".into());
+        Ok(Decision {
+            witness: Some(size.clone()),
+            ..Decision::new(Verdict::Refuted, shown.join("\n"))
         })
     }
 }
 
-pub(super) fn decide(case: &mut Case, claim: &Expr) -> Decision {
-    let (mut small, large): (Vec<_>, Vec<_>) =
-        case.law.sizes.all()?.into_iter().partition(is_small);
-    let (mut decision, mut witness) = ((Verdict::Proved, String::new()), None);
-    for sizes in [&small[..]].into_iter().chain(large.chunk_by(|a, b| a[0] == b[0])) {
-        if decision.0 == Verdict::Proved && !sizes.is_empty() {
-            decision = scope(Mode::Simplify, || search(case, claim, sizes, &mut witness))?;
+pub(super) fn decide(case: &mut Case, claim: &Expr, sizes: &[Shape]) -> Result<Decision, String> {
+    if case.is_raw() {
+        return scope(Mode::Verbatim, || search(case, claim, sizes));
+    }
+    let (mut small, large): (Vec<_>, Vec<_>) = sizes.iter().cloned().partition(is_small);
+    let mut decision = Decision::new(Verdict::Proved, "");
+    for sizes in [&small[..]].into_iter().chain(large.chunk_by(|a, b| a.0[0] == b.0[0])) {
+        if decision.verdict == Verdict::Proved && !sizes.is_empty() {
+            decision = scope(Mode::Simplify, || search(case, claim, sizes))?;
         }
     }
-    if case.oracle.keeps_files() {
-        small.extend(witness.filter(|size| !is_small(size)));
+    if case.exports() {
+        small.extend(decision.witness.clone().filter(|size| !is_small(size)));
         small.extend(large.first().filter(|_| small.is_empty()).cloned());
-        scope(Mode::Fold, || export(case, claim, &small, decision.0))?;
+        scope(Mode::Fold, || export(case, claim, &small, decision.verdict))?;
     }
     Ok(decision)
 }
 
-fn search<'s>(
-    case: &mut Case,
-    claim: &Expr,
-    sizes: &[Bindings<'s>],
-    witness: &mut Option<Bindings<'s>>,
-) -> Decision {
+fn search(case: &mut Case, claim: &Expr, sizes: &[Shape]) -> Result<Decision, String> {
     let (mut inputs, deadline) = (Inputs::default(), case.oracle.deadline);
-    let failures = sizes.iter().map(|size| inputs.cases(case, claim, size).map(Bool::any));
+    let failures = sizes.iter().map(|size| match case.is_raw() {
+        true => inputs.failure(case, claim, &size.values()),
+        false => inputs.cases(case, claim, &size.values()).map(Bool::any),
+    });
     let failures = failures.collect::<Result<Vec<_>, _>>()?;
     match case.oracle.solve(Query::new(&[Bool::any(failures.clone()).bits()]), deadline) {
-        Answer::Unsat => Ok((Verdict::Proved, String::new())),
-        Answer::Unknown(stop) => Ok((Verdict::Unknown, stop.to_string())),
+        Answer::Unsat => Ok(Decision::new(Verdict::Proved, "")),
+        Answer::Unknown(stop) => Ok(Decision::new(Verdict::Unknown, stop)),
         Answer::Sat(model) => {
             let mut values = model.evaluator();
             let size = &sizes[failures.iter().position(|it| values.holds(it.bits())).unwrap_or(0)];
-            *witness = Some(size.clone());
             inputs.replay(case, claim, size, &model)
         }
     }
 }
 
-fn export(
-    case: &mut Case,
-    claim: &Expr,
-    sizes: &[Bindings],
-    verdict: Verdict,
-) -> Result<(), String> {
+fn export(case: &mut Case, claim: &Expr, sizes: &[Shape], verdict: Verdict) -> Result<(), String> {
     let mut inputs = Inputs::default();
-    let failures = sizes.iter().map(|size| inputs.failure(case, claim, size));
+    let failures = sizes.iter().map(|size| inputs.failure(case, claim, &size.values()));
     let failure = [Bool::any(failures.collect::<Result<Vec<_>, _>>()?).bits()];
     let script = smtlib(Query::new(&failure), "", &|symbol| inputs.describe(symbol));
-    let about =
-        format!("Can it fail? Sizes: {}", Vec::from_iter(sizes.iter().map(describe)).join(", "));
+    let sizes = Vec::from_iter(sizes.iter().map(Shape::to_string));
+    let about = format!("Can it fail? Sizes: {}", sizes.join(", "));
     case.export("small", verdict == Verdict::Refuted, about.trim_end_matches(" Sizes: "), &script);
     Ok(())
 }

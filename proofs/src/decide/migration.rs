@@ -10,28 +10,32 @@ use irlaw_spec::hints::Dialect;
 /// How many hints a list has in the formula for other solvers, unless a counterexample needs more.
 const SMALL_LENGTH: usize = 2;
 
-pub(super) fn decide(case: &mut Case, written: &law::Migration) -> Decision {
-    let (to, deadline) = (case.config.dialect()?, case.oracle.deadline);
+/// The migration that a law means where the dialect afterwards is `to`.
+pub(crate) fn find(written: &law::Migration, to: Dialect) -> Result<Migration, String> {
     let from = match written.from.as_str() {
         "previous" => Dialect::ALL.into_iter().rfind(|it| *it < to).ok_or("no dialect is older")?,
         name => name.parse()?,
     };
     let migration = Migration::built_in(from, to).into_iter().find(|it| it.name == written.name);
-    let migration =
-        migration.ok_or_else(|| format!("no `{}` goes from {from} to {to}", written.name))?;
-    let (decision, length, is_sat) = match scope(Mode::Simplify, || {
+    migration.ok_or_else(|| format!("no `{}` goes from {from} to {to}", written.name))
+}
+
+pub(super) fn decide(case: &mut Case, written: &law::Migration) -> Result<Decision, String> {
+    let (migration, deadline) = (find(written, case.config.dialect()?)?, case.oracle.deadline);
+    let mode = if case.is_raw() { Mode::Raw } else { Mode::Simplify };
+    let (decision, length, is_sat) = match scope(mode, || {
         migration.prove(written.lists, &mut case.oracle, deadline)
     }) {
-        hints::Preservation::Proved => ((Verdict::Proved, String::new()), SMALL_LENGTH, false),
-        hints::Preservation::Unknown(stop) => return Ok((Verdict::Unknown, stop.to_string())),
+        hints::Preservation::Proved => (Decision::new(Verdict::Proved, ""), SMALL_LENGTH, false),
+        hints::Preservation::Unknown(stop) => return Ok(Decision::new(Verdict::Unknown, stop)),
         hints::Preservation::Refuted(found) => {
             let changes = found.changes.iter().map(ToString::to_string);
             let lines = Vec::from_iter(found.before.iter().map(brief).chain(changes));
             let length = found.before.len().max(SMALL_LENGTH);
-            ((Verdict::Refuted, lines.join("\n")), length, !found.in_followup)
+            (Decision::new(Verdict::Refuted, lines.join("\n")), length, !found.in_followup)
         }
     };
-    if case.oracle.keeps_files() {
+    if case.exports() {
         let script = scope(Mode::Fold, || {
             let (list, well_formed) = symbolic_list(length);
             let assertions = [well_formed.bits(), migration.breaks(written.lists, &list).bits()];

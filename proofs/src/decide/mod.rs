@@ -1,29 +1,59 @@
 //! Gives each law its verdicts.
 
+mod case;
 mod claim;
-mod migration;
+pub(crate) mod migration;
 mod positions;
 mod rewrite;
 mod tie;
+mod unsimplified;
 
+pub(crate) use case::Decision;
 pub(crate) use rewrite::verdict_of;
+pub use unsimplified::LEAST_LEVEL;
+pub(crate) use unsimplified::Levels;
 
 use crate::config::Config;
-use crate::law::{Body, Law, Verdict};
-use crate::oracle::{Oracle, Origin};
-use crate::{Files, digest, on_deep_stacks};
+use crate::expectation::Question;
+use crate::ground::Ground;
+use crate::law::{Law, Verdict};
+use crate::oracle::Origin;
+use crate::{Files, on_deep_stacks};
+use case::{Case, Fault};
 use irlaw_ir::Error;
+use irlaw_smt::solver::evidence::Style;
 use rayon::prelude::*;
 
 /// One law in one configuration.
 pub struct Finding {
     pub config: Config,
-    pub expected: Verdict,
+    pub expected: Option<Verdict>,
+    /// The verdict on the sizes that the evidence covers. See [`Finding::overall`].
     pub verdict: Verdict,
     /// The counterexample, the bound, or why there is no verdict.
     pub detail: String,
+    /// It is known only where evidence is kept.
+    pub ground: Option<Ground>,
+    /// The greatest level that the evidence covers, if the law has greater ones.
+    pub up_to: Option<i64>,
+    /// Why the law has no verdict on those.
+    pub open_beyond: Option<String>,
+    /// The levels whose raw formulas were decided.
+    pub(crate) levels: Option<Levels>,
     pub(crate) files: Files,
-    pub(crate) is_on_trust: bool,
+}
+
+impl Finding {
+    pub(crate) fn new(question: Question, Decision { verdict, detail, .. }: Decision) -> Finding {
+        let (ground, up_to, open_beyond, levels, files) = Default::default();
+        let Question { config, expected, .. } = question;
+        Finding { config, expected, verdict, detail, ground, up_to, open_beyond, levels, files }
+    }
+
+    /// The verdict on the law's whole scope.
+    pub fn overall(&self) -> Verdict {
+        if self.open_beyond.is_some() { Verdict::Unknown } else { self.verdict }
+    }
 }
 
 pub struct Report<'a> {
@@ -34,84 +64,86 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// `proved` if it is so in every configuration.
     pub fn verdict(&self) -> Verdict {
-        self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Unknown)
+        self.findings.iter().map(Finding::overall).max().unwrap_or(Verdict::Unknown)
     }
 
-    pub fn surprises(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.verdict != finding.expected)
+    /// Nothing if the law expects no verdict.
+    pub fn is_as_expected(&self) -> Option<bool> {
+        self.findings.iter().try_fold(true, |all, it| Some(all & (it.expected? == it.overall())))
     }
+}
+
+/// What is kept of the way to a verdict.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    None,
+    /// Proofs of what the simplifier leaves.
+    Simplified,
+    /// Proofs of the raw formulas, with up to so many clauses for one law in one configuration.
+    Unsimplified {
+        budget: usize,
+    },
 }
 
 /// Decides each law in each of its configurations, and calls `tick` after each.
 pub fn prove<'a>(
     laws: &'a [Law],
-    keep_evidence: bool,
+    evidence: Evidence,
     tick: &(dyn Fn(&Law) + Sync),
 ) -> Result<Vec<Report<'a>>, Error> {
-    let origin = if keep_evidence { Origin::Record } else { Origin::Solve };
+    let finding = |law: &Law, question: Question| match evidence {
+        Evidence::None => decide(law, question, Origin::Solve),
+        Evidence::Unsimplified { budget } if !law.rests_on_z3() => within(law, question, budget),
+        _ => decide(law, question, Origin::Record),
+    };
     let report = |law: &'a Law| {
-        let findings = law.expected.par_iter().with_max_len(1).map(|&(config, expected)| {
-            decide(law, config, expected, origin).inspect(|_| tick(law))
-        });
-        Ok(Report { law, findings: findings.collect::<Result<_, _>>()? })
+        let questions = law.questions.par_iter().with_max_len(1);
+        let findings = questions.map(|question| finding(law, *question).inspect(|_| tick(law)));
+        let findings = Vec::from_par_iter(findings).into_iter().collect::<Result<_, _>>()?;
+        Ok(Report { law, findings })
     };
     on_deep_stacks(|| laws.par_iter().with_max_len(1).map(report).collect())?
 }
 
-type Decision = Result<(Verdict, String), String>;
-
-/// One law in one configuration, while it is being decided.
-struct Case<'a> {
-    law: &'a Law,
-    config: Config,
-    oracle: Oracle<'a>,
+pub(crate) fn decide(law: &Law, question: Question, origin: Origin) -> Result<Finding, Error> {
+    let mut case = Case::new(law, question, origin, Style::Clever);
+    let decision = case.sizes().and_then(|sizes| case.decide(&sizes));
+    case.finish(decision)
 }
 
-impl Case<'_> {
-    fn stem(&self) -> String {
-        format!("laws/{}/{}", self.law.name, self.config)
+/// Proves the raw formulas that fit the budget. The simplifier is asked about all sizes first, so that
+/// a law which fails only at a large one gets no proof. Where that fails, a raw formula must fail too.
+fn within(law: &Law, question: Question, budget: usize) -> Result<Finding, Error> {
+    let mut case = Case::new(law, question, Origin::Solve, Style::Clever);
+    let usual = case.sizes().and_then(|sizes| case.decide(&sizes)).map_err(|it| case.error(it))?;
+    let levels = usual.witness.as_ref().map_or([i64::MIN, i64::MAX], |it| [law.sizes.level(it); 2]);
+    let mut finding = decide_raw(law, question, Origin::Record, levels, budget)?;
+    if usual.verdict == Verdict::Refuted && finding.verdict < Verdict::Refuted {
+        finding =
+            Finding::new(question, Decision::new(Verdict::Unknown, "its raw formula disagrees"));
+        finding.ground = Some(Ground::Nothing);
     }
-
-    /// Keeps a formula on which the simplifier has not run, for other solvers to decide.
-    fn export(&mut self, part: &str, is_sat: bool, about: &str, script: &str) {
-        let status = if is_sat { "sat" } else { "unsat" };
-        let text = format!("; expect: {status}\n{}; {about}\n{script}", self.heading());
-        self.oracle.files.insert(format!("{}.{part}.smt2", self.stem()), text);
-    }
-
-    fn heading(&self) -> String {
-        let Case { law, config, .. } = self;
-        format!(
-            "; {} for {config}, from the file with SHA-256 {}\n",
-            law.name,
-            digest(law.file.text())
-        )
-    }
+    let is_open = finding.up_to.is_some() && usual.verdict > finding.verdict;
+    Ok(Finding { open_beyond: is_open.then_some(usual.detail), ..finding })
 }
 
-pub(crate) fn decide(
+pub(crate) fn decide_raw(
     law: &Law,
-    config: Config,
-    expected: Verdict,
+    question: Question,
     origin: Origin,
+    levels: Levels,
+    budget: usize,
 ) -> Result<Finding, Error> {
-    let mut case = Case { law, config, oracle: Oracle::new(origin) };
-    let decision = match &law.body {
-        Body::Claim(claim) => claim::decide(&mut case, claim),
-        Body::Rewrite(template) => rewrite::decide(&mut case, template),
-        Body::Positions(claim) => positions::decide(&mut case, claim),
-        Body::Migration(migration) => migration::decide(&mut case, migration),
-    };
-    let (verdict, detail) =
-        decision.map_err(|cause| Error::new(&law.file, law.body_span, cause))?;
-    let (stem, is_on_trust, mut files) =
-        (case.stem(), case.oracle.takes_on_trust(), case.oracle.files);
-    match verdict {
-        Verdict::Refuted => {
-            files.extend([(format!("{stem}.counterexample"), format!("{detail}\n"))])
-        }
-        Verdict::Unknown => files.clear(),
-        Verdict::Proved | Verdict::Bounded => {}
+    let mut case = Case::new(law, question, origin, Style::Plain);
+    let sizes = case.sizes().map_err(|fault| case.error(fault))?;
+    let all = || sizes.iter().map(|size| law.sizes.level(size));
+    let (least, most) = (all().min().unwrap_or(0), all().max().unwrap_or(0));
+    let climbed = unsimplified::climb(&mut case, &sizes, [levels[0].max(least), levels[1]], budget);
+    let (mut decision, levels) = climbed.map_err(|fault| case.error(fault))?;
+    if decision.verdict < Verdict::Refuted && levels[0] > least {
+        decision = Decision::new(Verdict::Unknown, "its smallest sizes have no proof");
     }
-    Ok(Finding { config, expected, verdict, detail, files, is_on_trust })
+    let up_to = (decision.verdict < Verdict::Refuted && levels[1] < most).then_some(levels[1]);
+    let levels = (decision.verdict != Verdict::Unknown).then_some(levels);
+    Ok(Finding { up_to, levels, ..case.finish(Ok(decision))? })
 }

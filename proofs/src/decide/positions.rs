@@ -1,15 +1,15 @@
 //! Laws for all sizes: Z3 reasons about bit positions as integers.
 
-use super::{Case, Decision, tie};
+use super::{Case, Decision, Fault, tie};
 use crate::expr::Expr;
 use crate::integer::POSITIONS;
 use crate::law::Verdict;
 use irlaw_smt::solver::Outcome;
 use irlaw_spec::layout::Endian;
 
-pub(super) fn decide(case: &mut Case, claim: &Expr) -> Decision {
+pub(super) fn decide(case: &mut Case, claim: &Expr) -> Result<Decision, Fault> {
     if let Err(cause) = &*tie::AT_SMALL_SIZES {
-        return Ok((
+        return Ok(Decision::new(
             Verdict::Unknown,
             format!("positions.smt2 is not the executable rule: {cause}"),
         ));
@@ -19,20 +19,22 @@ pub(super) fn decide(case: &mut Case, claim: &Expr) -> Decision {
         "{}(set-logic QF_NIA)\n{POSITIONS}\n(define-fun big () Bool {big})\n",
         case.heading()
     );
-    script.extend(sizes.variables.iter().map(|name| format!("(declare-const {name} Int)\n")));
-    script.extend(sizes.condition.iter().map(|condition| format!("(assert {condition})\n")));
+    script.extend(sizes.variables().iter().map(|name| format!("(declare-const {name} Int)\n")));
+    script.extend(sizes.premise()?.iter().map(|condition| format!("(assert {condition})\n")));
     let mut ask = |part: &str, goal: &str| {
         case.oracle
             .script(&format!("{}.{part}", case.stem()), format!("{script}{goal}(check-sat)\n"))
     };
     let outcome = match ask("premises", "") {
         Outcome::Sat => ask("all-sizes", &format!("(assert (not {claim}))\n")),
-        Outcome::Unsat => return Err("no integers meet `where`".into()),
+        Outcome::Unsat => {
+            return Err((sizes.where_span, "no integers meet `where`".to_owned()).into());
+        }
         unknown => unknown,
     };
     Ok(match outcome {
-        Outcome::Unsat => (Verdict::Proved, String::new()),
-        Outcome::Sat => (Verdict::Refuted, "Z3 finds integers on which it fails".into()),
-        Outcome::Unknown(stop) => (Verdict::Unknown, stop.to_string()),
+        Outcome::Unsat => Decision::new(Verdict::Proved, ""),
+        Outcome::Sat => Decision::new(Verdict::Refuted, "Z3 finds integers on which it fails"),
+        Outcome::Unknown(stop) => Decision::new(Verdict::Unknown, stop),
     })
 }

@@ -1,51 +1,56 @@
 //! Laws that are rewrites of IR. Each size goes through the refinement checker.
 
-use super::{Case, Decision};
+use super::{Case, Decision, Fault};
 use crate::config::NEEDS_PADDING;
-use crate::expr::Expr;
-use crate::integer::{Bindings, evaluate};
 use crate::law::Verdict;
 use crate::oracle::PATIENCE;
-use crate::sizes::{describe, is_small};
+use crate::rewrite::Rewrite;
+use crate::sizes::is_small;
 use irlaw_checker::refine::{self, Cache, Counterexample, Options, Pair, Program};
-use irlaw_ir::{Module, Source};
+use irlaw_ir::Module;
+use irlaw_ir::template::Shape;
 use irlaw_smt::Mode;
-use irlaw_spec::layout::Endian;
 
-pub(super) fn decide(case: &mut Case, template: &str) -> Decision {
-    let ((endian, padding), sizes) = (case.config.layout()?, case.law.sizes.all()?);
-    let (cache, mut decision) = (Cache::default(), (Verdict::Proved, String::new()));
+pub(super) fn decide(
+    case: &mut Case,
+    rewrite: &Rewrite,
+    sizes: &[Shape],
+) -> Result<Decision, Fault> {
+    let ((endian, padding), mut sizes) = (case.config.layout()?, sizes.to_vec());
+    let (cache, mut decision) = (Cache::default(), Decision::new(Verdict::Proved, ""));
     let options = Options {
         endian: Some(endian),
         padding: padding.unwrap_or_default(),
         undef_input: false,
+        unsimplified: case.is_raw(),
         timeout: PATIENCE,
         ..Options::default()
     };
+    sizes.sort_by_key(Shape::size);
     // Other solvers get the size that fails, or else the last small shape. A law with fixed lanes
     // gives them one lane: they are slow on several wide ones under a quantifier.
-    let mut exported = sizes.iter().rfind(|it| it.len() > 1 && is_small(it)).unwrap_or(&sizes[0]);
+    let mut exported = sizes.iter().rfind(|it| it.0.len() > 1 && is_small(it)).unwrap_or(&sizes[0]);
     for size in &sizes {
-        let module = instance(template, size, endian)?;
+        let module = rewrite.instance(size, endian)?;
         let outcome = refine::check(pair(&module)?, &options, &mut case.oracle, &cache);
         if outcome.depends_on_padding && padding.is_none() {
-            return Err(NEEDS_PADDING.into());
+            return Err(NEEDS_PADDING.to_owned().into());
         }
-        let (verdict, detail) = match outcome.verdict {
-            refine::Verdict::Proved(proved) if proved.is_vacuous() => {
-                (Verdict::Unknown, "the proof is vacuous".into())
-            }
-            verdict => verdict_of(&verdict),
+        let (verdict, detail) = match outcome.verdict.is_vacuous() {
+            true => (Verdict::Unknown, "the proof is vacuous".into()),
+            false => verdict_of(&outcome.verdict),
         };
         if verdict >= Verdict::Refuted {
             exported = size;
-            decision = (verdict, format!("{}\n{detail}", describe(size)).trim().to_owned());
+            decision = Decision::new(verdict, format!("{size}\n{detail}").trim());
+            decision.witness = (verdict == Verdict::Refuted).then(|| size.clone());
             break;
+        } else if verdict > decision.verdict {
+            decision = Decision::new(verdict, detail);
         }
-        decision = decision.max((verdict, detail));
     }
-    if case.oracle.keeps_files() && decision.0 != Verdict::Unknown {
-        export(case, &instance(template, exported, endian)?, &options, exported, decision.0)?;
+    if case.exports() && decision.verdict != Verdict::Unknown {
+        export(case, &rewrite.instance(exported, endian)?, &options, exported, decision.verdict)?;
     }
     Ok(decision)
 }
@@ -54,7 +59,7 @@ fn export(
     case: &mut Case,
     module: &Module,
     options: &Options,
-    size: &Bindings,
+    size: &Shape,
     verdict: Verdict,
 ) -> Result<(), String> {
     let is_refuted = verdict == Verdict::Refuted;
@@ -65,7 +70,7 @@ fn export(
         return Err("a law with `vscale` that is refuted cannot be exported".into());
     }
     for (name, script) in scripts {
-        case.export(&name, is_refuted, &format!("Can it fail? {}", describe(size)), &script);
+        case.export(&name, is_refuted, &format!("Can it fail? {size}"), &script);
     }
     case.oracle.files.insert(format!("{}.ll", case.stem()), module.source.text().to_owned());
     Ok(())
@@ -102,28 +107,4 @@ fn pair(module: &Module) -> Result<Pair<'_>, String> {
             .ok_or_else(|| format!("there is no @{name}"))
     };
     Ok(Pair { src: program("src")?, tgt: program("tgt")? })
-}
-
-fn instance(template: &str, size: &Bindings, endian: Endian) -> Result<Module, String> {
-    let order = if endian == Endian::Big { 'E' } else { 'e' };
-    let text = format!("target datalayout = \"{order}\"\n{}", fill(template, size)?);
-    Module::parse(Source::new("rewrite", text)).map_err(|error| {
-        format!(
-            "with {}, line {}: {}",
-            describe(size),
-            error.line().unwrap_or(1) - 1,
-            error.cause()
-        )
-    })
-}
-
-/// Puts its value in the place of each `${EXPRESSION}`.
-fn fill(template: &str, size: &Bindings) -> Result<String, String> {
-    let mut parts = template.split("${");
-    let mut text = parts.next().unwrap_or("").to_owned();
-    for part in parts {
-        let (expr, rest) = part.split_once('}').ok_or("a `${` is not closed")?;
-        text += &format!("{}{rest}", evaluate(&Expr::parse(expr)?, size)?);
-    }
-    Ok(text)
 }

@@ -1,5 +1,6 @@
 //! A graph of gates in which equal gates are one node.
 
+use super::Style;
 use crate::Room;
 use crate::solver::Stop;
 use rustc_hash::FxHashMap;
@@ -100,11 +101,14 @@ pub(crate) struct Gates {
     uses: Vec<u8>,
     table: FxHashMap<Gate, Lit>,
     deadline: Instant,
+    /// Whether only a constant operand saves a gate.
+    is_plain: bool,
 }
 
 impl Gates {
-    pub fn new(deadline: Instant) -> Gates {
-        Gates { nodes: vec![Gate::Input], uses: vec![0], table: FxHashMap::default(), deadline }
+    pub fn new(deadline: Instant, style: Style) -> Gates {
+        let (table, is_plain) = (FxHashMap::default(), style == Style::Plain);
+        Gates { nodes: vec![Gate::Input], uses: vec![0], table, deadline, is_plain }
     }
 
     pub fn len(&self) -> usize {
@@ -117,6 +121,10 @@ impl Gates {
 
     pub fn is_shared(&self, lit: Lit) -> bool {
         self.uses[lit.node()] > 1
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
     }
 
     pub fn deadline(&self) -> Instant {
@@ -160,7 +168,16 @@ impl Gates {
         })
     }
 
+    /// The gate as it is, where the style asks for that.
+    fn plain(&mut self, gate: Gate) -> Option<Lit> {
+        let stays = self.is_plain && !gate.operands().iter().any(|lit| lit.is_constant());
+        stays.then(|| self.intern(gate))
+    }
+
     pub fn and(&mut self, a: Lit, b: Lit) -> Lit {
+        if let Some(gate) = self.plain(Gate::And([a, b])) {
+            return gate;
+        }
         let (mut a, mut b) = (a, b);
         loop {
             (a, b) = (a.min(b), a.max(b));
@@ -184,6 +201,9 @@ impl Gates {
     }
 
     pub fn xor(&mut self, a: Lit, b: Lit) -> Lit {
+        if let Some(gate) = self.plain(Gate::Xor([a, b])) {
+            return gate;
+        }
         let negate = a.is_negated() != b.is_negated();
         let (a, b) = (a.min(b).positive(), a.max(b).positive());
         let result = match self.gate(b) {
@@ -197,7 +217,9 @@ impl Gates {
     }
 
     pub fn ite(&mut self, condition: Lit, then: Lit, otherwise: Lit) -> Lit {
-        if condition.is_negated() {
+        if let Some(gate) = self.plain(Gate::Ite([condition, then, otherwise])) {
+            return gate;
+        } else if condition.is_negated() {
             return self.ite(!condition, otherwise, then);
         } else if condition == Lit::FALSE {
             return otherwise;
@@ -217,6 +239,7 @@ impl Gates {
     /// Something no more complex that equals `lit` wherever `fact` holds.
     fn given(&self, fact: Lit, lit: Lit) -> Lit {
         let result = match self.gate(lit) {
+            _ if self.is_plain => return lit,
             _ if lit.node() == fact.node() => Lit::TRUE.negated_if(fact.is_negated()),
             Gate::Ite([condition, then, _]) if condition == fact => then,
             Gate::Ite([condition, _, otherwise]) if condition == !fact => otherwise,
@@ -230,6 +253,9 @@ impl Gates {
 
     pub fn majority(&mut self, a: Lit, b: Lit, c: Lit) -> Lit {
         let mut operands = [a, b, c];
+        if let Some(gate) = self.plain(Gate::Majority(operands)) {
+            return gate;
+        }
         operands.sort_unstable();
         match operands {
             [a, b, c] if a == b || b == !c => a,
@@ -250,9 +276,11 @@ impl Gates {
     /// The same gates for any order of `lits`.
     pub fn all(&mut self, mut lits: Vec<Lit>) -> Lit {
         lits.sort_unstable();
-        lits.dedup();
-        if lits.windows(2).any(|pair| pair[0] == !pair[1]) {
-            return Lit::FALSE;
+        if !self.is_plain {
+            lits.dedup();
+            if lits.windows(2).any(|pair| pair[0] == !pair[1]) {
+                return Lit::FALSE;
+            }
         }
         lits.into_iter().fold(Lit::TRUE, |all, lit| self.and(all, lit))
     }

@@ -7,6 +7,7 @@ mod clauses;
 mod enumerate;
 mod gates;
 mod linear;
+mod plain;
 mod sum;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,17 @@ use words::{Word, extended, sign};
 /// The most bits that the terms of one query may have together. Each takes four bytes.
 const MAX_BITS: usize = 50_000_000;
 
+/// How much the bit-blaster may reason by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    /// It rewrites gates and compares sums, and so may decide a query with no solver.
+    #[default]
+    Clever,
+    /// Each operation is its textbook circuit, and equal gates are one. Even a constant is made of a
+    /// variable, so that it is the solver that computes with it, and its proof that shows how.
+    Plain,
+}
+
 type Words = FxHashMap<Term, Word>;
 
 /// A query as gates. Functions and floating-point arithmetic start as free bits, so the circuit
@@ -44,19 +56,24 @@ pub(crate) struct Circuit {
     choices: Option<choices::Choices>,
     /// Words that hold no NaN of this format but the one that operations give.
     canonical: FxHashSet<(Format, Word)>,
+    /// In the plain style, the variable that constants are made of.
+    truth: Option<Lit>,
 }
 
 impl Circuit {
-    pub fn new(assertions: &[Term], deadline: Instant) -> Result<Circuit, Stop> {
+    pub fn new(assertions: &[Term], style: Style, deadline: Instant) -> Result<Circuit, Stop> {
         let has_payload = |it: Term| matches!(it.op(), Some(Op::Float(FloatOp::WithNan, _)));
-        let (gates, applications) = (Gates::new(deadline), Applications::default());
+        let mut gates = Gates::new(deadline, style);
+        let truth = (style == Style::Plain).then(|| gates.input());
+        let keeps_choices = truth.is_none() && post_order(assertions).into_iter().any(has_payload);
         let mut circuit = Circuit {
             gates,
-            required: Vec::new(),
-            applications,
+            required: Vec::from_iter(truth),
+            applications: Applications::default(),
             equations: Default::default(),
-            choices: post_order(assertions).into_iter().any(has_payload).then(Default::default),
+            choices: keeps_choices.then(Default::default),
             canonical: FxHashSet::default(),
+            truth,
         };
         let words = circuit.blast(assertions, Words::default())?;
         circuit.required.extend(assertions.iter().map(|assertion| words[assertion][0]));
@@ -85,9 +102,12 @@ impl Circuit {
     fn term(&mut self, term: Term, words: &Words) -> Result<Word, Stop> {
         let operands = term.args();
         let args: Vec<&[Lit]> = operands.iter().map(|arg| &words[arg][..]).collect();
+        if let Some(truth) = self.truth {
+            return self.plainly(term, &args, truth);
+        }
         match term.head() {
             Head::Constant(value) => Ok(words::constant(&value)),
-            Head::Symbol(symbol) => Ok(self.apply(Function::Symbol(symbol), &args, term.width())),
+            Head::Symbol(symbol) => Ok(self.symbol(symbol, &args, term.width())),
             Head::Op(Op::Add) => {
                 self.add(&operands.iter().map(|arg| summand(*arg, words)).collect::<Vec<_>>())
             }
@@ -105,6 +125,10 @@ impl Circuit {
             }
             Head::Op(op) => self.operation(op, &args),
         }
+    }
+
+    fn symbol(&mut self, symbol: Symbol, args: &[&[Lit]], width: u32) -> Word {
+        self.apply(Function::Symbol(symbol), args, width)
     }
 
     fn operation(&mut self, op: Op, args: &[&[Lit]]) -> Result<Word, Stop> {
@@ -159,7 +183,7 @@ impl Circuit {
         rule: impl FnOnce(&[Term]) -> Term,
     ) -> Result<Word, Stop> {
         let choices = self.choices.take();
-        let word = scope(Mode::Fold, || {
+        let word = scope(if self.truth.is_some() { Mode::Raw } else { Mode::Fold }, || {
             let variable = |(arg, id): (&&[Lit], u32)| Term::variable(Symbol(id), arg.len() as u32);
             let variables: Vec<Term> = args.iter().zip(0..).map(variable).collect();
             let result = rule(&variables);

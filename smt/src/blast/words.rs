@@ -35,7 +35,7 @@ impl Gates {
     }
 
     pub fn equal(&mut self, a: &[Lit], b: &[Lit]) -> Lit {
-        if a.iter().zip(b).any(|(a, b)| *a == !*b) {
+        if !self.is_plain() && a.iter().zip(b).any(|(a, b)| *a == !*b) {
             return Lit::FALSE;
         }
         let same = a.iter().zip(b).map(|(a, b)| !self.xor(*a, *b)).collect();

@@ -6,14 +6,16 @@ mod compare;
 mod float;
 mod formats;
 mod ite;
+#[cfg(feature = "planted-rule")]
+pub mod planted;
 mod slice;
 mod sum;
 #[cfg(test)]
 mod tests;
 
+use crate::fold::fold;
 use crate::known::{KnownBits, low_mask};
 use crate::{Args, BitVec, Bits, Head, Op, Term};
-use smallvec::SmallVec;
 use std::cell::Cell;
 
 pub(crate) use sum::split_sum;
@@ -98,24 +100,6 @@ pub(crate) fn only_fold(op: Op, args: &[Term]) -> Term {
     fold(op, args).or_else(on_nans).unwrap_or_else(|| Term::raw(op, args))
 }
 
-/// Computes an operation on constants, or one that a constant boolean decides.
-fn fold(op: Op, args: &[Term]) -> Option<Term> {
-    if let (Op::Not, Some(value)) = (op, args[0].truth()) {
-        return Some(truth(!value));
-    } else if args.iter().all(|arg| arg.is_constant()) {
-        let values: SmallVec<[BitVec; 3]> = args.iter().filter_map(Term::known).collect();
-        return Some(Term::constant(BitVec::apply(op, &values)));
-    }
-    match op {
-        Op::Ite => args[0].known().map(|value| args[if value.all_clear() { 2 } else { 1 }]),
-        Op::And | Op::Or if args[0].width() == 1 => {
-            let decides = |arg: &Term| arg.known().is_some_and(|bit| bit.test(0) == (op == Op::Or));
-            args.iter().copied().find(decides)
-        }
-        _ => None,
-    }
-}
-
 thread_local! {
     static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
@@ -137,6 +121,10 @@ fn plain_logic(op: Op, args: &[Term]) -> Option<Term> {
 }
 
 pub(crate) fn simplify(op: Op, args: &[Term]) -> Term {
+    #[cfg(feature = "planted-rule")]
+    if let Some(term) = planted::rule(op) {
+        return term;
+    }
     if let Some(term) = plain_logic(op, args) {
         fired("plain_logic", op, args, term);
         return term;

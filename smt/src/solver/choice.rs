@@ -3,6 +3,7 @@
 use super::external::External;
 use super::race::Race;
 use super::{Answer, Backend, Query, Solver, Stop, embedded};
+use crate::blast::Style;
 use crate::{Op, Term, post_order, process};
 use std::time::{Duration, Instant};
 
@@ -29,9 +30,14 @@ impl Solver for Backend {
 pub(super) fn solve(backend: Backend, find: Find, query: Query<'_>, deadline: Instant) -> Answer {
     match (backend, query.for_all) {
         (Backend::Auto, []) => with_rivals(find, query, deadline),
-        (Backend::Sat, []) => {
-            embedded::search(query.assertions, deadline, &mut Vec::new(), &mut || Ok(())).into()
-        }
+        (Backend::Sat, []) => embedded::search(
+            query.assertions,
+            Style::Clever,
+            deadline,
+            &mut Vec::new(),
+            &mut || Ok(()),
+        )
+        .into(),
         _ => find().map_or_else(Answer::Unknown, |all| Race::new(query, all).finish(deadline)),
     }
 }
@@ -51,7 +57,8 @@ fn with_rivals(find: Find, query: Query<'_>, deadline: Instant) -> Answer {
         }
         if won.is_some() { Err(Stop::Timeout) } else { Ok(()) }
     };
-    let own = embedded::search(query.assertions, deadline, &mut Vec::new(), &mut watch);
+    let own =
+        embedded::search(query.assertions, Style::Clever, deadline, &mut Vec::new(), &mut watch);
     match won.map_or(own, Ok) {
         // The circuit of a float operation may be far larger than what another solver needs.
         Err(Stop::TooLarge) if has_float_arithmetic(query.assertions) => {

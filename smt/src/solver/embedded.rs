@@ -2,7 +2,7 @@
 
 use super::Stop;
 use super::sat::{Sat, Watch};
-use crate::blast::{Circuit, Refinement};
+use crate::blast::{Circuit, Refinement, Style};
 use crate::{Model, Term, limit};
 use std::time::Instant;
 
@@ -12,20 +12,22 @@ const FEW_REFINEMENTS: usize = 16;
 /// Looks for a model, and adds each refinement that it makes to `log`.
 pub(super) fn search(
     assertions: &[Term],
+    style: Style,
     deadline: Instant,
     log: &mut Vec<Refinement>,
     watch: Watch<'_>,
 ) -> Result<Option<Model>, Stop> {
-    limit::attempt(|| refine(assertions, deadline, log, watch))?
+    limit::attempt(|| refine(assertions, style, deadline, log, watch))?
 }
 
 fn refine(
     assertions: &[Term],
+    style: Style,
     deadline: Instant,
     log: &mut Vec<Refinement>,
     watch: Watch<'_>,
 ) -> Result<Option<Model>, Stop> {
-    let (mut circuit, mut sat) = (Circuit::new(assertions, deadline)?, Sat::default());
+    let (mut circuit, mut sat) = (Circuit::new(assertions, style, deadline)?, Sat::default());
     while let Some(values) = sat.solve(&circuit.gates, &circuit.required, watch)? {
         let model = circuit.model(&values);
         if super::satisfies(&model, assertions) {

@@ -5,9 +5,11 @@
 
 use super::trace::Trace;
 use super::{Stop, embedded, sat};
+pub use crate::blast::Style;
 use crate::blast::{Circuit, Encoder, Refinement};
 use crate::limit::Charge;
 use crate::{Model, Term};
+use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::rc::Rc;
@@ -57,41 +59,66 @@ pub enum Evidence {
 /// The CNF of `assertions`, which is satisfiable if they are. This runs no solver.
 pub fn dimacs(
     assertions: &[Term],
+    style: Style,
     refinements: &Refinements,
     deadline: Instant,
 ) -> Result<String, Stop> {
-    Ok(encode(assertions, refinements, deadline, |_| {})?.2)
+    Ok(encode(assertions, style, refinements, deadline, |_| {})?.2)
 }
 
 /// Decides `assertions` with the embedded solver. The same terms give the same bytes.
-pub fn prove(assertions: &[Term], deadline: Instant) -> Result<Evidence, Stop> {
-    if let Some(evidence) = attempt(assertions, Refinements::default(), deadline)? {
+pub fn prove(assertions: &[Term], style: Style, deadline: Instant) -> Result<Evidence, Stop> {
+    if let Some(evidence) = attempt(assertions, style, Refinements::default(), deadline)? {
         return Ok(evidence);
     }
     let mut refinements = Refinements::default();
-    if let Some(model) = embedded::search(assertions, deadline, &mut refinements.0, &mut || Ok(()))?
+    if let Some(model) =
+        embedded::search(assertions, style, deadline, &mut refinements.0, &mut || Ok(()))?
     {
         return Ok(Evidence::Sat(model));
     }
-    attempt(assertions, refinements, deadline)?.ok_or_else(|| super::bad_model("CaDiCaL"))
+    attempt(assertions, style, refinements, deadline)?.ok_or_else(|| super::bad_model("CaDiCaL"))
 }
 
 fn encode(
     assertions: &[Term],
+    style: Style,
     refinements: &Refinements,
     deadline: Instant,
     mut sink: impl FnMut(&[i32]),
 ) -> Result<(Circuit, Encoder, String), Stop> {
-    let mut circuit = Circuit::new(assertions, deadline)?;
+    let mut circuit = Circuit::new(assertions, style, deadline)?;
     refinements.0.iter().try_for_each(|refinement| circuit.refine(*refinement))?;
-    let (mut encoder, mut text) = (Encoder::default(), String::new());
+    let (mut encoder, mut text, mut count) = (Encoder::default(), String::new(), 0);
     encoder.require(&circuit.gates, &circuit.required, &mut |clause| {
-        sink(clause);
-        write_numbers(&mut text, clause);
-        text.push('\n');
+        if let Some(clause) = tidy(clause) {
+            sink(&clause);
+            write_numbers(&mut text, &clause);
+            text.push('\n');
+            count += 1;
+        }
     })?;
-    text.insert_str(0, &format!("p cnf {} {}\n", encoder.variable_count, encoder.clause_count));
+    text.insert_str(0, &format!("p cnf {} {count}\n", encoder.variable_count));
     Ok((circuit, encoder, text))
+}
+
+/// The clause with each literal once, unless it is always true. Some checkers take no other.
+fn tidy(clause: &[i32]) -> Option<SmallVec<[i32; 8]>> {
+    let mut clause = SmallVec::from_slice(clause);
+    clause.sort_unstable_by_key(|literal: &i32| (literal.abs(), *literal));
+    clause.dedup();
+    clause.windows(2).all(|pair| pair[0] != -pair[1]).then_some(clause)
+}
+
+/// How many clauses a CNF says that it has.
+pub fn clause_count(cnf: &str) -> usize {
+    let header = cnf.lines().find(|line| line.starts_with("p cnf "));
+    header.and_then(|it| it.split_whitespace().nth(3)?.parse().ok()).unwrap_or(0)
+}
+
+/// Whether the question was settled before the CNF was made, so that its proof shows nothing.
+pub fn is_trivial(cnf: &str) -> bool {
+    clause_count(cnf) <= 2
 }
 
 /// A list as DIMACS and LRAT write it, with a 0 at its end.
@@ -106,6 +133,7 @@ pub(super) fn write_numbers(text: &mut String, numbers: &[i32]) {
 /// Gives nothing if the CNF has a model that the assertions do not.
 fn attempt(
     assertions: &[Term],
+    style: Style,
     refinements: Refinements,
     deadline: Instant,
 ) -> Result<Option<Evidence>, Stop> {
@@ -118,7 +146,7 @@ fn attempt(
         charge.set(clauses * sat::BYTES_OF_A_CLAUSE);
         solver.clause6(clause);
     };
-    let (circuit, encoder, cnf) = encode(assertions, &refinements, deadline, add)?;
+    let (circuit, encoder, cnf) = encode(assertions, style, &refinements, deadline, add)?;
     if sat::is_satisfiable(solver.solve())? {
         let model = circuit.model(&sat::values(&mut solver, &circuit.gates, &encoder));
         return Ok(super::satisfies(&model, assertions).then_some(Evidence::Sat(model)));

@@ -63,7 +63,7 @@ impl Check<'_> {
     pub(super) fn in_lockstep(&self) -> Option<Verdict> {
         let has_loops = has_loop(self.pair.src) || has_loop(self.pair.tgt);
         let is_allowed = self.options.finds_own_way() || !has_loops && !self.options.only_unrolls;
-        if !is_allowed || !is_promising(self.pair) {
+        if !is_allowed || self.options.unsimplified || !is_promising(self.pair) {
             return None;
         }
         let (mut cases, deadline) =

@@ -76,7 +76,8 @@ impl Check<'_> {
     fn all_cases(&self) -> Verdict {
         let mut cases = Cases::new(self.pair, self.options);
         let (mut vacuous, mut unknown, mut vscales) = (true, None, cases.open().to_vec());
-        let inducts = self.options.finds_own_way() && has_loop(self.pair.src);
+        let simplifies = !self.options.unsimplified;
+        let inducts = simplifies && self.options.finds_own_way() && has_loop(self.pair.src);
         if inducts {
             vscales.sort_unstable();
         }
@@ -106,8 +107,9 @@ impl Check<'_> {
             };
             unknown = unknown.or(reason);
         }
-        let unreached =
-            is_bounded.map_or(Vec::new(), |_| self.coverage.borrow().unreached(self.pair));
+        let unreached = is_bounded
+            .filter(|_| simplifies)
+            .map_or(Vec::new(), |_| self.coverage.borrow().unreached(self.pair));
         let (has_changed, blocks) = (
             unreached.iter().any(|it| it.1),
             Blocks(unreached.into_iter().map(|it| it.0).collect()),
@@ -164,15 +166,11 @@ impl Check<'_> {
     fn one_case(&self, cases: &Cases, case: &Case) -> Attempt {
         cases.enter(case, self.tools, |question| {
             self.count(question);
-            let arguments =
-                if case.argument.is_none() { trips::split(question) } else { Vec::new() };
-            let mut done = Vec::new();
-            for argument in arguments {
-                done.push(self.one_case(cases, &Case { argument: Some(argument), ..*case })?.0);
-            }
-            let mut coverage = self.coverage.borrow_mut();
-            let coverage = (!self.options.only_unrolls).then_some(&mut *coverage);
-            match search::decide_and_cover(question, &done, coverage) {
+            let finding = match self.options.unsimplified {
+                true => search::unsimplified::decide(question),
+                false => self.search(cases, case, question)?,
+            };
+            match finding {
                 Finding::Holds(holds, extent) => Ok((holds, extent)),
                 Finding::Fails(_) if case.variant.tells_calls_apart => {
                     Err(Verdict::Unknown(Reason::NotConfirmed))
@@ -182,6 +180,18 @@ impl Check<'_> {
                 Finding::Stuck(reason) => Err(Verdict::Unknown(reason)),
             }
         })?
+    }
+
+    /// The values of an argument that decides the loops come first, each as a case of its own.
+    fn search(&self, cases: &Cases, case: &Case, question: &Question) -> Result<Finding, Verdict> {
+        let arguments = if case.argument.is_none() { trips::split(question) } else { Vec::new() };
+        let mut done = Vec::new();
+        for argument in arguments {
+            done.push(self.one_case(cases, &Case { argument: Some(argument), ..*case })?.0);
+        }
+        let mut coverage = self.coverage.borrow_mut();
+        let coverage = (!self.options.only_unrolls).then_some(&mut *coverage);
+        Ok(search::decide_and_cover(question, &done, coverage))
     }
 
     fn count(&self, question: &Question) {

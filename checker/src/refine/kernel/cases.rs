@@ -106,7 +106,7 @@ impl<'a> Cases<'a> {
         tools: &Tools,
         work: impl FnOnce(&Question) -> R,
     ) -> Result<R, Verdict> {
-        scope(Mode::Simplify, || {
+        scope(if self.options.unsimplified { Mode::Raw } else { Mode::Simplify }, || {
             let (started, mut world) = (Instant::now(), Symbolic::new(None, tools.deadline.get()));
             world.fixed = case.argument.clone();
             let setup = crate::refine::setup(self.pair, self.options, case.vscale, case.variant)?;

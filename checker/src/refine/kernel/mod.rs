@@ -11,6 +11,7 @@
 //! | [`Cases`] | which vscale, and which value of an argument, to look at | a [`Question`] |
 //! | [`Problem`] | where the source's locals lie, cases that are done, lemmas | a [`Proof`] |
 //! | [`Proof`] | values for the source's choices, and further ones | [`Holds`] |
+//! | [`RawFormula`], in the place of a [`Proof`] | values for the source's choices | [`Holds`] |
 //! | [`Cases`] | a [`Holds`] for each vscale | [`Proved`] or [`Bounded`] |
 //!
 //! Their fields are private, so a fault in the search can cost a proof and cannot give one.
@@ -25,6 +26,7 @@ mod placement;
 mod problem;
 mod proof;
 mod question;
+mod raw;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -37,6 +39,7 @@ pub use placement::{Placement, most_spare_layouts};
 pub use problem::{Obligation, Plan, Problem};
 pub use proof::Proof;
 pub use question::{Mark, Question, Tools};
+pub use raw::RawFormula;
 pub use shape::{Cache, ShapeId};
 pub use view::View;
 

@@ -197,6 +197,28 @@ impl<'q> Problem<'q> {
         require(!foresees, Refusal::ChoiceForeseesCallee)
     }
 
+    /// Requires that each of `instances` gives each choice a value that it may take. A pinned choice
+    /// then has its value in the first, everywhere.
+    pub(super) fn take_instances(&mut self, instances: &[Vec<Term>]) -> Result<(), Refusal> {
+        for (at, values) in instances.iter().enumerate() {
+            let admits = if at == 0 { Problem::admits_first } else { Problem::admits };
+            require(values.len() == self.choices.len(), Refusal::MisfitValues)?;
+            self.choices.iter().zip(values).try_for_each(|it| admits(self, *it.0, *it.1))?;
+        }
+        let first = instances.first().ok_or(Refusal::MisfitValues)?;
+        if !self.pinned.is_empty() {
+            let guess = self.choices.iter().copied().zip(first.iter().copied());
+            let pins: (Vec<_>, Vec<_>) = guess.filter(|it| self.pinned.contains(&it.0)).unzip();
+            let mut pin = substitution(&pins.0, &pins.1);
+            let goals = self.obligations.iter_mut().map(|it| &mut it.open);
+            let terms = goals.chain(&mut self.defined).chain([&mut self.within_bound]);
+            for term in terms.filter(|term| self.question.has(**term, Mark::SourceChoice)) {
+                *term = pin.rewrite(*term);
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn is_second_use(&self, obligation: &Obligation) -> bool {
         let goals = &self.question.encoding.goals;
         obligation.goal.is_some_and(|goal| goals[goal].is_second_use)

@@ -1,7 +1,7 @@
 //! A problem whose choices are guessed, on its way to having nothing open.
 
-use super::{Claim, Holds, Ledger, Mark, Obligation, Problem, Refusal, Step};
-use super::{all, require, substitution};
+use super::{Claim, Holds, Ledger, Obligation, Problem, Refusal, Step};
+use super::{all, require};
 use crate::refine::world::is_out_of_memory;
 use irlaw_smt::{Args, Bits, Bool, Facts, Op, Rewriter, Term, conjuncts};
 use std::collections::BTreeSet;
@@ -34,24 +34,10 @@ impl<'q> Proof<'q> {
         guess: Vec<Term>,
         others: Vec<Vec<Term>>,
     ) -> Result<Self, Refusal> {
-        let (question, choices) = (problem.question, problem.choices().to_vec());
+        let choices = problem.choices().to_vec();
         let instances = Vec::from_iter([guess].into_iter().chain(others));
-        for (at, values) in instances.iter().enumerate() {
-            let admits = if at == 0 { Problem::admits_first } else { Problem::admits };
-            require(values.len() == choices.len(), Refusal::MisfitValues)?;
-            choices.iter().zip(values).try_for_each(|it| admits(&problem, *it.0, *it.1))?;
-        }
+        problem.take_instances(&instances)?;
         let guess = || choices.iter().copied().zip(instances[0].iter().copied());
-        if !problem.pinned.is_empty() {
-            let pins: (Vec<_>, Vec<_>) =
-                guess().filter(|it| problem.pinned.contains(&it.0)).unzip();
-            let mut pin = substitution(&pins.0, &pins.1);
-            let goals = problem.obligations.iter_mut().map(|it| &mut it.open);
-            let terms = goals.chain(&mut problem.defined).chain([&mut problem.within_bound]);
-            for term in terms.filter(|term| question.has(**term, Mark::SourceChoice)) {
-                *term = pin.rewrite(*term);
-            }
-        }
         let always = [&problem.defined[..], &[problem.within_bound]].concat();
         let (ledger, universal) = problem.ledger(&always, &problem.assumed, &instances);
         let roots = Vec::from_iter(problem.obligations.iter().map(|it| it.open));

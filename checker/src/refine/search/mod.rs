@@ -27,6 +27,7 @@ mod splitting;
 mod summands;
 mod testing;
 pub mod trips;
+pub mod unsimplified;
 mod uses;
 mod witness;
 
@@ -183,17 +184,21 @@ fn is_possible(ledger: &Ledger, condition: Term) -> Result<bool, Reason> {
             || solve::find(Notes::default().on(ledger), condition)?.is_some()))
 }
 
+/// That the source has an effect, or a result that is not all poison.
+fn source_tells(question: &Question) -> Bool<Term> {
+    let (src, result) = (&question.encoding.src, &question.encoding.src.ending.result);
+    let is_poison =
+        Bool::all(result.iter().map(|lane| lane.poison)).and(&Bool::constant(!result.is_empty()));
+    let has_effects = src.writes_outside() || !src.events.calls.is_empty();
+    Bool::constant(has_effects).or(&is_poison.not())
+}
+
 /// Finds out whether a proof says anything, and tries to show that no run reaches a loop's bound.
 fn extent(proof: &mut Proof) -> Extent {
     let of_all_inputs = proof.ledger_of_all_inputs();
     let ledger = of_all_inputs.as_ref().unwrap_or(proof.ledger());
     let (src, tgt) = (&ledger.question.encoding.src, &ledger.question.encoding.tgt);
-    let result = &src.ending.result;
-    let is_poison =
-        Bool::all(result.iter().map(|lane| lane.poison)).and(&Bool::constant(!result.is_empty()));
-    let has_effects = src.writes_outside() || !src.events.calls.is_empty();
-    let (tells, finishes) =
-        (Bool::constant(has_effects).or(&is_poison.not()), tgt.ending.cut.not());
+    let (tells, finishes) = (source_tells(ledger.question), tgt.ending.cut.not());
     let can_be = |condition: Bool<Term>| is_possible(ledger, ledger.reduce(condition.bits()));
     let is_vacuous = can_be(finishes.and(&tells)) == Ok(false);
     let has_loops = !src.ending.cut.is_surely(false) || !finishes.is_surely(true);

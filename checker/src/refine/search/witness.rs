@@ -3,7 +3,7 @@
 use super::premises::Premises;
 use super::sample::Sampler;
 use super::shrink::shrink;
-use crate::refine::kernel::{Claim, Mark, Obligation, Proof, Question};
+use crate::refine::kernel::{Claim, Mark, Obligation, Proof, Question, RawFormula};
 use crate::refine::world::Meaning;
 use crate::refine::{Fault, Side};
 use irlaw_smt::{BitVec, Bits, Model, Symbol, Term, post_order};
@@ -51,6 +51,13 @@ impl Witness {
             guess: proof.guess(),
             is_doubtful: proof.is_wary_of_callees(),
         }
+    }
+
+    /// `model` must satisfy the formula.
+    pub(super) fn of_raw(formula: &RawFormula, model: Model) -> Witness {
+        let (relevant, guess) = (vec![formula.hypotheses, formula.fails], formula.guess.clone());
+        let (conditions, goals) = Default::default();
+        Witness { model, conditions, relevant, guess, is_doubtful: false, goals }
     }
 
     pub(super) fn not_to_be_shrunk(self) -> Witness {

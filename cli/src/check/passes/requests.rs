@@ -68,6 +68,7 @@ impl Request {
     pub(super) fn unit(&self, before: File, after: Arc<Module>, step: Option<PassRun>) -> Loaded {
         let run_line = self.run_line.as_ref().map(|it| it.1);
         Loaded::Unit(Arc::new(Unit {
+            shape: None,
             path: self.path.clone(),
             name: self.name(),
             before,

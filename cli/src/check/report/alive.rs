@@ -1,7 +1,7 @@
 //! `--format alive`: the lines that scripts look for in the output of `alive-tv`.
 
 use super::tally::Tally;
-use super::{human, triage};
+use super::{human, shapes, triage};
 use crate::check::Args;
 use crate::check::finding::Finding;
 use irlaw_checker::refine::{Counterexample, Fault, Program, Reason, Site, Verdict};
@@ -18,7 +18,9 @@ pub fn finding(args: &Args, finding: &Finding) -> String {
         lines.push(format!("\n{}\n{src}\n=>\n{tgt}", "-".repeat(40)));
     }
     let vacuous = finding.verdict.is_vacuous();
-    let triage = triage::unusual_notes(finding);
+    let scope = shapes::scope(finding).map(|it| format!("{}{it}", finding.verdict.name()));
+    let triage =
+        [Vec::from_iter(scope), shapes::notes(finding), triage::unusual_notes(finding)].concat();
     let warnings = finding.warnings.iter().chain(&finding.notes).chain(&triage).map(String::as_str);
     let warnings = warnings.chain(vacuous.then_some(human::VACUOUS));
     lines.extend(warnings.map(|text| format!("WARNING: {}", printable(text))));

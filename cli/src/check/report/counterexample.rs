@@ -27,8 +27,10 @@ pub fn lines(args: &Args, finding: &Finding, found: &Counterexample) -> Vec<Stri
             None => "# no file has this side together with its data layout".into(),
         })),
     };
+    let instance = finding.instance().map_or(Vec::new(), |it| it.lines().map(Into::into).collect());
     // Each paragraph is left out if it is empty.
     let paragraphs = [
+        section("shape", instance),
         section("input", inputs(finding, found, detail)),
         section("source", run(finding, Side::Src, &found.src, detail)),
         section("target", run(finding, Side::Tgt, &found.tgt, detail)),
@@ -44,7 +46,10 @@ pub fn lines(args: &Args, finding: &Finding, found: &Counterexample) -> Vec<Stri
 
 fn section(title: &str, lines: Vec<String>) -> Vec<String> {
     let title = (!lines.is_empty()).then(|| format!("  {}", paint(STRONG, title)));
-    title.into_iter().chain(lines.iter().map(|line| format!("    {}", printable(line)))).collect()
+    title
+        .into_iter()
+        .chain(lines.iter().map(|line| format!("    {}", printable(line)).trim_end().into()))
+        .collect()
 }
 
 /// The drawing has styles of its own, and is printable already.

@@ -1,7 +1,7 @@
 //! The report for people.
 
 use super::tally::Tally;
-use super::{counterexample, triage};
+use super::{counterexample, shapes, triage};
 use crate::check::Args;
 use crate::check::finding::Finding;
 use crate::output::{BAD, GOOD, UNSURE, count, paint};
@@ -23,7 +23,9 @@ pub fn extent(proved: &Proved) -> Option<&'static str> {
 
 pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
     let is_plain = matches!(&finding.verdict, Verdict::Proved(proved) if !proved.is_vacuous());
-    if !finding.changed || args.quiet && is_plain && finding.warnings.is_empty() {
+    let on_shapes = shapes::notes(finding);
+    let is_plain = is_plain && finding.warnings.is_empty() && on_shapes.is_empty();
+    if !finding.changed || args.quiet && is_plain {
         return None;
     }
     let mut lines = vec![headline(args, finding)];
@@ -35,7 +37,7 @@ pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
     }
     lines.extend(finding.warnings.iter().map(|text| format!("  {}", remark("warning", text))));
     let triage = if args.quiet { triage::unusual_notes(finding) } else { triage::notes(finding) };
-    let notes = finding.notes.iter().cloned().chain(triage);
+    let notes = on_shapes.into_iter().chain(finding.notes.iter().cloned()).chain(triage);
     lines.extend(notes.map(|text| format!("  {}", remark("note", &text))));
     lines.extend((!details.is_empty()).then(String::new));
     Some(lines.join("\n"))
@@ -64,7 +66,9 @@ fn headline(args: &Args, finding: &Finding) -> String {
     if args.endian.is_some() || finding.endian == Endian::Big {
         text += &format!(" ({}-endian)", finding.endian.name());
     }
+    text.extend(shapes::scope(finding));
     if !matches!(verdict, Verdict::Proved { .. }) {
+        text.extend(shapes::smallest(finding).map(|it| format!("; {it}")));
         text += &format!(": {}", finding.reason());
     }
     if finding.is_known {

@@ -1,6 +1,6 @@
 //! `--json`. docs/json.md lists the keys.
 
-use super::{human, reproduce, triage};
+use super::{human, reproduce, shapes, triage};
 use crate::check::Args;
 use crate::check::finding::{Finding, Unjudged};
 use crate::check::plan::Job;
@@ -8,6 +8,7 @@ use crate::execution;
 use crate::output::extended;
 use crate::policy::Named;
 use irlaw_checker::refine::{Counterexample, Fault, Place, Side, Site, Verdict};
+use irlaw_checker::shapes::Mark;
 use irlaw_ir::Error;
 use serde_json::{Value, json};
 
@@ -55,15 +56,22 @@ pub fn identity(finding: &Finding) -> Value {
         }
     }
     triage::json(finding).into_iter().for_each(|triage| object["triage"] = triage);
+    shapes::json(finding).into_iter().for_each(|shapes| object["shapes"] = shapes);
     object
 }
 
 pub fn finding(args: &Args, finding: &Finding) -> Value {
     let mut object = identity(finding);
-    let mut notes = finding.notes.clone();
+    let mut notes = [shapes::notes(finding), finding.notes.clone()].concat();
     object["padding"] = args.padding.padding.name().into();
     object["padding_at"] = args.padding.position().name().into();
     object["changed"] = finding.changed.into();
+    if let Some(shape) =
+        finding.job.unit.shape.as_ref().filter(|_| !Mark::of(&finding.verdict).is_proved())
+    {
+        object["shape"] = shapes::values(shape);
+    }
+    finding.instance().into_iter().for_each(|text| object["ir"] = text.into());
     if args.bidirectional {
         object["reverse"] = finding.direction.is_reverse().into();
     }

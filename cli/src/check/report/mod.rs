@@ -2,12 +2,14 @@
 
 mod alive;
 mod counterexample;
+mod grid;
 mod human;
 mod journal;
 mod json;
 pub mod markdown;
 mod printer;
 mod reproduce;
+mod shapes;
 mod stats;
 mod table;
 mod tally;
@@ -20,6 +22,7 @@ use super::args::{Args, Format};
 use super::finding::Finding;
 use super::passes::EndOfSteps;
 use super::plan::Job;
+use super::sweep::Extent;
 use crate::status::Status;
 use irlaw_checker::refine::Stats;
 use irlaw_ir::{Error, Name};
@@ -32,6 +35,8 @@ pub struct Report {
     /// For `--report`.
     objects: Vec<serde_json::Value>,
     entries: Vec<table::Entry>,
+    /// For `--svg`.
+    figures: Vec<grid::svg::Figure>,
     tally: Tally,
     stats: Stats,
     status: Status,
@@ -59,6 +64,14 @@ impl Report {
             Format::Json => Some(Piece::Json(json::finding(args, finding))),
             Format::Alive => Some(Piece::Text(alive::finding(args, finding))),
         });
+    }
+
+    /// What follows the findings of one pair of a template.
+    pub fn extent(&mut self, args: &Args, job: &Job, extent: &Extent) {
+        self.figures.extend(args.svg.as_ref().and_then(|_| shapes::figure(job, extent)));
+        if args.format() != Format::Json {
+            self.pieces.extend(shapes::text(extent, !args.quiet).map(Piece::Text));
+        }
     }
 
     pub fn remark(&mut self, kind: &'static str, text: &str) {

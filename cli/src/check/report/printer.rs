@@ -2,14 +2,15 @@
 
 use super::journal::Journal;
 use super::table::Table;
-use super::{Piece, Report, alive, human, stats};
+use super::{Piece, Report, alive, grid, human, stats};
 use crate::check::args::{Args, Format};
-use crate::output;
 use crate::status::Status;
+use crate::{atomic, output};
 use indicatif::{ProgressBar, ProgressStyle};
 use irlaw_ir::Error;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Fewer tasks get no progress bar.
@@ -66,6 +67,7 @@ impl<'a> Printer<'a> {
             report.error(error);
         }
         report.entries.into_iter().for_each(|entry| self.table.add(entry));
+        self.total.figures.append(&mut report.figures);
         self.total.tally += &report.tally;
         self.total.stats += &report.stats;
         self.total.status = self.total.status.max(report.status);
@@ -100,7 +102,20 @@ impl<'a> Printer<'a> {
         if self.args.stats {
             output::aside(stats::table(&self.total.stats, self.reading, self.start.elapsed()));
         }
-        self.total.status
+        let drawn = self.args.svg.as_deref().map_or(Ok(()), |path| self.draw(path));
+        self.total.status.max(drawn.map_or_else(output::error, |()| Status::Success))
+    }
+
+    fn draw(&self, path: &Path) -> Result<(), Error> {
+        match &self.total.figures[..] {
+            [] if self.total.tally.errors > 0 => Ok(()),
+            [] => Err(Error::in_file("--svg", "there is no grid to draw: that needs a `FOR` line")),
+            _ if crate::files::is_ll(path) => {
+                Err(Error::in_file("--svg", "this names a module, and not a picture to write"))
+            }
+            figures => atomic::write(path, grid::svg::render(figures).as_bytes())
+                .map_err(|error| atomic::cannot_write(path, &error)),
+        }
     }
 
     /// For `irlaw opt`, standard output is opt's alone.

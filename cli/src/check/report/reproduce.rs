@@ -25,6 +25,7 @@ pub fn command(
     let mut add = |flag: &str, value: &str| words.extend([flag.into(), value.into()]);
     let name = &finding.pair().side(side).function.name;
     add("--func", &if printable(name) == *name { name.to_string() } else { global(name) });
+    finding.job.unit.shape.iter().for_each(|shape| add("--shape", &shape.joined(",")));
     found.scenario.arguments.iter().for_each(|value| add("--arg", value));
     found.scenario.settings.iter().chain(&execution.choices).for_each(|it| add("--set", it));
     add("--endian", finding.endian.name());

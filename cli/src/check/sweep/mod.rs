@@ -1,0 +1,189 @@
+//! A *sweep* checks each pair of a template in each of its shapes, and reports one verdict for each
+//! pair and byte order: that of the smallest shape among the worst.
+
+mod family;
+
+pub use family::Family;
+
+use super::finding::Finding;
+use super::plan::Job;
+use super::report::Report;
+use super::session::Session;
+use super::{artifacts, parallel};
+use crate::atomic::save_new;
+use crate::policy::Named;
+use indicatif::{ProgressBar, ProgressStyle};
+use irlaw_checker::modules::{Brief, Judge, Judgement};
+use irlaw_checker::refine::{Options, Reason, Stats, Verdict};
+use irlaw_checker::shapes::{Chart, Guard, Mark, Point};
+use irlaw_ir::Error;
+use irlaw_ir::template::Shape;
+use irlaw_smt::solver::Stop;
+use irlaw_spec::layout::Endian;
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Each shape gets the whole timeout until so many have run out of it. The larger ones that follow
+/// get it divided by `HURRY`, so that a hard rewrite is answered in minutes and not in hours.
+const TIMEOUTS: usize = 4;
+const HURRY: u32 = 100;
+
+/// What is known of one pair in all shapes.
+pub struct Extent {
+    /// As the file states it.
+    pub range: String,
+    pub chart: Chart,
+    pub guard: Option<Guard>,
+}
+
+/// One pair in one shape and byte order.
+struct Checked {
+    job: Job,
+    judgement: Judgement,
+    stats: Stats,
+    /// About the files that were asked for.
+    warnings: Vec<String>,
+}
+
+/// What is kept of one pair as its shapes go by.
+#[derive(Default)]
+struct Tally {
+    chart: Chart,
+    worst: HashMap<Endian, Checked>,
+    /// The first shape of each order that has warnings, those, and how many shapes have any.
+    warnings: HashMap<Endian, (Shape, Vec<String>, usize)>,
+}
+
+impl Tally {
+    fn add(&mut self, shape: &Shape, mut checked: Checked) {
+        let (endian, mark) = (checked.judgement.endian, Mark::of(&checked.judgement.verdict));
+        self.chart.0.push(Point { shape: shape.clone(), endian, mark });
+        if !checked.warnings.is_empty() {
+            let first = (shape.clone(), std::mem::take(&mut checked.warnings), 0);
+            self.warnings.entry(endian).or_insert(first).2 += 1;
+        }
+        if self.worst.get(&endian).is_none_or(|old| Mark::of(&old.judgement.verdict) < mark) {
+            self.worst.insert(endian, checked);
+        }
+    }
+}
+
+struct Sweep<'a> {
+    session: &'a Session<'a>,
+    family: &'a Family,
+    /// The pairs, as they are in the smallest shape.
+    jobs: &'a [Job],
+    timeouts: AtomicUsize,
+}
+
+pub fn run(session: &Session, family: &Family, jobs: &[Job], report: &mut Report) {
+    let sweep = Sweep { session, family, jobs, timeouts: AtomicUsize::new(0) };
+    match sweep.all_shapes(report) {
+        Ok(tallies) => tallies.into_iter().for_each(|tally| sweep.conclude(tally, report)),
+        Err(error) => report.error(error),
+    }
+}
+
+impl Sweep<'_> {
+    fn all_shapes(&self, report: &mut Report) -> Result<Vec<Tally>, Error> {
+        let (args, mut failure) = (self.session.args, None);
+        let mut tallies = Vec::from_iter(self.jobs.iter().map(|_| Tally::default()));
+        // Each sweep takes all threads.
+        let _turn = self.session.take_turn();
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} shapes {elapsed}");
+        let bar = ProgressBar::new(self.family.points.len() as u64);
+        bar.set_style(style.expect("the template is valid"));
+        let work = |(shape, endian): &(Shape, Endian)| self.one_shape(shape, *endian);
+        let mut shapes = self.family.points.iter().map(|point| &point.0);
+        _ = parallel::in_order(self.family.points.iter(), args.jobs, work, |checked| {
+            let (shape, checked) =
+                match shapes.next().zip(checked.map_err(|it| failure = Some(it)).ok()) {
+                    Some(both) => both,
+                    None => return ControlFlow::Break(()),
+                };
+            for (tally, checked) in tallies.iter_mut().zip(checked) {
+                report.spent(&checked.stats);
+                tally.add(shape, checked);
+            }
+            bar.inc(1);
+            ControlFlow::Continue(())
+        })?;
+        bar.finish_and_clear();
+        failure.map_or(Ok(tallies), Err)
+    }
+
+    fn one_shape(&self, shape: &Shape, endian: Endian) -> Result<Vec<Checked>, Error> {
+        let (args, unit) = (self.session.args, self.family.unit(shape, endian)?);
+        let values = shape.0.iter().map(|(name, value)| format!(".{name}{value}"));
+        let suffix = String::from_iter(values);
+        let check = |first: &Job| {
+            let (names, label) = (first.names.clone(), first.label.clone() + &suffix);
+            let job = Job { unit: unit.clone(), names, only_in: None, label };
+            let (brief, mut solver) = (self.brief(), args.solver);
+            let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
+            let judgement = judge.plainly(job.pair(), endian);
+            if let Verdict::Unknown(Reason::Stopped(Stop::Timeout)) = judgement.verdict {
+                self.timeouts.fetch_add(1, Ordering::Relaxed);
+            }
+            let mut warnings = Vec::new();
+            if self.family.asked.contains(&endian) && args.writes_artifacts() {
+                let mut finding = Finding::new(&job, endian, judgement.verdict.clone());
+                artifacts::certify(args, &mut finding, &self.session.certificate);
+                artifacts::write(args, &mut finding)?;
+                warnings = [finding.warnings, finding.notes].concat();
+            }
+            Ok(Checked { job, judgement, stats: judge.stats, warnings })
+        };
+        self.jobs.iter().map(check).collect()
+    }
+
+    fn brief(&self) -> Brief {
+        let (brief, is_late) =
+            (self.session.args.brief(), self.timeouts.load(Ordering::Relaxed) >= TIMEOUTS);
+        let timeout = brief.options.timeout / if is_late { HURRY } else { 1 };
+        Brief { options: Options { timeout, ..brief.options }, ..brief }
+    }
+
+    fn conclude(&self, mut tally: Tally, report: &mut Report) {
+        let (args, guard) = (self.session.args, tally.chart.guard());
+        let extent = Extent { range: self.family.range.clone(), chart: tally.chart, guard };
+        let is_refuted = |endian: &Endian| !extent.chart.marked(*endian, Mark::Refuted).is_empty();
+        let (mut last, mut asked) = (None, self.family.asked.iter());
+        while let Some(Checked { job, mut judgement, .. }) =
+            asked.next().and_then(|endian| tally.worst.remove(endian))
+        {
+            let (brief, mut solver, endian) = (args.brief(), args.solver, judgement.endian);
+            let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
+            let mut others = extent.chart.orders().into_iter().filter(is_refuted);
+            match Mark::of(&judgement.verdict) {
+                Mark::Refuted => judge.try_other_paddings(job.pair(), &mut judgement),
+                Mark::Unknown | Mark::Unsupported => {}
+                _ => judgement.refuted_in = others.find(|it| !self.family.asked.contains(it)),
+            }
+            let mut finding = Finding { extent: Some(&extent), ..Finding::of(&job, judgement) };
+            if let Some((shape, warnings, count)) = tally.warnings.remove(&endian) {
+                let more = if count > 1 { format!(" and {} more", count - 1) } else { "".into() };
+                finding
+                    .warnings
+                    .extend(warnings.iter().map(|it| format!("with {shape}{more}: {it}")));
+            }
+            let followed = self.session.follow_up(&mut judge, &mut finding);
+            let saved = self.save(&mut finding);
+            report.add(args, &finding);
+            [followed, saved].into_iter().filter_map(Result::err).for_each(|it| report.error(it));
+            last = Some(job);
+        }
+        last.into_iter().for_each(|job| report.extent(args, &job, &extent));
+    }
+
+    /// Writes the refuted shape to the folder of `--failures`.
+    fn save(&self, finding: &mut Finding) -> Result<(), Error> {
+        if let Some((folder, text)) = self.session.args.failures.as_ref().zip(finding.instance()) {
+            let stem = format!("{}.{}", finding.job.label, finding.endian.name());
+            let path = save_new(folder, &stem, "ll", &text)?;
+            finding.notes.push(format!("this shape is in {}", path.display()));
+        }
+        Ok(())
+    }
+}
