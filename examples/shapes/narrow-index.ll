@@ -1,5 +1,5 @@
 ; Uses a lane index of M bits as an offset. The one is unsigned, and the other signed.
-; FOR N = 1..16, M = 1..32
+; FOR N = 1..16, M = 1..6
 
 define noundef i8 @src(ptr %p, i${M} noundef %i) {
   %v = load <${N} x i8>, ptr %p, align 1

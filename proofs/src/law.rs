@@ -1,4 +1,4 @@
-//! A law, and the file that states it. `docs/proofs.md` describes the format.
+//! A law, and the file that states it. `docs/laws.md` describes the format.
 
 use crate::expectation::{self, Question};
 use crate::expr::Expr;

@@ -26,7 +26,7 @@ pub use page::page;
 pub use support::Support;
 
 /// The text of each file, by its path in a certificate.
-type Files = std::collections::BTreeMap<String, String>;
+type Files = std::collections::BTreeMap<String, std::sync::Arc<str>>;
 
 /// The SHA-256 of `text`, in hexadecimal.
 fn digest(text: &str) -> String {

@@ -7,6 +7,7 @@ use irlaw_smt::solver::evidence::{self, Evidence, Style};
 use irlaw_smt::solver::{Answer, Backend, Outcome, Query, Solver, Stop, run_script, smtlib};
 use irlaw_smt::{BitVec, Bits, Model, Symbol, Term, lrat, post_order};
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// The time for one law in one configuration, and for rechecking one pair.
@@ -87,7 +88,7 @@ impl<'a> Oracle<'a> {
         Stop::Failed(self.complaint.get_or_insert(cause).clone())
     }
 
-    fn keep(&mut self, stem: &str, extension: &str, text: impl Into<String>) {
+    fn keep(&mut self, stem: &str, extension: &str, text: impl Into<Arc<str>>) {
         self.files.insert(format!("{stem}.{extension}"), text.into());
     }
 
@@ -95,7 +96,7 @@ impl<'a> Oracle<'a> {
         let text = stored.get(&format!("{stem}.{extension}"));
         let text = text
             .ok_or_else(|| format!("the inputs call for {stem}.{extension}, which is missing"))?;
-        self.keep(stem, extension, text);
+        self.keep(stem, extension, text.clone());
         Ok(text)
     }
 

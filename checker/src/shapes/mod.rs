@@ -4,6 +4,8 @@
 mod atoms;
 mod grid;
 mod guard;
+#[cfg(test)]
+mod tests;
 
 pub use grid::{Axis, Grid, Square};
 pub use guard::Guard;

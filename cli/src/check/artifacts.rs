@@ -7,6 +7,7 @@ use crate::interrupts::uninterrupted;
 use crate::policy::Named;
 use irlaw_checker::modules::{Direction, guarded};
 use irlaw_checker::refine::{Basis, Options, Pair, Reason, Verdict, export};
+use irlaw_checker::shapes::Mark;
 use irlaw_ir::Error;
 use irlaw_proofs::{Certificate, Certified, Verdict as Certain, draft};
 use irlaw_smt::Mode;
@@ -73,6 +74,10 @@ pub fn certify(args: &Args, finding: &mut Finding, certificate: &Mutex<Certifica
         };
         let gap = certified.map(|Certified { certificate: part, verdict, detail }| {
             certificate.lock().unwrap_or_else(PoisonError::into_inner).merge(part);
+            if verdict == Certain::Refuted && Mark::of(&finding.verdict) <= Mark::Bounded {
+                let cause = "a bug in irlaw: a proof was found, and the certificate refutes it";
+                finding.verdict = Verdict::Unknown(Reason::Bug(cause.into()));
+            }
             (verdict == Certain::Unknown).then_some(detail)
         });
         let warning = |cause| format!("the certificate holds no evidence for this: {cause}");

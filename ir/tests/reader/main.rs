@@ -7,6 +7,7 @@ mod extract;
 mod layout;
 mod limits;
 mod modules;
+mod templates;
 mod values;
 mod verifier;
 

@@ -54,7 +54,7 @@ pub fn files(folder: &Path, manifest: &Manifest) -> Result<Files, Vec<String>> {
     let (mut files, mut faults) = (Files::new(), Vec::new());
     for (name, hash) in &manifest.files {
         match read(folder, name) {
-            Ok(text) if digest(&text) == *hash => files.extend([(name.clone(), text)]),
+            Ok(text) if digest(&text) == *hash => files.extend([(name.clone(), text.into())]),
             Ok(_) => faults.push(format!("{name} does not have the hash that the manifest gives")),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
                 faults.push(format!("{name} is missing"))
@@ -73,12 +73,12 @@ impl Certificate {
             return Err(error(folder, "nothing was checked, so no certificate is written"));
         }
         let path = folder.join(MANIFEST);
-        let old = if path.exists() { manifest(folder)?.files } else { Files::new() };
+        let old = if path.exists() { manifest(folder)?.files } else { Default::default() };
         let is_ours =
             |name: &str| read(folder, name).is_ok_and(|it| old.get(name) == Some(&digest(&it)));
         for (name, text) in &self.files {
             let is_taken = folder.join(name).symlink_metadata().is_ok();
-            if is_taken && !is_ours(name) && !read(folder, name).is_ok_and(|it| it == *text) {
+            if is_taken && !is_ours(name) && !read(folder, name).is_ok_and(|it| it == **text) {
                 return Err(error(
                     &folder.join(name),
                     "irlaw did not write this file; choose another folder",

@@ -67,11 +67,11 @@ impl Certificate {
     /// The reports must have been made with evidence.
     pub fn of_laws(reports: Vec<Report>) -> Certificate {
         let mut certificate = Certificate::default();
-        certificate
-            .files
-            .extend((!reports.is_empty()).then(|| ("results.md".to_owned(), page(&reports))));
+        certificate.files.extend(
+            (!reports.is_empty()).then(|| ("results.md".to_owned(), page(&reports).into())),
+        );
         for Report { law, findings } in reports {
-            certificate.files.insert(law_path(&law.name), law.file.text().to_owned());
+            certificate.files.insert(law_path(&law.name), law.file.text().into());
             let mut results = Vec::new();
             for finding in findings {
                 let (configuration, verdict) = (finding.config.to_string(), finding.verdict);

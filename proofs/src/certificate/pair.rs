@@ -148,7 +148,7 @@ impl Certificate {
         let evidence = files.keys().cloned().collect();
         let [src, tgt] = [pair.src, pair.tgt].map(|Program { module, function }| {
             let file = format!("inputs/{}.ll", &digest(module.source.text())[..20]);
-            files.entry(file.clone()).or_insert_with(|| module.source.text().to_owned());
+            files.entry(file.clone()).or_insert_with(|| module.source.text().into());
             Function { file, function: function.name.to_string() }
         });
         let entry = PairEntry {
@@ -196,7 +196,7 @@ pub fn gather(
                 let heading =
                     format!("{expectation}; From the modules with SHA-256 {src} and {tgt}\n");
                 let file = |(name, script): (String, String)| {
-                    (format!("pairs/{label}.{name}.smt2"), heading.clone() + &script)
+                    (format!("pairs/{label}.{name}.smt2"), (heading.clone() + &script).into())
                 };
                 oracle.files.extend(scripts.into_iter().map(file));
             }
@@ -205,9 +205,9 @@ pub fn gather(
         }
     }
     match verdict {
-        Verdict::Refuted => {
-            oracle.files.extend([(format!("pairs/{label}.counterexample"), format!("{detail}\n"))])
-        }
+        Verdict::Refuted => oracle
+            .files
+            .extend([(format!("pairs/{label}.counterexample"), format!("{detail}\n").into())]),
         Verdict::Unknown => oracle.files.clear(),
         Verdict::Proved | Verdict::Bounded => {}
     }

@@ -18,6 +18,7 @@ use irlaw_smt::lrat;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -128,7 +129,7 @@ impl Recheck {
         files: &Files,
         origin: Origin,
     ) -> Result<Certificate, Mismatch> {
-        let source = |path: &str| Source::new(path, files[path].clone());
+        let source = |path: &str| Source::new(path, &*files[path]);
         let laws = manifest.laws.iter().map(|it| Law::parse(&it.law, source(&law_path(&it.law))));
         let laws = laws.collect::<Result<Vec<_>, _>>()?;
         let reports = laws.par_iter().zip(&manifest.laws).with_max_len(1);
@@ -211,7 +212,7 @@ fn gaps(manifest: &Manifest, files: &Files) -> Vec<String> {
 }
 
 fn broken_proofs(files: &Files) -> Vec<String> {
-    let fault = |(path, proof): (&String, &String)| {
+    let fault = |(path, proof): (&String, &Arc<str>)| {
         let cnf = files.get(&format!("{}.cnf", path.strip_suffix(".lrat")?))?;
         lrat::check(cnf, proof)
             .err()

@@ -79,9 +79,10 @@ impl<'a> Case<'a> {
         finding.files = self.oracle.files;
         match finding.verdict {
             Verdict::Refuted => {
-                finding
-                    .files
-                    .insert(format!("{stem}.counterexample"), format!("{}\n", finding.detail));
+                finding.files.insert(
+                    format!("{stem}.counterexample"),
+                    format!("{}\n", finding.detail).into(),
+                );
             }
             Verdict::Unknown => finding.files.clear(),
             Verdict::Proved | Verdict::Bounded => {}

@@ -72,7 +72,7 @@ fn export(
     for (name, script) in scripts {
         case.export(&name, is_refuted, &format!("Can it fail? {size}"), &script);
     }
-    case.oracle.files.insert(format!("{}.ll", case.stem()), module.source.text().to_owned());
+    case.oracle.files.insert(format!("{}.ll", case.stem()), module.source.text().into());
     Ok(())
 }
 

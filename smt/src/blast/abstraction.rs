@@ -174,6 +174,17 @@ impl Circuit {
         model
     }
 
+    /// A fact for each application that has the arguments of an earlier one under `values`.
+    pub fn congruences(&self, values: &Values) -> Vec<Refinement> {
+        let mut first = FxHashMap::default();
+        let fact = |(number, application): (usize, &Application)| {
+            let key = (application.function, application.arguments(values));
+            let earlier = *first.entry(key).or_insert(number);
+            (earlier != number).then_some(Refinement::Congruent(earlier, number))
+        };
+        self.applications.list.iter().enumerate().filter_map(fact).collect()
+    }
+
     /// Facts that `values` break. Circuits come last, since they cost the most.
     pub fn broken(&self, values: &Values) -> Vec<Refinement> {
         let (mut last, mut cheap, mut inexact) = (FxHashMap::default(), Vec::new(), Vec::new());

@@ -57,7 +57,7 @@ pub(crate) struct Circuit {
     /// Words that hold no NaN of this format but the one that operations give.
     canonical: FxHashSet<(Format, Word)>,
     /// In the plain style, the variable that constants are made of.
-    truth: Option<Lit>,
+    pub truth: Option<Lit>,
 }
 
 impl Circuit {

@@ -23,10 +23,11 @@ impl Circuit {
             Head::Symbol(symbol) => return Ok(self.symbol(symbol, args, term.width())),
             Head::Op(op) => op,
         };
-        // A constant distance or factor only says how the wires run.
+        // A constant summand, factor or distance only says which gates and wires there are.
         let constant = term.args().get(1).and_then(Term::known).map(|it| words::constant(&it));
         let second = constant.as_deref().or(args.get(1).copied()).unwrap_or_default();
         match op {
+            Op::Add if args.len() == 2 => self.ripple(args[0], second),
             Op::Add => args[1..].iter().try_fold(args[0].to_vec(), |a, b| self.ripple(&a, b)),
             Op::Mul if args.len() == 2 => self.shift_and_add(args[0], second),
             Op::Mul => {

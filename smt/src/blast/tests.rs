@@ -1,23 +1,33 @@
 //! The gates, evaluated with no solver, against the meaning of the terms.
 
-use super::{Circuit, Words};
+use super::{Circuit, Style, Words};
 use crate::samples::{self, every_input, never, operations, variables};
 use crate::{BitVec, Bits, Model, Op, Symbol, Term};
 use fastrand::Rng;
 
 /// `leaves` are the variables under `roots`.
 fn compare(roots: &[Term], leaves: &[Term], inputs: impl Iterator<Item = Vec<BitVec>>) {
-    let mut circuit = Circuit::new(&[], never()).unwrap();
-    let words = circuit.blast(&[leaves, roots].concat(), Words::default()).unwrap();
+    let circuits = [Style::Clever, Style::Plain].map(|style| {
+        let mut circuit = Circuit::new(&[], style, never()).unwrap();
+        (circuit.blast(&[leaves, roots].concat(), Words::default()).unwrap(), circuit)
+    });
     for input in inputs {
         let mut model = Model::default();
         input.iter().zip(0..).for_each(|(value, id)| model.set(Symbol(id), &[], value.clone()));
-        let all = BitVec::concat(&input);
-        let values = circuit.gates.evaluate(|lit| all.test(lit.node() as u32 - 1));
-        assert!(circuit.required.iter().all(|fact| values.of(*fact)), "{roots:?} on {input:?}");
-        let mut evaluator = model.evaluator();
-        for root in roots {
-            assert_eq!(values.word(&words[root]), evaluator.value(*root), "{root:?} on {input:?}");
+        let (all, mut evaluator) = (BitVec::concat(&input), model.evaluator());
+        for (words, circuit) in &circuits {
+            let first = words[&leaves[0]][0].node();
+            let is_set =
+                |lit: super::Lit| lit.node() < first || all.test((lit.node() - first) as u32);
+            let values = circuit.gates.evaluate(is_set);
+            assert!(circuit.required.iter().all(|fact| values.of(*fact)), "{roots:?} on {input:?}");
+            for root in roots {
+                assert_eq!(
+                    values.word(&words[root]),
+                    evaluator.value(*root),
+                    "{root:?} on {input:?}"
+                );
+            }
         }
     }
 }
@@ -109,7 +119,7 @@ fn regrouped_arithmetic_needs_no_solver() {
             (x.urem(&x.like(10)), x.sub(&x.udiv(&x.like(10)).mul(&x.like(10)))),
         ];
         for (a, b) in laws {
-            let circuit = Circuit::new(&[a.differs(&b).bits()], never()).unwrap();
+            let circuit = Circuit::new(&[a.differs(&b).bits()], Style::Clever, never()).unwrap();
             assert_eq!(circuit.required, [super::Lit::FALSE], "{b:?}");
         }
     });

@@ -6,12 +6,14 @@
 use super::trace::Trace;
 use super::{Stop, embedded, sat};
 pub use crate::blast::Style;
-use crate::blast::{Circuit, Encoder, Refinement};
+use crate::blast::{Circuit, Encoder, Lit, Refinement};
 use crate::limit::Charge;
 use crate::{Model, Term};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::fmt::{self, Write};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -68,7 +70,9 @@ pub fn dimacs(
 
 /// Decides `assertions` with the embedded solver. The same terms give the same bytes.
 pub fn prove(assertions: &[Term], style: Style, deadline: Instant) -> Result<Evidence, Stop> {
-    if let Some(evidence) = attempt(assertions, style, Refinements::default(), deadline)? {
+    let first =
+        if style == Style::Plain { likely(assertions, deadline)? } else { Default::default() };
+    if let Some(evidence) = attempt(assertions, style, first, deadline)? {
         return Ok(evidence);
     }
     let mut refinements = Refinements::default();
@@ -78,6 +82,15 @@ pub fn prove(assertions: &[Term], style: Style, deadline: Instant) -> Result<Evi
         return Ok(Evidence::Sat(model));
     }
     attempt(assertions, style, refinements, deadline)?.ok_or_else(|| super::bad_model("CaDiCaL"))
+}
+
+/// Raw terms spell one address in several ways. These are the applications whose arguments are equal
+/// on an arbitrary input, and so most likely on all.
+fn likely(assertions: &[Term], deadline: Instant) -> Result<Refinements, Stop> {
+    let circuit = Circuit::new(assertions, Style::Plain, deadline)?;
+    let arbitrary = |lit: Lit| FxBuildHasher.hash_one(lit).count_ones() % 2 == 1;
+    let values = circuit.gates.evaluate(|lit| Some(lit) == circuit.truth || arbitrary(lit));
+    Ok(Refinements(circuit.congruences(&values)))
 }
 
 fn encode(

@@ -9,6 +9,7 @@ mod pairing;
 mod passes;
 mod report;
 mod semantics;
+mod shapes;
 mod unchanged;
 mod work;
 

@@ -15,11 +15,11 @@ fn every_law_has_its_verdict_its_evidence_and_a_second_opinion() {
     assert!(laws.iter().filter(|law| law["scope"] == "all sizes").count() >= 5);
 
     let files = contents(&sandbox.path("out"));
-    let committed = std::fs::read_to_string(root().join("docs/results.md")).unwrap();
-    assert!(committed == files["results.md"], "run `irlaw prove --page docs/results.md`");
-    Run::of(sandbox.command(&["recheck", "out"]).env("PATH", ""), b"").exits(0).says("rest on Z3");
+    let mut recheck = sandbox.command(&["recheck", "out"]);
+    Run::of(recheck.env("PATH", ""), b"").exits(0).says("rest on Z3");
+    super::outside::check_proofs(&sandbox.path("out")).exits(0).says("CNF confirmed");
 
-    let unsimplified = Vec::from_iter(files.iter().filter(|file| file.1.starts_with("; expect: ")));
+    let unsimplified = Vec::from_iter(files.iter().filter(|file| file.1.contains("; Can it fail")));
     for law in laws.iter().filter(|law| law["scope"] != "all sizes") {
         for it in law["configurations"].as_array().unwrap() {
             let [law, config] = [&law["law"], &it["configuration"]].map(|it| it.as_str().unwrap());
@@ -41,6 +41,26 @@ fn every_law_has_its_verdict_its_evidence_and_a_second_opinion() {
             assert_eq!(outcome, expected, "{backend:?} on {path}");
         }
     });
+}
+
+#[test]
+#[ignore = "needs z3, jq and lrat-trim"]
+fn every_finite_law_has_a_proof_of_its_raw_formula() {
+    let sandbox = Sandbox::new();
+    let laws =
+        sandbox.irlaw(&["prove", "--json", "--out", "out", "--unsimplified"]).exits(0).json();
+    for law in laws.iter().filter(|law| law["scope"] != "all sizes") {
+        for it in law["configurations"].as_array().unwrap() {
+            let ground = if it["verdict"] == "refuted" { "counterexample" } else { "raw-formula" };
+            assert!(it["rests_on"] == ground && it["up_to"].as_i64().unwrap_or(8) >= 8, "{law}");
+        }
+    }
+    let committed = std::fs::read_to_string(root().join("docs/results.md")).unwrap();
+    let advice = "run `irlaw prove --unsimplified --page docs/results.md`";
+    assert!(committed == sandbox.read("out/results.md"), "{advice}");
+    let run = Run::of(sandbox.command(&["recheck", "out"]).env("PATH", ""), b"").exits(0);
+    assert!(!run.stdout.contains("simplifier"));
+    super::outside::check_proofs(&sandbox.path("out")).exits(0).says("CNF confirmed");
 }
 
 #[test]

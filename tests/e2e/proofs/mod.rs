@@ -1,11 +1,16 @@
 //! `irlaw prove`, `irlaw recheck` and `irlaw check --certificate`.
 
 mod catalogue;
+mod grounds;
 mod laws;
+mod outside;
 mod tampering;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+
+/// A rewrite that needs the solver, and a wrong one.
+const PAIRS: &str = include_str!("../../cases/certificate/pairs.txt");
 
 /// The text of each file under `folder`, by its path from there.
 fn contents(folder: &Path) -> BTreeMap<String, String> {

@@ -1,15 +1,12 @@
 //! What `irlaw recheck` accepts and rejects.
 
-use super::contents;
+use super::{PAIRS, contents};
 use crate::support::{Run, Sandbox, root};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 
 type Files = BTreeMap<String, String>;
-
-/// A rewrite that needs the solver, and a wrong one.
-const PAIRS: &str = include_str!("../../cases/certificate/pairs.txt");
 
 fn certificate(args: &[&str], status: i32) -> Files {
     let sandbox = Sandbox::new();
@@ -26,14 +23,14 @@ fn of_laws() -> Files {
 }
 
 /// Rechecks with no solver on PATH.
-fn recheck(files: &Files) -> Run {
+pub fn recheck(files: &Files) -> Run {
     let sandbox = Sandbox::new();
     files.iter().for_each(|(path, text)| _ = sandbox.write(path, text));
     Run::of(sandbox.command(&["recheck", "."]).env("PATH", ""), b"")
 }
 
 /// Changes the manifest, and brings its hashes up to date.
-fn forged(mut files: Files, change: impl FnOnce(&mut Value)) -> Files {
+pub fn forged(mut files: Files, change: impl FnOnce(&mut Value)) -> Files {
     let mut manifest: Value =
         serde_json::from_str(&files.remove("manifest.json").unwrap()).unwrap();
     let hash =
@@ -64,7 +61,8 @@ fn is_rejected(files: Files) -> Run {
 
 #[test]
 fn a_fresh_folder_is_accepted_and_a_damaged_one_is_not() {
-    for files in [of_pairs(), of_laws()] {
+    let raw = certificate(&["check", "pairs.ll", "--certificate", "out", "--unsimplified"], 1);
+    for files in [of_pairs(), of_laws(), raw] {
         recheck(&files).exits(0).says("accepted: 1 proved, 1 refuted");
         recheck(&forged(files.clone(), |_| {})).exits(0);
         is_rejected(edited(&files, ".lrat", cut)).says("does not refute");
@@ -92,6 +90,8 @@ fn a_changed_input_verdict_or_model_is_rejected() {
     is_rejected(edited(&laws, "law.toml", |text| text.replace("wrong.low-bit-", "model.")));
     is_rejected(edited(&laws, ".model", |_| String::new())).says("does not satisfy");
     recheck(&forged(pairs.clone(), |it| it["pairs"][1]["verdict"] = "proved".into())).exits(1);
+    recheck(&forged(pairs.clone(), |it| it["pairs"][0]["rests_on"] = "raw-formula".into()))
+        .exits(1);
     recheck(&forged(pairs, |it| it["files"]["../outside"] = "0".into()))
         .exits(1)
         .says("outside the folder");
@@ -118,10 +118,10 @@ fn stored(name: &str) -> Files {
 #[test]
 fn a_folder_of_version_1_still_opens() {
     for files in ["version-1", "version-1-law"].map(stored) {
-        let run = recheck(&files).says("LRAT proof");
-        let is_partly_checked =
-            run.stdout.contains("partly checked") && run.stdout.contains("irlaw 0.1.0");
-        assert_eq!(run.status, Some(if is_partly_checked { 3 } else { 0 }), "{run:?}");
+        recheck(&files).exits(0).says("accepted: 1 proved, 1 refuted").says("irlaw 0.1.0");
+        let flip =
+            |it: &mut Value| *it = it.to_string().replace("refuted", "proved").parse().unwrap();
+        recheck(&forged(files.clone(), flip)).exits(1).says("is refuted");
         is_rejected(edited(&files, ".lrat", cut)).says("does not refute");
     }
 }

@@ -9,7 +9,7 @@ use super::enter::with_single_entries;
 use super::kernel::{Cache, Case, Cases, Holds, Question, Tools};
 use super::numbering::has_second_numbering;
 use super::replay::{Inputs, Replay};
-use super::search::{self, Coverage, Extent, Finding, Witness, trips};
+use super::search::{self, Coverage, Extent, Finding, Witness, positions, trips};
 use super::setup::Variant;
 use super::{Blocks, Options, Outcome, Pair, Reason, Verdict, unsupported};
 use irlaw_smt::limit;
@@ -152,7 +152,7 @@ impl Check<'_> {
                 detail: self.detail.get(),
                 ..Variant::default()
             };
-            self.one_case(cases, &Case { vscale, argument: None, variant })
+            self.at_each_position(cases, &Case { vscale, argument: None, variant })
         };
         match attempt(false) {
             Err(first @ Verdict::Unsupported { .. }) if self.repeats_calls.take() => attempt(true)
@@ -161,6 +161,18 @@ impl Check<'_> {
                 }),
             first => first,
         }
+    }
+
+    fn at_each_position(&self, cases: &Cases, case: &Case) -> Attempt {
+        let positions = positions::split(self.pair, self.options);
+        if positions.is_empty() || self.options.unsimplified {
+            return self.one_case(cases, case);
+        }
+        let part = |position| self.one_case(cases, &Case { argument: Some(position), ..*case });
+        let (parts, extents): (Vec<_>, Vec<_>) =
+            positions.into_iter().map(part).collect::<Result<_, _>>()?;
+        let holds = Holds::for_any_position(parts).map_err(|it| Verdict::Unknown(it.into()))?;
+        Ok((holds, if extents.contains(&Extent::Some) { Extent::Some } else { extents[0] }))
     }
 
     fn one_case(&self, cases: &Cases, case: &Case) -> Attempt {

@@ -9,9 +9,10 @@ use crate::refine::world::Symbolic;
 use crate::refine::{
     Blocks, Bound, Options, Pair, Turns, Verdict, additions, is_unchanged, signature,
 };
-use irlaw_smt::{BitVec, Mode, scope, term_count};
+use irlaw_smt::{BitVec, Bits, Mode, scope, term_count};
 use irlaw_spec::environment::Detail;
 use irlaw_spec::event::Reading;
+use irlaw_spec::layout::{POSITION_BITS, padding_bits};
 use irlaw_spec::world::Input;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -22,7 +23,7 @@ use std::time::Instant;
 #[derive(Clone, PartialEq)]
 pub struct Case {
     pub vscale: u32,
-    /// A part of an argument, if it is given a value.
+    /// A part of an argument, or a position of padding, if it is given a value.
     pub argument: Option<(Input, BitVec)>,
     /// A proof under any variant is a proof.
     pub variant: Variant,
@@ -51,6 +52,23 @@ impl Holds {
     pub(super) fn by_induction(origin: (u64, Case), mut steps: BTreeSet<Step>) -> Holds {
         steps.insert(Step::Induction);
         Holds { origin: Some(origin), steps, may_be_cut: false }
+    }
+
+    /// From the proofs for each position of one padding, in order, to that for any. The specification
+    /// takes a greater position for the first.
+    pub fn for_any_position(parts: Vec<Holds>) -> Result<Holds, Refusal> {
+        let (ledger, case) =
+            parts.first().and_then(|it| it.origin.clone()).ok_or(Refusal::MissedCase)?;
+        let Some((input @ Input::PaddingPosition(bits), _)) = case.argument else {
+            return Err(Refusal::ForeignProof);
+        };
+        let origin = |argument| Some((ledger, Case { argument, ..case }));
+        let wanted = (0..=padding_bits(bits))
+            .map(|it| origin(Some((input, BitVec::int(POSITION_BITS, it.into())))));
+        require(parts.iter().map(|it| it.origin.clone()).eq(wanted), Refusal::MissedCase)?;
+        let may_be_cut = parts.iter().any(Holds::may_be_cut);
+        let steps = parts.into_iter().flat_map(|it| it.steps).collect();
+        Ok(Holds { origin: origin(None), steps, may_be_cut })
     }
 
     /// The steps, if this is of the question with that origin and has no bound.

@@ -8,7 +8,7 @@
 //!
 //! | Type | Takes the proposals | Gives |
 //! |---|---|---|
-//! | [`Cases`] | which vscale, and which value of an argument, to look at | a [`Question`] |
+//! | [`Cases`] | which vscale, and which value of an argument or position of padding, to look at | a [`Question`] |
 //! | [`Problem`] | where the source's locals lie, cases that are done, lemmas | a [`Proof`] |
 //! | [`Proof`] | values for the source's choices, and further ones | [`Holds`] |
 //! | [`RawFormula`], in the place of a [`Proof`] | values for the source's choices | [`Holds`] |

@@ -300,3 +300,39 @@ fn only_an_unchanged_pair_is_proved_as_such() {
     assert!(proof("ret i8 1").is_some_and(|it| it.took(Step::Unchanged)));
     assert!(proof("ret i8 2").is_none());
 }
+
+#[test]
+fn each_position_of_the_padding_needs_its_proof() {
+    let body = "store <2 x i3> %v, ptr %p; ret void";
+    let (module, options) =
+        (module("void @f(ptr %p, <2 x i3> noundef %v)", body, body), Options::default());
+    let mut cases = Cases::new(pair(&module), &options);
+    let joined = |cases: &Cases, input, values: &[u64]| {
+        let case = |value: &u64| Case { argument: Some((input, BitVec::int(3, *value))), ..CASE };
+        let part = |value| enter(cases, &case(value), |it| solve_all(&with_zeros(problem(it))));
+        Holds::for_any_position(values.iter().map(|it| part(it).unwrap()).collect())
+    };
+    for values in [&[0, 1][..], &[0, 1, 1], &[1, 2, 3], &[]] {
+        assert_eq!(
+            joined(&cases, Input::PaddingPosition(6), values).err(),
+            Some(Refusal::MissedCase)
+        );
+    }
+    assert_eq!(joined(&cases, ARGUMENT, &[0, 1, 2]).err(), Some(Refusal::ForeignProof));
+    cases.close(joined(&cases, Input::PaddingPosition(6), &[0, 1, 2]).unwrap()).unwrap();
+    assert!(cases.open().is_empty());
+}
+
+#[test]
+fn a_raw_formula_needs_legal_values_and_the_answer_unsat() {
+    ask("i8 @f()", "%x = freeze i8 poison; ret i8 %x", "ret i8 7", |question| {
+        let with = |value: Term| RawFormula::new(problem(question), &[vec![value]]);
+        assert_eq!(with(problem(question).choices()[0]).err(), Some(Refusal::ValueHasSourceChoice));
+        for (value, holds) in [(6, false), (7, true)] {
+            let mut formula = with(Term::int(8, value)).unwrap();
+            assert_eq!(formula.finish().err(), Some(Refusal::OpenObligation));
+            formula.solve();
+            assert_eq!(formula.finish().is_ok(), holds);
+        }
+    });
+}

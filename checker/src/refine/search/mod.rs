@@ -17,6 +17,7 @@ mod guess;
 pub mod induction;
 mod payloads;
 mod plan;
+pub mod positions;
 mod premises;
 mod sample;
 mod shrink;
@@ -37,7 +38,7 @@ use super::{Reason, Side};
 use irlaw_smt::solver::Stop;
 use irlaw_smt::{Bool, Term};
 use irlaw_spec::fault::Unsupported;
-use irlaw_spec::world::World;
+use irlaw_spec::world::{Input, World};
 use premises::Notes;
 use rustc_hash::FxHashMap;
 use skeleton::Skeletons;
@@ -159,8 +160,8 @@ fn conclude(
         ));
     }
     // Only the proof for all inputs says whether the bounds were reached.
-    let is_whole =
-        question.world.fixed.is_none() && !question.world.has_given_inputs() && !question.is_leg;
+    let is_of_argument = matches!(question.world.fixed, Some((Input::Argument { .. }, _)));
+    let is_whole = !is_of_argument && !question.world.has_given_inputs() && !question.is_leg;
     let extent = if is_whole { extent(proof) } else { Extent::Some };
     let holds = proof.finish()?;
     if let Some(coverage) = coverage.filter(|_| !is_whole || holds.may_be_cut()) {

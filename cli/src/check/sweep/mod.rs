@@ -122,7 +122,7 @@ impl Sweep<'_> {
             let job = Job { unit: unit.clone(), names, only_in: None, label };
             let (brief, mut solver) = (self.brief(), args.solver);
             let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
-            let judgement = judge.plainly(job.pair(), endian);
+            let mut judgement = judge.plainly(job.pair(), endian);
             if let Verdict::Unknown(Reason::Stopped(Stop::Timeout)) = judgement.verdict {
                 self.timeouts.fetch_add(1, Ordering::Relaxed);
             }
@@ -131,7 +131,8 @@ impl Sweep<'_> {
                 let mut finding = Finding::new(&job, endian, judgement.verdict.clone());
                 artifacts::certify(args, &mut finding, &self.session.certificate);
                 artifacts::write(args, &mut finding)?;
-                warnings = [finding.warnings, finding.notes].concat();
+                (judgement.verdict, warnings) =
+                    (finding.verdict, [finding.warnings, finding.notes].concat());
             }
             Ok(Checked { job, judgement, stats: judge.stats, warnings })
         };

@@ -2,13 +2,17 @@
 
 use super::*;
 use crate::solver::Stop;
-use crate::solver::evidence::{Evidence, Proof, Refinements, dimacs, prove};
+use crate::solver::evidence::{Evidence, Proof, Refinements, Style, dimacs, is_trivial, prove};
 use crate::{Mode, lrat, scope};
 
 fn checked_proof(query: &[Term]) -> Option<Proof> {
-    let Evidence::Unsat(proof) = prove(query, never()).unwrap() else { return None };
+    in_style(query, Style::Clever)
+}
+
+fn in_style(query: &[Term], style: Style) -> Option<Proof> {
+    let Evidence::Unsat(proof) = prove(query, style, never()).unwrap() else { return None };
     let stored = proof.refinements.to_string().parse().unwrap();
-    assert_eq!(dimacs(query, &stored, never()).unwrap(), proof.cnf);
+    assert_eq!(dimacs(query, style, &stored, never()).unwrap(), proof.cnf);
     assert_eq!(lrat::check(&proof.cnf, &proof.lrat), Ok(()));
     Some(proof)
 }
@@ -28,6 +32,7 @@ fn small_queries_get_a_proof_or_a_model() {
     for (query, satisfiable) in small_queries(1000) {
         let proof = checked_proof(&query);
         assert_eq!(proof.is_none(), satisfiable, "{query:?}");
+        assert_eq!(in_style(&query, Style::Plain).is_none(), satisfiable, "{query:?}");
         refined += proof.iter().filter(|proof| proof.refinements != Refinements::default()).count();
     }
     assert!(refined > 10);
@@ -39,6 +44,7 @@ fn floats_get_a_proof() {
     let half = |op, other| float(op, Format::Half, &[x, other]);
     let query = [differ(half(FloatOp::Add, x), half(FloatOp::Mul, Term::int(16, 0x4000)))];
     assert!(checked_proof(&query).unwrap().refinements.to_string().contains("exact"));
+    assert!(in_style(&query, Style::Plain).is_some());
 }
 
 #[test]
@@ -65,7 +71,27 @@ fn refinements_that_do_not_fit_are_refused() {
     let [x, y] = variables(&[8, 8])[..] else { unreachable!() };
     for line in ["congruent 0 1", "congruent 0 2", "exact 0", "exact 9"] {
         let refusal = Stop::Failed(format!("`{line}` does not fit this query"));
-        assert_eq!(dimacs(&[differ(x, y)], &line.parse().unwrap(), never()), Err(refusal));
+        assert_eq!(
+            dimacs(&[differ(x, y)], Style::Clever, &line.parse().unwrap(), never()),
+            Err(refusal)
+        );
     }
     assert!("exact 1\nexact".parse::<Refinements>().unwrap_err().starts_with("line 2"));
+}
+
+#[test]
+fn the_plain_style_leaves_all_reasoning_to_the_proof() {
+    scope(Mode::Verbatim, || {
+        let [x, y] = variables(&[4, 4])[..] else { unreachable!() };
+        let laws = [
+            (Term::concat(&[x, y]).extract(4, 4), y),
+            (x.add(&y).sub(&y), x),
+            (x.and(&x.not()), x.like(0)),
+            (x.like(2).add(&x.like(3)), x.like(5)),
+        ];
+        for (a, b) in laws {
+            let is_trivial = |style| is_trivial(&in_style(&[differ(a, b)], style).unwrap().cnf);
+            assert_eq!([Style::Clever, Style::Plain].map(is_trivial), [true, false], "{a:?}");
+        }
+    });
 }
