@@ -52,7 +52,9 @@ fn summary(found: &Recheck) -> String {
     if found.trivial > 0 {
         proofs += &format!(" ({} not counted)", count(found.trivial, "trivial CNF"));
     }
-    let (tally, release) = (tally(found), printable(&found.release));
+    let is_cut = found.laws.iter().any(|law| law.1.sizes.is_some());
+    let sizes = if is_cut { ", at the sizes named below" } else { "" };
+    let (tally, release) = (tally(found) + sizes, printable(&found.release));
     match found.standing {
         Standing::Rejected => String::new(),
         Standing::Tied => format!(": {tally}; {proofs}, and all evidence tied to the inputs"),

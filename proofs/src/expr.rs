@@ -57,13 +57,15 @@ impl Expr {
     }
 }
 
-/// Whether arithmetic is written as an S-expression, and not as in C: it is a truth value, or it
+/// Whether arithmetic is written as an S-expression, and not as in C: it is a constant, or it
 /// begins with a bracket and then an operator, or a name that no operator follows.
 pub fn is_prefix_form(text: &str) -> bool {
     let code =
         Vec::from_iter(text.lines().map(|line| line.split(';').next().unwrap_or(""))).join(" ");
     let Some(inside) = code.trim().strip_prefix('(') else {
-        return matches!(code.trim(), "true" | "false" | "big");
+        // In C, a leading 0 would make a number octal.
+        return matches!(code.trim(), "true" | "false" | "big")
+            || code.trim().parse::<i64>().is_ok();
     };
     let (inside, is_operator) = (inside.trim_start(), |it: char| "+-*/%<=>!&|^?".contains(it));
     let (head, rest) = inside.split_at(inside.find([' ', '\t', '(', ')']).unwrap_or(inside.len()));

@@ -1,7 +1,7 @@
 //! The results page: a table of laws against configurations.
 
 use crate::config::Config;
-use crate::decide::Report;
+use crate::decide::{Finding, Report};
 use crate::support::Support;
 
 const INTRODUCTION: &str = "\
@@ -13,8 +13,8 @@ mark where a true one stops. A verdict in bold is not the expected one.
 ";
 
 const BEYOND: &str = "
-With `--unsimplified`, as here, a proof may stop at the size that it names. At the larger sizes of the
-scope, the verdict is that of plain `irlaw prove`, and rests on the simplifier.
+Here a proof of raw formulas may stop at some size: `proved to 8` is for `N` and `M` up to 8. `irlaw prove`
+decides the larger sizes of each scope too, but with the simplifier, and this page does not speak of those.
 ";
 
 pub fn page(reports: &[Report]) -> String {
@@ -54,11 +54,11 @@ fn table(title: &str, columns: &[Config], reports: &[Report]) -> String {
 }
 
 fn cell(report: &Report, column: Config) -> String {
-    match report.findings.iter().find(|finding| finding.config.covers(column)) {
-        Some(finding) if finding.expected.is_none_or(|it| it == finding.verdict) => {
-            finding.verdict.name().to_owned()
-        }
-        Some(finding) => format!("**{}**", finding.verdict.name()),
-        None => String::new(),
-    }
+    let text = |finding: &Finding| {
+        let is_expected = finding.expected.is_none_or(|it| it == finding.verdict);
+        let (bold, up_to) =
+            (if is_expected { "" } else { "**" }, finding.up_to.map(|it| format!(" to {it}")));
+        format!("{bold}{}{bold}{}", finding.verdict.name(), up_to.unwrap_or_default())
+    };
+    report.findings.iter().find(|it| it.config.covers(column)).map(text).unwrap_or_default()
 }

@@ -26,7 +26,13 @@ impl Rewrite {
             let source = Source::new("rewrite", format!("target datalayout = \"{order}\"\n{text}"));
             let notation =
                 |text: &str| Expr::parse(text).ok().filter(|_| is_prefix_form(text)).map(foreign);
-            let body = Body::read(&source, variables, notation);
+            let body =
+                Body::read(&source, variables, notation).and_then(|body| match body.range_line {
+                    Some(line) => {
+                        Err((line, "a law gives its range with the keys `for` and `where`".into()))
+                    }
+                    None => Ok(body),
+                });
             body.map_err(|(at, cause)| (place(&lines, span, Some(source.line(at))), cause))
         });
         Ok(Rewrite { bodies: [little?, big?], lines, span })

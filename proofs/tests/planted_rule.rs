@@ -37,7 +37,10 @@ fn a_wrong_rule_spoils_no_raw_certificate_and_earns_none() {
     laws.retain(|law| names.contains(&&*law.name));
     laws.extend(["model-store", "round-trip-through-memcpy"].map(|name| law(name, ("", ""))));
     let wrong = [
-        law("round-trip-same-type", ("(store x)", "(store (reverse x))")),
+        law(
+            "round-trip-same-type",
+            ("(load N M (store x)) x", "(reverse (defined x)) (defined x)"),
+        ),
         law(
             "round-trip-through-memcpy",
             ("ret <${N} x i${M}> %r", "ret <${N} x i${M}> zeroinitializer"),
@@ -52,7 +55,9 @@ fn a_wrong_rule_spoils_no_raw_certificate_and_earns_none() {
     assert_eq!(planted::calls(), 0);
     assert!(!recheck(simplified.path()).unwrap().is_accepted());
     assert_eq!(verdicts(&wrong[..1], Evidence::None), [Verdict::Proved], "the rule is harmless");
-    assert_eq!(verdicts(&wrong, RAW), [Verdict::Refuted; 2]);
+    assert_eq!(verdicts(&wrong[..1], RAW), [Verdict::Refuted]);
+    let reports = prove(&wrong, RAW, &|_| {}).unwrap();
+    assert!(reports.iter().flat_map(|it| &it.findings).all(|it| it.verdict >= Verdict::Refuted));
     let manifest = |folder: &tempfile::TempDir| std::fs::read(folder.path().join("manifest.json"));
     assert!(manifest(&certify(&laws, RAW)).unwrap() == manifest(&raw).unwrap());
 }

@@ -13,6 +13,8 @@ pub enum Reason {
     ChoiceMeetsUnknownLength,
     ChoiceSeenByCallee,
     ThirdUse,
+    /// The raw formula has a solution, which may only show that the source's choices were guessed badly.
+    NoGuessServes,
     /// The only difference is in the numbers of two locals.
     Unpaired,
     /// The interpreter finds that the rewrite holds on the solver's counterexample.
@@ -48,6 +50,7 @@ impl Display for Reason {
             Reason::ThirdUse => {
                 "the source matches any two uses of the target's undef, but may not match three"
             }
+            Reason::NoGuessServes => "no guess at the source's choices makes it hold",
             Reason::Unpaired => "the objects that the two functions allocate could not be paired",
             Reason::NotConfirmed => {
                 "a counterexample was found, but the interpreter did not confirm it"

@@ -126,8 +126,13 @@ impl Atoms {
         let (distinct, each) = (BTreeSet::from_iter(values.iter().copied()), || values.iter());
         let is_power = |value: &i128| *value > 0 && value.count_ones() == 1;
         for modulus in 2..=GREATEST_MODULUS {
-            // One multiple alone is better named.
-            if distinct.iter().filter(|value| *value % modulus == 0).count() > 1 {
+            // One multiple alone is better named, and the greatest values are better bounded.
+            let is_multiple = |value: &&i128| *value % modulus == 0;
+            let (all, greatest) = (
+                distinct.iter().filter(is_multiple),
+                distinct.iter().rev().take_while(is_multiple),
+            );
+            if all.count() > greatest.count().max(1) {
                 let what = if modulus == 2 { "even" } else { &format!("a multiple of {modulus}") };
                 let formulas = equation(&format!("{name} % {modulus}"), "0");
                 self.add((name, what), formulas, cost + 3, each().map(|it| it % modulus == 0));
@@ -139,7 +144,10 @@ impl Atoms {
             if rank * values.len() < COMPARISONS || is_power(value) || is_power(&(value + 1)) {
                 let (text, own) = (value.to_string(), if rank == 0 { 2 } else { 6 });
                 let (same, below) = (each().map(|it| it == value), each().map(|it| it <= value));
-                self.add((name, &text), equation(name, &text), cost + own, same);
+                // A product that is some other number is an accident of its factors.
+                if *cost == 0 || is_power(value) {
+                    self.add((name, &text), equation(name, &text), cost + own, same);
+                }
                 self.add((name, &format!("at most {text}")), bound(name, &text), cost + 4, below);
             }
         }
@@ -155,14 +163,21 @@ impl Atoms {
             self.add((name, &format!("at most {other}")), bound(name, &other), cost + 1, below);
         };
         compare(b.name.clone(), 4, &|b| b);
-        compare(format!("{} - 1", b.name), 5, &|b| b - 1);
+        compare(format!("{} - 1", b.name), 6, &|b| b - 1);
         compare(format!("2 * {}", b.name), 6, &|b| 2 * b);
         compare(format!("2 * {} + 1", b.name), 7, &|b| 2 * b + 1);
         // A formula must have a value at every point.
         if b.values.iter().all(|value| (1..=1 << 16).contains(value)) {
             compare(format!("1 << {}", b.name), 6, &power);
             compare(format!("1 << ({} - 1)", b.name), 6, &|b| power(b - 1));
-            compare(format!("(1 << {}) - 1", b.name), 7, &|b| power(b) - 1);
+            let limit = format!("1 << {}", b.name);
+            let formulas = ["<", ">="].map(|operator| format!("{name} {operator} {limit}"));
+            self.add(
+                (name, &format!("less than {limit}")),
+                formulas,
+                7,
+                each().map(|(a, b)| a < power(b)),
+            );
             let (what, rest) =
                 (format!("a multiple of {}", b.name), format!("{name} % {}", b.name));
             self.add((name, &what), equation(&rest, "0"), 6, each().map(|(a, b)| a % b == 0));

@@ -1,10 +1,10 @@
-//! Looks for a short condition that is true of exactly the proved shapes.
+//! Looks for a short condition that is true of exactly the shapes that are not refuted.
 //!
 //! An atom that is true of no refuted shape can stand before an "or", and one that is true of all
-//! proved shapes before an "and". Either leaves a smaller question of the same kind.
+//! others before an "and". Either leaves a smaller question of the same kind.
 
-use super::Point;
 use super::atoms::{self, Atom, Set};
+use super::{Mark, Point};
 
 const MOST_ATOMS: usize = 4;
 /// How many atoms are tried before an "or", and how many before an "and".
@@ -32,7 +32,7 @@ enum Condition<'a> {
 pub fn fit(points: &[Point]) -> Option<Guard> {
     let atoms = atoms::all(points);
     let [yes, no] =
-        [true, false].map(|it| Set::of(points.iter().map(|p| p.mark.is_proved() == it)));
+        [true, false].map(|it| Set::of(points.iter().map(|p| (p.mark != Mark::Refuted) == it)));
     let by_order = || {
         let orders = atoms.iter().filter(|atom| atom.is_about_order).map(|order| {
             let own = shortest(&atoms, &yes.and(&order.points), &no.and(&order.points), 2)?;

@@ -78,12 +78,12 @@ impl Chart {
         self.0.windows(2).all(|pair| pair[0].mark == pair[1].mark)
     }
 
-    /// A simple condition that is true of the proved shapes and false of the refuted ones. There is
-    /// none unless both kinds occur, and no third.
+    /// A simple condition that is true where the rewrite holds, and false where it is refuted. There
+    /// is none if a shape is undecided, or if it holds only vacuously.
     pub fn guard(&self) -> Option<Guard> {
-        let count = |test: fn(Mark) -> bool| self.0.iter().filter(|it| test(it.mark)).count();
-        let (proved, refuted) = (count(Mark::is_proved), count(|mark| mark == Mark::Refuted));
-        (proved > 0 && refuted > 0 && proved + refuted == self.0.len())
+        let has = |marks: &[Mark]| self.0.iter().any(|point| marks.contains(&point.mark));
+        let is_decided = !has(&[Mark::Unknown, Mark::Unsupported]);
+        (is_decided && has(&[Mark::Proved, Mark::Bounded]) && has(&[Mark::Refuted]))
             .then(|| guard::fit(&self.0))?
     }
 }

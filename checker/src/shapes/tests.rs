@@ -31,9 +31,11 @@ fn a_plain_reason_is_found_again() {
         ("M % 8 == 0 || LITTLE", "M is a multiple of 8, or little-endian"),
         ("M % 8 == 0 || N == 1 || BIG", "M is a multiple of 8, or N is 1, or big-endian"),
         ("N * M % 8 == 0 && LITTLE", "N * M is a multiple of 8 and little-endian"),
+        ("N < M", "M is more than N"),
+        ("N < 1 << M", "N is less than 1 << M"),
         ("N % 2 != 0", "N is odd"),
         ("N * M <= 64", "N * M is at most 64"),
-        ("is_power_of_2(N) && M > 4", "M is more than 4 and N is a power of 2"),
+        ("is_power_of_2(N) && M > 4", "N is a power of 2 and M is more than 4"),
         ("N <= 1 << (M - 1)", "N is at most 1 << (M - 1)"),
         ("N == 1 || M == 8 && BIG", "N is 1, or (M is 8 and big-endian)"),
         (
@@ -65,9 +67,18 @@ fn each_guard_selects_just_the_proved_shapes() {
 #[test]
 fn there_is_no_guard_for_noise_or_beside_an_undecided_shape() {
     assert_eq!(chart("(N * 31 + M * M) % 7 < 3").guard(), None);
-    for mark in [Mark::Unknown, Mark::Unsupported, Mark::Bounded] {
+    for mark in [Mark::Unknown, Mark::Unsupported] {
         let mut chart = chart("LITTLE");
         chart.0[100].mark = mark;
         assert_eq!(chart.guard(), None);
     }
+}
+
+#[test]
+fn a_guard_rests_on_no_accident() {
+    let mut sparse = chart("M <= 8");
+    sparse.0.retain(|point| [4, 8, 16, 32].contains(&point.shape.0[1].1));
+    assert_eq!(sparse.guard().unwrap().formula, "M <= 8");
+    sparse.0.iter_mut().filter(|it| it.mark == Mark::Proved).for_each(|it| it.mark = Mark::Vacuous);
+    assert_eq!(sparse.guard(), None);
 }

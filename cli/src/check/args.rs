@@ -54,7 +54,7 @@ pub struct Args {
     /// Solve functions that did not change too
     #[arg(long)]
     pub always_verify: bool,
-    /// Of a file with a FOR line, check only this shape, such as N=3,M=7
+    /// Of a file with a FOR line, check only the shapes with these values, such as N=3,M=7
     #[arg(long, value_name = "VALUES", conflicts_with = "optimizer")]
     pub shape: Option<Shape>,
 

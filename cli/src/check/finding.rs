@@ -4,14 +4,14 @@ use super::passes::Culprit;
 use super::plan::Job;
 use super::reading::reading;
 use super::sweep::Extent;
-use crate::policy::Named;
+use crate::policy::{Named, endian_of};
 pub use crate::reason::reason;
 use crate::status::Status;
 use irlaw_checker::modules::{
     Direction, Judge, Judgement, OtherPolicy, Triage, global, inlining, rests_on_callee, unjudged,
 };
 use irlaw_checker::refine::{Pair, Side, Verdict};
-use irlaw_ir::{Name, Source};
+use irlaw_ir::{Edit, Name, Source, Span};
 use irlaw_spec::layout::Endian;
 use std::path::Path;
 
@@ -132,18 +132,23 @@ impl<'a> Finding<'a> {
         }
     }
 
-    /// The IR of a refuted shape, with a data layout if the byte order needs one and it has none.
+    /// The IR of a refuted shape, with a data layout that has the byte order which refutes it.
     pub fn instance(&self) -> Option<String> {
-        let (unit, is_big) = (&self.job.unit, self.endian == Endian::Big);
-        let (shape, module) =
-            (unit.shape.as_ref().filter(|_| self.is_refuted())?, &unit.before.module);
-        let layout = if is_big && module.layout_span.is_none() {
-            "target datalayout = \"E\"\n\n"
-        } else {
-            ""
+        let (shape, module) = (self.job.unit.shape.as_ref()?, &self.job.unit.before.module);
+        let order = if self.endian == Endian::Big { "E" } else { "e" };
+        let edit = match module.layout_span {
+            Some(span) => {
+                let others =
+                    module.source.slice(span).split('-').filter(|it| !["e", "E", ""].contains(it));
+                Edit { span, text: Vec::from_iter([order].into_iter().chain(others)).join("-") }
+            }
+            None => {
+                Edit { span: Span::default(), text: format!("target datalayout = \"{order}\"\n") }
+            }
         };
-        let code = Vec::from_iter(module.source.text().trim().lines()).join("\n");
-        Some(format!("; {shape}, {}-endian\n{layout}{code}\n", self.endian.name()))
+        let code = module.source.apply((endian_of(module) != self.endian).then_some(edit));
+        let code = Vec::from_iter(code.trim().lines()).join("\n");
+        self.is_refuted().then(|| format!("; {shape}, {}-endian\n{code}\n", self.endian.name()))
     }
 
     pub fn reason(&self) -> String {

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::formula::{Foreign, Formula};
-use super::lines::{Line, lines};
+use super::lines::{Line, NEAR_MISS, lines};
 use super::space::{Shape, Variable};
 use super::{Fault, scope, with_order, with_values};
 use crate::{Error, Name, Source, Span, limits};
@@ -26,6 +26,8 @@ enum Piece {
 pub struct Body {
     source: Source,
     pieces: Vec<Piece>,
+    /// The first `FOR` or `WHERE` line. Those are no part of a body.
+    pub range_line: Option<Span>,
 }
 
 impl Body {
@@ -33,8 +35,13 @@ impl Body {
     pub fn read(source: &Source, variables: &[Name], notation: Notation) -> Result<Body, Fault> {
         let mut reader =
             Reader { text: source.text(), scope: scope(variables), depth: 0, notation };
-        match reader.block(&mut lines(source).into_iter())? {
-            (pieces, None) => Ok(Body { source: source.clone(), pieces }),
+        let lines = lines(source);
+        let range_line = lines.iter().find_map(|line| match line {
+            Line::For(span) | Line::Where(span) => Some(*span),
+            _ => None,
+        });
+        match reader.block(&mut lines.into_iter())? {
+            (pieces, None) => Ok(Body { source: source.clone(), pieces, range_line }),
             (_, Some(stray)) => Err(misplaced(stray)),
         }
     }
@@ -181,6 +188,7 @@ fn closed(span: Span, (pieces, last): (Vec<Piece>, Option<Line>)) -> Result<Vec<
 fn misplaced(line: Line) -> Fault {
     match line {
         Line::End(span) => (span, "this `END` has no `EACH` or `IF`".into()),
+        Line::NearMiss(span) => (span, NEAR_MISS.into()),
         Line::Else(span) => (span, "this `ELSE` has no `IF`".into()),
         Line::For(span)
         | Line::Where(span)

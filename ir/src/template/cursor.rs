@@ -3,6 +3,7 @@
 use super::Fault;
 use super::formula::{FUNCTIONS, Formula, Node};
 use super::space::Variable;
+use crate::diagnostic::head;
 use crate::{Name, Span};
 use num_bigint::BigInt;
 
@@ -56,14 +57,17 @@ impl<'a> Cursor<'a> {
     pub fn finish(&mut self) -> Result<(), Fault> {
         match self.rest() {
             rest if rest.is_empty() || rest.starts_with(';') => Ok(()),
-            _ => Err(self.unexpected("an operator, or nothing more")),
+            rest if rest.starts_with('=') => Err(self.unexpected("`==`")),
+            _ => Err(self.unexpected("an operator of C, or nothing more")),
         }
     }
 
     pub fn unexpected(&mut self, wanted: &str) -> Fault {
-        let next = self.rest().chars().next();
-        let found = next.map_or("nothing".into(), |next| format!("`{next}`"));
-        let span = Span::new(self.at, self.at + next.map_or(0, char::len_utf8));
+        let (rest, start) = (self.rest(), self.at);
+        let next = &rest[..self.word().0.len().max(rest.chars().next().map_or(0, char::len_utf8))];
+        let found =
+            if next.is_empty() { "nothing".into() } else { format!("`{}`", head(next, 20)) };
+        let span = Span::new(start, start + next.len());
         (span, format!("expected {wanted}, and found {found}"))
     }
 
@@ -85,7 +89,9 @@ impl<'a> Cursor<'a> {
     /// `N = 1..16`, `M = 8` or `M = {1..4, 8, 16}`, over the variables in `scope`.
     pub fn variable(&mut self, scope: &[Name]) -> Result<Variable, Fault> {
         if !self.is_at_variable() {
-            return Err(self.unexpected("a variable and its range, such as `N = 1..16`"));
+            return Err(
+                self.unexpected("a variable and its range, such as `N = 1..16` or `M = {8, 16}`")
+            );
         }
         let (name, span) = self.word();
         if scope.iter().any(|it| it == name) || super::ORDERS.contains(&name) {

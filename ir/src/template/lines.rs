@@ -12,12 +12,21 @@ pub(super) enum Line {
     /// These two from their keyword on.
     Else(Span),
     End(Span),
+    /// A comment that was most likely meant as one of those.
+    NearMiss(Span),
     /// With its line end, and the place of each `${` that is in no comment.
     Code {
         span: Span,
         holes: Vec<usize>,
     },
 }
+
+pub(super) const NEAR_MISS: &str = "this looks like a directive, but is none of `FOR N = 1..4`, `WHERE N > 1`, \
+    `EACH i = 1..N`, `IF N > 1`, `ELSE` and `END`; a comment may begin with `;;`";
+
+const KEYWORDS: [&str; 6] = ["FOR", "WHERE", "EACH", "IF", "ELSE", "END"];
+const OTHER_LANGUAGES: [&str; 9] =
+    ["ELIF", "ELSIF", "ELSEIF", "ENDIF", "ENDFOR", "ENDEACH", "FOREACH", "UNLESS", "WHEN"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
@@ -32,7 +41,7 @@ pub(super) fn lines(source: &Source) -> Vec<Line> {
     let line = |span: Span| {
         let code = source.slice(span).trim_start();
         match within == Within::Code && code.starts_with(';') {
-            true => directive(text, code.trim_start_matches(';'), span),
+            true => directive(text, &code[1..], span),
             false => Some(Line::Code { span, holes: holes(text, span, &mut within) }),
         }
     };
@@ -49,14 +58,27 @@ fn directive(text: &str, comment: &str, span: Span) -> Option<Line> {
     match keyword {
         "FOR" if cursor.is_at_variable() => Some(Line::For(rest)),
         "EACH" if cursor.is_at_variable() => Some(Line::Each(rest)),
-        // A prefix of FileCheck.
-        _ if text[rest.range()].starts_with([':', '-']) => None,
+        "FOR" | "EACH" => Some(Line::NearMiss(own)),
+        _ if KEYWORDS.contains(&keyword) && cursor.rest().starts_with(':') => {
+            Some(Line::NearMiss(own))
+        }
         "WHERE" => Some(Line::Where(rest)),
         "IF" => Some(Line::If(rest)),
         "ELSE" => Some(Line::Else(Span::new(own.start as usize, end))),
         "END" if cursor.finish().is_ok() => Some(Line::End(own)),
-        _ => None,
+        _ => is_near_miss(keyword, cursor.rest()).then_some(Line::NearMiss(own)),
     }
+}
+
+/// In small letters a keyword also begins sentences, and those have two words in a row.
+fn is_near_miss(keyword: &str, rest: &str) -> bool {
+    let is_word = |it: &&str| it.chars().all(char::is_alphabetic) && *it != "in";
+    let is_prose =
+        Vec::from_iter(rest.split_whitespace()).windows(2).any(|it| it.iter().all(is_word));
+    let is_formula = !is_prose && (rest.contains(['=', '<', '>']) || rest.contains(".."));
+    let capitals = keyword.to_uppercase();
+    let is_known = KEYWORDS.iter().chain(&OTHER_LANGUAGES).any(|it| *it == capitals);
+    is_known && (keyword == capitals || is_formula || rest.is_empty())
 }
 
 fn holes(text: &str, span: Span, within: &mut Within) -> Vec<usize> {

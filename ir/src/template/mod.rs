@@ -11,20 +11,26 @@ mod body;
 mod cursor;
 mod formula;
 mod lines;
+mod recognize;
 mod space;
 
 pub use body::{Body, Notation};
 pub use formula::{Foreign, Formula};
+pub(crate) use recognize::explain;
 pub use space::{Shape, Space};
 
 use crate::{Error, Name, Source, Span, limits};
-use lines::{Line, lines};
+use lines::{Line, NEAR_MISS, lines};
+use recognize::is_template;
 
 /// The value of each variable. A later one hides an earlier one.
 pub type Values<'a> = [(&'a str, i64)];
 
 /// A place, and what is wrong there.
 pub type Fault = (Span, String);
+
+pub const ONLY_FOR_CHECK: &str =
+    "this is a rewrite for many shapes, which only `irlaw check FILE` and `irlaw run --shape` take";
 
 /// The variables that tell the byte order. One is 1, and the other 0.
 const ORDERS: [&str; 2] = ["LITTLE", "BIG"];
@@ -61,19 +67,24 @@ pub struct Template {
 }
 
 impl Template {
-    /// Nothing if the text has no `FOR` line. In a text with no `${`, a line that only begins like
-    /// one is a comment.
+    /// Nothing unless the text has a range, and something that depends on it. In any other module,
+    /// a line that looks like a directive is a comment.
     pub fn read(source: &Source) -> Result<Option<Template>, Error> {
         let text = source.text();
-        let lines = if text.contains("FOR") { lines(source) } else { Vec::new() };
-        if !lines.iter().any(|line| matches!(line, Line::For(_))) {
+        let may_be = ["${", "FOR"]
+            .iter()
+            .any(|it| memchr::memmem::find(text.as_bytes(), it.as_bytes()).is_some());
+        let lines = if may_be { lines(source) } else { Vec::new() };
+        if !is_template(source, &lines) {
             return Ok(None);
         }
         let read = || {
             let mut space = Space::default();
             for line in &lines {
-                if let Line::For(span) = line {
-                    space.read_variables(text, *span)?;
+                match line {
+                    Line::For(span) => space.read_variables(text, *span)?,
+                    Line::NearMiss(span) => return Err((*span, NEAR_MISS.into())),
+                    _ => {}
                 }
             }
             for line in &lines {
@@ -84,10 +95,7 @@ impl Template {
             let body = Body::read(source, &space.names(), |_| None)?;
             Ok(Template { source: source.clone(), space, body })
         };
-        match read() {
-            Err(_) if !text.contains("${") => Ok(None),
-            read => read.map(Some).map_err(|(span, cause): Fault| Error::new(source, span, cause)),
-        }
+        read().map(Some).map_err(|(span, cause): Fault| Error::new(source, span, cause))
     }
 
     fn error(&self, (span, cause): Fault) -> Error {
@@ -115,6 +123,15 @@ impl Template {
         Ok(shapes)
     }
 
+    /// Whether `given` has a value for each variable. It must have none for another name.
+    pub fn is_whole(&self, given: &Shape) -> Result<bool, Error> {
+        let names = self.space.names();
+        match given.0.iter().find(|entry| !names.contains(&entry.0)) {
+            Some((name, _)) => Err(self.bad_range(&format!("there is no variable `{name}`"))),
+            None => Ok(given.0.len() >= names.len()),
+        }
+    }
+
     /// The shape with these values, which may lie outside the ranges.
     pub fn shape(&self, given: &Shape) -> Result<Shape, Error> {
         let names = self.space.names();
@@ -128,29 +145,4 @@ impl Template {
     pub fn instance(&self, shape: &Shape, is_big: bool) -> Result<Source, Error> {
         self.body.instance(shape, is_big)
     }
-}
-
-/// Says what a `${` is, where the reader of plain modules has stopped at the line of one.
-pub(crate) fn explain(source: &Source, error: Error) -> Error {
-    let Some(span) = error.span().filter(|it| source.slice(source.line_span(*it)).contains("${"))
-    else {
-        return error;
-    };
-    let (all, line) = (lines(source), source.line_span(span));
-    let is_outside_strings = |at: &&usize| {
-        source.text()[line.start as usize..**at].matches('"').count().is_multiple_of(2)
-    };
-    let hole = all.iter().find_map(|it| match it {
-        Line::Code { span, holes } if span.start == line.start => {
-            holes.iter().find(is_outside_strings)
-        }
-        _ => None,
-    });
-    let cause = match all.iter().any(|it| matches!(it, Line::For(_))) {
-        true => {
-            "this is a rewrite for many shapes, which only `irlaw check FILE` and `irlaw run --shape` take"
-        }
-        false => "`${...}` needs a line such as `; FOR N = 1..16, M = 1..32`",
-    };
-    hole.map_or(error, |at| Error::new(source, Span::new(*at, at + 2), cause))
 }

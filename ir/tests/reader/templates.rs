@@ -56,7 +56,7 @@ fn shapes_come_smallest_first_and_meet_each_condition() {
         "N=1 M=1; N=1 M=2; N=2 M=1; N=1 M=4; N=2 M=2; N=2 M=4"
     );
     assert_eq!(
-        shapes(";; FOR N=1..2 ; lanes\n; FOR I = 0..N-1", false),
+        shapes(";FOR N=1..2 ; lanes\n;; WHERE 0\n; if it is so, N = 1\n; FOR I = 0..N-1", false),
         "N=1 I=0; N=2 I=0; N=2 I=1"
     );
     let head = "; WHERE N != 0\n; FOR N = 0..6\n; WHERE 6 % N == 0 && (BIG || N > 2)";
@@ -80,9 +80,11 @@ fn comments_are_left_alone_and_strings_are_filled() {
 
 #[test]
 fn a_plain_module_with_such_words_stays_plain() {
-    for comment in ["; FOR EXAMPLE", "; FOR: i = 1", "; FOR i = 0 to n", "; for N = 1..4", "; END"]
-    {
-        assert!(template(&format!("{comment}\n@g = global i8 0")).unwrap().is_none(), "{comment}");
+    for comment in ["; FOR EXAMPLE", "; FOR: i = 1", "; FOR i = 0..3", "; for N = 1..4", "; END"] {
+        assert!(
+            template(&format!("{comment}\n@g = global [4 x i8] c\"${{N}}\"")).unwrap().is_none(),
+            "{comment}"
+        );
     }
 }
 
@@ -109,6 +111,12 @@ fn an_error_has_its_line_and_the_values() {
         ("N = 1..3", "${EACH i = 1..1 << 60: }", 2, "grows past"),
         ("N = 1..3", &deep, 2, "operands"),
         ("N = 1..3", &(nested + "${N}"), 18, "nest"),
+        ("N = 1..3", "; IF N = 1\nret\n; END", 2, "expected `==`"),
+        ("N in 1..3", "; IF N == 1\nret\n; END", 1, "looks like a directive"),
+        ("N = 1..3", "; IF N\n; ELIF N == 2\n; END", 3, "looks like a directive"),
+        ("N = 1..3", "; where N > 1\n${N}", 2, "looks like a directive"),
+        ("N = 1..3", "; WHERE: N > 1\n${N}", 2, "looks like a directive"),
+        ("N = 1..3", "; IF N\n; else\n; END", 3, "looks like a directive"),
         ("N = 1..3 M = 1..3", "${N}", 1, "found `M`"),
         ("N = 1..20000", "${N}", 1, "limit of 16384"),
         ("N = 1..9999, M = 1..9999", "; WHERE 1 / 0\n${N}", 1, "more combinations"),

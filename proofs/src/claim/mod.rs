@@ -68,7 +68,12 @@ impl<'a, B: Bits> Evaluation<'a, B> {
             return match name.as_str() {
                 "x" => {
                     let [count, width] = ["N", "M"].map(|it| self.count(&Expr::Atom(it.into())));
-                    Ok(Value::Lanes(self.vector(name, count?, width?)))
+                    let about = |cause| format!("`x` is any `<N x iM>`, and {cause}");
+                    Ok(Value::Lanes(self.vector(
+                        name,
+                        count.map_err(about)?,
+                        width.map_err(about)?,
+                    )))
                 }
                 _ => self.integer(expr).map(Value::Integer),
             };
@@ -82,7 +87,9 @@ impl<'a, B: Bits> Evaluation<'a, B> {
         let args = args.iter().map(|arg| self.value(arg)).collect::<Result<Vec<_>>>()?;
         let integer = |arg: &Value<B>| if let Value::Integer(it) = arg { Some(*it) } else { None };
         let integers: Option<Vec<_>> = args.iter().map(integer).collect();
-        let integers = integers.ok_or_else(|| format!("no `{function}` takes these arguments"))?;
+        let integers = integers.ok_or_else(|| {
+            format!("no `{function}` takes these arguments; docs/laws.md lists the functions")
+        })?;
         integer::call(function, &integers).map(Value::Integer)
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Case, Decision};
 use crate::claim::{POSITION, fails};
+use crate::config::is_misfit;
 use crate::expr::Expr;
 use crate::integer::Bindings;
 use crate::law::Verdict;
@@ -120,9 +121,14 @@ pub(super) fn decide(case: &mut Case, claim: &Expr, sizes: &[Shape]) -> Result<D
 
 fn search(case: &mut Case, claim: &Expr, sizes: &[Shape]) -> Result<Decision, String> {
     let (mut inputs, deadline) = (Inputs::default(), case.oracle.deadline);
-    let failures = sizes.iter().map(|size| match case.is_raw() {
-        true => inputs.failure(case, claim, &size.values()),
-        false => inputs.cases(case, claim, &size.values()).map(Bool::any),
+    let failures = sizes.iter().map(|size| {
+        let failure = match case.is_raw() {
+            true => inputs.failure(case, claim, &size.values()),
+            false => inputs.cases(case, claim, &size.values()).map(Bool::any),
+        };
+        failure.map_err(|it| {
+            if is_misfit(&it) || size.0.is_empty() { it } else { format!("with {size}: {it}") }
+        })
     });
     let failures = failures.collect::<Result<Vec<_>, _>>()?;
     match case.oracle.solve(Query::new(&[Bool::any(failures.clone()).bits()]), deadline) {

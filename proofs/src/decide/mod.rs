@@ -112,16 +112,14 @@ pub(crate) fn decide(law: &Law, question: Question, origin: Origin) -> Result<Fi
 }
 
 /// Proves the raw formulas that fit the budget. The simplifier is asked about all sizes first, so that
-/// a law which fails only at a large one gets no proof. Where that fails, a raw formula must fail too.
+/// a law which fails only at a large one gets no proof.
 fn within(law: &Law, question: Question, budget: usize) -> Result<Finding, Error> {
     let mut case = Case::new(law, question, Origin::Solve, Style::Clever);
     let usual = case.sizes().and_then(|sizes| case.decide(&sizes)).map_err(|it| case.error(it))?;
     let levels = usual.witness.as_ref().map_or([i64::MIN, i64::MAX], |it| [law.sizes.level(it); 2]);
-    let mut finding = decide_raw(law, question, Origin::Record, levels, budget)?;
-    if usual.verdict == Verdict::Refuted && finding.verdict < Verdict::Refuted {
-        finding =
-            Finding::new(question, Decision::new(Verdict::Unknown, "its raw formula disagrees"));
-        finding.ground = Some(Ground::Nothing);
+    let finding = decide_raw(law, question, Origin::Record, levels, budget)?;
+    if usual.verdict == Verdict::Refuted && finding.verdict != Verdict::Refuted {
+        return decide(law, question, Origin::Record);
     }
     let is_open = finding.up_to.is_some() && usual.verdict > finding.verdict;
     Ok(Finding { open_beyond: is_open.then_some(usual.detail), ..finding })

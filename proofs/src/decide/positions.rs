@@ -4,7 +4,7 @@ use super::{Case, Decision, Fault, tie};
 use crate::expr::Expr;
 use crate::integer::POSITIONS;
 use crate::law::Verdict;
-use irlaw_smt::solver::Outcome;
+use irlaw_smt::solver::{Outcome, Stop};
 use irlaw_spec::layout::Endian;
 
 pub(super) fn decide(case: &mut Case, claim: &Expr) -> Result<Decision, Fault> {
@@ -14,19 +14,22 @@ pub(super) fn decide(case: &mut Case, claim: &Expr) -> Result<Decision, Fault> {
             format!("positions.smt2 is not the executable rule: {cause}"),
         ));
     }
-    let (sizes, big) = (&case.law.sizes, case.config.layout()?.0 == Endian::Big);
+    let law = case.law;
+    let (sizes, big) = (&law.sizes, case.config.layout()?.0 == Endian::Big);
     let mut script = format!(
         "{}(set-logic QF_NIA)\n{POSITIONS}\n(define-fun big () Bool {big})\n",
         case.heading()
     );
     script.extend(sizes.variables().iter().map(|name| format!("(declare-const {name} Int)\n")));
     script.extend(sizes.premise()?.iter().map(|condition| format!("(assert {condition})\n")));
-    let mut ask = |part: &str, goal: &str| {
-        case.oracle
-            .script(&format!("{}.{part}", case.stem()), format!("{script}{goal}(check-sat)\n"))
+    let mut ask = |part: &str, goal: &str, key| {
+        let (stem, script) =
+            (format!("{}.{part}", case.stem()), format!("{script}{goal}(check-sat)\n"));
+        let outcome = case.oracle.script(&stem, script);
+        complaint(&outcome).map_or(Ok(outcome), |cause| Err((key, cause)))
     };
-    let outcome = match ask("premises", "") {
-        Outcome::Sat => ask("all-sizes", &format!("(assert (not {claim}))\n")),
+    let outcome = match ask("premises", "", sizes.where_span)? {
+        Outcome::Sat => ask("all-sizes", &format!("(assert (not {claim}))\n"), law.body_span)?,
         Outcome::Unsat => {
             return Err((sizes.where_span, "no integers meet `where`".to_owned()).into());
         }
@@ -37,4 +40,11 @@ pub(super) fn decide(case: &mut Case, claim: &Expr) -> Result<Decision, Fault> {
         Outcome::Sat => Decision::new(Verdict::Refuted, "Z3 finds integers on which it fails"),
         Outcome::Unknown(stop) => Decision::new(Verdict::Unknown, stop),
     })
+}
+
+/// What Z3 finds wrong with the text of a script, without its place there.
+fn complaint(outcome: &Outcome) -> Option<String> {
+    let Outcome::Unknown(Stop::Failed(text)) = outcome else { return None };
+    let cause = text.split_once("(error \"line ")?.1.split_once(": ")?.1.split('"').next()?;
+    Some(format!("Z3 cannot read this: {}", cause.trim()))
 }

@@ -77,7 +77,21 @@ fn check(text: &str, flags: &[&str]) -> Run {
 #[test]
 fn the_other_byte_order_is_drawn_and_does_not_set_the_verdict() {
     let run = check(&template(SMALL, FIRST, LOW_BITS), &[]).exits(0);
-    insta::assert_snapshot!(run.stdout, @"");
+    insta::assert_snapshot!(run.stdout, @r"
+    proved: @src => @tgt in a.ll for all 12 shapes of N = 1..3, M = 1..4
+      warning: this holds on little-endian targets only; `--endian big` refutes it
+
+            little-endian   big-endian
+        M = 1234            1234
+      N = 1 ++++            ++++
+          2 ++++            xxxx
+          3 ++++            xxxx
+
+      + proved   x refuted
+
+      in this range, it holds exactly where: N is 1, or little-endian
+      ; WHERE N == 1 || LITTLE
+    ");
 }
 
 #[test]
@@ -96,7 +110,11 @@ fn the_printed_guard_mends_the_rewrite_and_the_printed_shape_fails_alone() {
     let guarded = format!("; WHERE {}\n{text}", line["shapes"]["where"].as_str().unwrap());
     check(&guarded, &["--endian", "both"]).exits(0).says("all 12 shapes").says("all 4 shapes");
     check(&text, &["--endian", "big", "--shape", "M=40,N=1"]).exits(0).says("for N=1 M=40");
-    check(&text, &["--shape", "N=1"]).exits(2).says("each of N, M");
+    check(&text, &["--endian", "big", "--shape", "N=1"]).exits(0).says("all 4 shapes");
+    check(&text, &["--shape", "K=1"]).exits(2).says("no variable `K`");
+
+    let line = check(&format!("target datalayout = \"e-p:32:32\"\n{text}"), &flags[2..5]).json();
+    check(line[1]["ir"].as_str().unwrap(), &[]).exits(1);
 }
 
 #[test]
@@ -114,8 +132,14 @@ fn a_shape_that_is_not_proved_is_named_and_sets_the_verdict() {
     let vacuous = template(SMALL, &at_one_shape("%x = udiv i8 1, 0"), FIRST);
     check(&vacuous, &["--quiet"]).exits(0).says("vacuous for 1 shape: N=2 M=3");
 
-    let run = check(&template(SMALL, FIRST, LOW_BITS), &["--json", "--timeout", "1e-9"]).exits(3);
-    assert_eq!(run.json()[0]["shapes"]["unknown"].as_array().unwrap().len(), 12);
+    let turns = "br label %l\nl:\n%i = phi i8 [0, %0], [%j, %l]\n%j = add i8 %i, 1\n\
+                 %c = icmp ult i8 %j, 99\nbr i1 %c, label %l, label %e\ne:";
+    let unknown = template(SMALL, &at_one_shape(turns), FIRST);
+    let line = check(&unknown, &["--json", "--src-unroll", "2"]).exits(3).json().remove(0);
+    assert_eq!(
+        [&line["verdict"], &line["shapes"]["unknown"]],
+        [&json!("unknown"), &json!([{"N": 2, "M": 3}])]
+    );
 }
 
 #[test]
@@ -129,6 +153,15 @@ fn a_bad_shape_is_an_error_before_any_verdict() {
         (template("; FOR N = 3..1, M = 1..4", FIRST, FIRST), "a.ll:1:", "no shape"),
         (template(&format!("{SMALL}\n; WHERE BIG"), FIRST, FIRST), "a.ll:1:", "on little-endian"),
         (template("; FOR N = 1..1000, M = 1..1000", FIRST, FIRST), "a.ll:1:", "limit of 16384"),
+        (
+            template(
+                &format!("{SMALL}\n; IF N == 2\ntarget datalayout = \"E\"\n; END"),
+                FIRST,
+                FIRST,
+            ),
+            "a.ll:1:",
+            "byte order",
+        ),
         (template(SMALL, FIRST, FIRST) + other_pair, "a.ll:1:", "a pair in some shapes only"),
         (template(SMALL, FIRST, FIRST).replace("tgt(", "tgt(i${N}, "), "a.ll:6:", "signatures"),
     ] {

@@ -80,3 +80,12 @@ fn the_budget_sets_the_sizes_and_the_manifest_cannot_claim_more() {
             .exits(1);
     }
 }
+
+#[test]
+fn a_raw_formula_refutes_no_pair_that_holds_at_another_address() {
+    let text = "define i1 @src(ptr noundef %p) {\n%a = alloca i32\n%c = icmp eq ptr %a, %p\nret i1 %c\n}\n\
+                define i1 @tgt(ptr noundef %p) { ret i1 false }";
+    let (check, recheck) = certify(text, &["--unsimplified"]);
+    check.exits(0);
+    assert_eq!(recheck.json()[0]["pairs"][0]["verdict"], "proved");
+}

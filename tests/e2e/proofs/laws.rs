@@ -80,7 +80,8 @@ fn a_bad_law_is_an_error_with_its_line() {
     for (body, line, cause) in [
         ("claim = '(= x'", 5, "not closed"),
         ("claim = '(= (frob x) x)'", 5, "no `frob`"),
-        ("claim = '(= (bitcast 7 x) x)'", 5, "cannot be cut"),
+        ("claim = '(= (bitcast 7 x) x)'", 5, "with N=1 M=1: `x` cannot be cut"),
+        ("rewrite = '; FOR N = 1..64'", 5, "with the keys `for`"),
         ("claim = '(= (bitcast 1 x) x)'", 5, "different types"),
         ("claim = '(= (store x) (store x))'", 7, "each padding policy"),
         ("claim = '(= x x)'\nwhere = '(< N 0)'", 6, "no size meets"),
@@ -103,5 +104,7 @@ fn a_bad_law_is_an_error_with_its_line() {
 #[ignore = "needs z3"]
 fn a_law_for_all_sizes_can_fail_and_cannot_be_vacuous() {
     prove("positions = '(< (* N M) 1000000)'").exits(1).says("refuted");
+    prove("positions = '(= (foo N) 0)'").exits(2).says("foo").says("mine.toml:5:");
+    prove("positions = 'true'\nwhere = '(foo N)'").exits(2).says("foo").says("mine.toml:6:");
     prove("positions = 'false'\nwhere = '(< N N)'").exits(2).says("no integers meet");
 }

@@ -40,7 +40,8 @@ fn the_recipe_accepts_sound_folders_and_no_others() {
     sandbox.irlaw(&["check", "pairs.ll", "--certificate", "usual"]).exits(1);
     for (folder, has_checker) in [("raw", true), ("raw", false), ("usual", true)] {
         let run = run(&recipe(), &sandbox.path(folder), has_checker).exits(0);
-        assert!(!run.says("CNF confirmed").says("script confirmed").stdout.contains("OPEN"));
+        let checked = if has_checker { "confirmed by lrat-trim" } else { "confirmed by cadical" };
+        assert!(!run.says(checked).says("script confirmed").stdout.contains("OPEN"));
     }
 
     let files = super::contents(&sandbox.path("usual"));

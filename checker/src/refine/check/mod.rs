@@ -231,7 +231,11 @@ impl Check<'_> {
         });
         self.tools.stats.borrow_mut().replaying += started.elapsed();
         let is_doubtful = witnesses.iter().all(|witness| witness.is_doubtful);
-        let reason = if is_doubtful { Reason::ChoiceSeenByCallee } else { Reason::NotConfirmed };
+        let reason = match (self.options.unsimplified, is_doubtful) {
+            (true, _) => Reason::NoGuessServes,
+            (_, true) => Reason::ChoiceSeenByCallee,
+            _ => Reason::NotConfirmed,
+        };
         verdict.unwrap_or(Verdict::Unknown(reason))
     }
 }

@@ -2,28 +2,29 @@
 //! all the rest.
 
 use super::{Extent, Finding, Skeletons, Witness, draws, guess, plan, source_tells};
-use crate::refine::Reason;
 use crate::refine::kernel::{Plan, Problem, Question, RawFormula, all};
+use crate::refine::{Reason, Side};
 use irlaw_smt::solver::Answer;
 
-/// With [`Finding::Fails`], each witness may only show that a guess was bad.
+/// A replay does not try other places for the source's locals, and cannot tell all that a callee
+/// may do. So a pair with either is never refuted here.
 pub fn decide(question: &Question) -> Finding {
+    let (src, tgt) = (&question.encoding.src, &question.encoding.tgt);
+    let is_plain = src.memory.objects.locals.is_empty()
+        && src.events.calls.is_empty()
+        && tgt.events.calls.is_empty();
     let mut witnesses = Vec::new();
-    let plans = [plan::narrowest(question), plan::widest(question)];
-    let has_locals = !question.encoding.src.memory.objects.locals.is_empty();
-    let has_calls = !question.encoding.src.events.calls.is_empty();
-    for plan in &plans[..1 + usize::from(has_locals || has_calls)] {
-        match under(question, plan, &mut witnesses) {
+    for plan in [plan::narrowest, plan::widest].iter().take(if is_plain { 1 } else { 2 }) {
+        match under(question, &plan(question), &mut witnesses) {
             Ok(None) => {}
             Ok(Some(finding)) => return finding,
-            Err(reason) if witnesses.is_empty() => return Finding::Stuck(reason),
-            Err(_) => break,
+            Err(reason) => return Finding::Stuck(reason),
         }
     }
-    Finding::Fails(witnesses)
+    if is_plain { Finding::Fails(witnesses) } else { Finding::Stuck(Reason::NoGuessServes) }
 }
 
-/// The proof under one plan, if a guess gives one.
+/// The finding under one plan, unless each guess gives a witness.
 fn under(
     question: &Question,
     plan: &Plan,
@@ -47,8 +48,28 @@ fn under(
                 let extent = extent(question, &mut formula)?;
                 return Ok(Some(Finding::Holds(formula.finish()?, extent)));
             }
-            Answer::Sat(model) => witnesses.push(Witness::of_raw(&formula, model)),
+            Answer::Sat(model) => {
+                if let Some(finding) = unmodelled(question, &formula)? {
+                    return Ok(Some(finding));
+                }
+                witnesses.push(Witness::of_raw(&formula, model));
+            }
             Answer::Unknown(stop) => return Err(stop.into()),
+        }
+    }
+    Ok(None)
+}
+
+/// What the source may do that is not modelled, or else what the target may where the source is defined.
+fn unmodelled(question: &Question, formula: &RawFormula) -> Result<Option<Finding>, Reason> {
+    let (src, tgt) = (&question.encoding.src, &question.encoding.tgt);
+    for (side, run, given) in [(Side::Src, src, None), (Side::Tgt, tgt, Some(formula.hypotheses))] {
+        for (condition, found) in &run.events.unmodelled {
+            match formula.ask(all(given.into_iter().chain([condition.bits()]))) {
+                Answer::Unsat => {}
+                Answer::Sat(_) => return Ok(Some(Finding::Unmodelled(side, found.clone()))),
+                Answer::Unknown(stop) => return Err(stop.into()),
+            }
         }
     }
     Ok(None)

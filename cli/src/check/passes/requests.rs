@@ -6,6 +6,7 @@ use crate::files::{self, Input, io_error};
 use crate::lit::{self, OptRun};
 use crate::opt::{Invocation, PassRun};
 use crate::policy::endian_of;
+use irlaw_ir::template::{ONLY_FOR_CHECK, Template};
 use irlaw_ir::{Error, Module, Source, Span};
 use irlaw_spec::layout::Endian;
 use std::path::{Path, PathBuf};
@@ -84,6 +85,9 @@ impl Optimizer<'_> {
     pub(super) fn requests(&self, path: Result<PathBuf, Error>) -> Vec<Result<Request, Loaded>> {
         let requests = path.and_then(|path| {
             let input = Input::read(&path)?;
+            if let Some(template) = Template::read(&input.source)? {
+                return Err(template.bad_range(&format!("{ONLY_FOR_CHECK}, and not opt")));
+            }
             match &self.run_lines {
                 Some(run_lines) => self.of_run_lines(run_lines, &path, &input),
                 None => Ok(self.of_passes(&path, &input)),

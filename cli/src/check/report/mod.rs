@@ -70,7 +70,9 @@ impl Report {
     pub fn extent(&mut self, args: &Args, job: &Job, extent: &Extent) {
         self.figures.extend(args.svg.as_ref().and_then(|_| shapes::figure(job, extent)));
         if args.format() != Format::Json {
-            self.pieces.extend(shapes::text(extent, !args.quiet).map(Piece::Text));
+            let follows_gap =
+                matches!(self.pieces.last(), Some(Piece::Text(it)) if it.ends_with('\n'));
+            self.pieces.extend(shapes::text(extent, !args.quiet, follows_gap).map(Piece::Text));
         }
     }
 

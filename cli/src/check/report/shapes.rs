@@ -57,16 +57,22 @@ fn guard(extent: &Extent) -> Vec<String> {
         _ => String::new(),
     };
     let lines = extent.guard.iter().flat_map(|guard| {
-        let words = format!("in this range{order}, it holds exactly where: {}", guard.words);
+        let is_bounded = extent.chart.0.iter().any(|point| point.mark == Mark::Bounded);
+        let bounds = if is_bounded { " and within its bounds" } else { "" };
+        let words =
+            format!("in this range{bounds}{order}, it holds exactly where: {}", guard.words);
         [words, format!("; WHERE {}", guard.formula)]
     });
     lines.collect()
 }
 
 /// The grid and the guard, unless all shapes have one verdict.
-pub fn text(extent: &Extent, with_grid: bool) -> Option<String> {
+pub fn text(extent: &Extent, with_grid: bool, follows_gap: bool) -> Option<String> {
     let grid = extent.chart.grid().filter(|_| with_grid && !extent.chart.is_uniform());
     let mut lines = grid.map_or(Vec::new(), |grid| [text::lines(&grid), vec!["".into()]].concat());
+    if !lines.is_empty() && !follows_gap {
+        lines.insert(0, String::new());
+    }
     lines.extend(guard(extent).iter().map(|line| paint(STRONG, line)));
     lines.extend((with_grid && extent.guard.is_some()).then(String::new));
     let lines = Vec::from_iter(lines.iter().map(|line| format!("  {line}").trim_end().to_owned()));

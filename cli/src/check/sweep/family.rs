@@ -7,6 +7,7 @@ use irlaw_checker::modules::{global, signature_mismatch};
 use irlaw_ir::template::{Shape, Template};
 use irlaw_ir::{Error, Name};
 use irlaw_spec::layout::Endian;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,17 +27,20 @@ pub struct Family {
 impl Family {
     /// Each shape is read here once, so that no error waits for the solver.
     pub fn new(args: &Args, path: &Path, template: Template) -> Result<Family, Error> {
-        let (only, mut points) =
-            (args.shape.as_ref().map(|it| template.shape(it)).transpose()?, Vec::new());
+        let (given, mut points) = (args.shape.clone().unwrap_or_default(), Vec::new());
+        let only = template.is_whole(&given)?.then(|| template.shape(&given)).transpose()?;
         for endian in args.endian.map_or(Endian::values().collect(), |orders| orders.endians()) {
-            let shapes = match &only {
+            let mut shapes = match &only {
                 Some(shape) => vec![shape.clone()],
                 None => template.shapes(endian == Endian::Big)?,
             };
+            shapes.retain(|shape| given.0.iter().all(|entry| shape.0.contains(entry)));
             points.extend(shapes.into_iter().map(|shape| (shape, endian)));
         }
         points.sort_by(|a, b| (a.0.size(), &a.0).cmp(&(b.0.size(), &b.0)));
-        let range = only.map_or_else(|| template.range(), |shape| shape.to_string());
+        let fixed = given.0.iter().map(|(name, value)| format!(", where {name} == {value}"));
+        let range =
+            only.map_or_else(|| template.range() + &String::from_iter(fixed), |it| it.to_string());
         let mut family =
             Family { template, path: path.to_owned(), range, points, asked: Vec::new() };
         let first = family.first()?;
@@ -54,7 +58,7 @@ impl Family {
     }
 
     fn no_shape(&self, place: &str) -> Error {
-        self.template.bad_range(&format!("no shape is in the range and meets `WHERE`{place}"))
+        self.template.bad_range(&format!("no shape is in the range{place}"))
     }
 
     pub fn first(&self) -> Result<Arc<Unit>, Error> {
@@ -67,9 +71,9 @@ impl Family {
         Ok(Unit { shape: Some(shape.clone()), ..Unit::new(&self.path, module) }.into())
     }
 
-    /// Requires that each shape is a module with the pairs of the first.
+    /// Requires that each shape is a module with the pairs of the first, and names one byte order.
     fn verify(&self, args: &Args, first: &Unit) -> Result<(), Error> {
-        let (wanted, mut bytes) = (pairs(args, first)?, 0);
+        let (wanted, mut bytes, mut named) = (pairs(args, first)?, 0, HashMap::new());
         for (shape, endian) in &self.points {
             let unit = self.unit(shape, *endian)?;
             let (found, module) =
@@ -78,6 +82,10 @@ impl Family {
             if let Some([src, _]) = all.find(|it| !found.contains(it) || !wanted.contains(it)) {
                 let cause = format!("{} is a pair in some shapes only", global(src));
                 return Err(shape.blame(self.template.bad_range(&cause)));
+            }
+            if *named.entry(endian).or_insert(endian_of(module)) != endian_of(module) {
+                let cause = "the data layout has another byte order than in the smaller shapes";
+                return Err(shape.blame(self.template.bad_range(cause)));
             }
             bytes += module.source.text().len();
             if bytes > MOST_BYTES {

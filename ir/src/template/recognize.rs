@@ -1,0 +1,42 @@
+//! Tells a template from a plain module, whose comments and strings may look like parts of one.
+
+use super::lines::{Line, lines};
+use crate::{Error, Source, Span};
+
+/// Whether there is a range, or an attempt at one, and something that depends on it.
+pub(super) fn is_template(source: &Source, lines: &[Line]) -> bool {
+    let has = |test: &dyn Fn(&Line) -> bool| lines.iter().any(test);
+    let has_range = has(&|line| matches!(line, Line::For(_)));
+    let tries = has(
+        &|line| matches!(line, Line::NearMiss(it) if source.slice(*it).eq_ignore_ascii_case("FOR")),
+    );
+    let has_block = has(&|line| matches!(line, Line::If(_) | Line::Each(_)))
+        && has(&|line| matches!(line, Line::End(_)));
+    let fills_layout = has(
+        &|line| matches!(line, Line::Code { span, holes } if !holes.is_empty() && source.slice(*span).trim_start().starts_with("target")),
+    );
+    (has_range || tries)
+        && (has_block || fills_layout || has(&|line| bare_hole(source, line).is_some()))
+}
+
+/// The place of the line's first `${` that is in no string. No plain module has one.
+fn bare_hole(source: &Source, line: &Line) -> Option<usize> {
+    let Line::Code { span, holes } = line else { return None };
+    let quotes = |at: usize| source.text()[span.start as usize..at].matches('"').count();
+    holes.iter().copied().take(64).find(|at| quotes(*at).is_multiple_of(2))
+}
+
+/// Says what a `${` is, where the reader of plain modules has stopped at the line of one.
+pub(crate) fn explain(source: &Source, error: Error) -> Error {
+    let line = error.span().map(|span| source.line_span(span));
+    let Some(line) = line.filter(|line| source.slice(*line).contains("${")) else { return error };
+    let all = lines(source);
+    let own =
+        all.iter().find(|it| matches!(it, Line::Code { span, .. } if span.start == line.start));
+    let cause = match all.iter().any(|it| matches!(it, Line::For(_))) {
+        true => super::ONLY_FOR_CHECK,
+        false => "`${...}` needs a line such as `; FOR N = 1..16, M = 1..32`",
+    };
+    let hole = own.and_then(|own| bare_hole(source, own));
+    hole.map_or(error, |at| Error::new(source, Span::new(at, at + 2), cause))
+}
