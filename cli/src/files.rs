@@ -61,7 +61,10 @@ impl Input {
     }
 
     pub fn has_no_shapes(&self) -> Error {
-        Error::in_file(self.source.name(), "`--shape` needs a file with a `FOR` line")
+        Error::in_file(
+            self.source.name(),
+            "`--shape` needs a file whose code depends on a `FOR` line",
+        )
     }
 
     /// Fails if [`Input::write`] surely would.

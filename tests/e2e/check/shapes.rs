@@ -104,7 +104,8 @@ fn the_printed_guard_mends_the_rewrite_and_the_printed_shape_fails_alone() {
     assert_eq!(sandbox.read("out/a.src.N2.M1.big.ll"), line["ir"]);
     sandbox.irlaw(&["check", "out"]).exits(1);
     let picture = sandbox.read("g.svg");
-    assert_eq!([">++++<", ">xxxx<"].map(|row| picture.matches(row).count()), [4, 2]);
+    // Each kind is in the key too.
+    assert_eq!(["#s0", "#s1"].map(|kind| picture.matches(kind).count()), [16 + 1, 8 + 1]);
     assert!(picture.contains("N is 1, or little-endian"));
 
     let guarded = format!("; WHERE {}\n{text}", line["shapes"]["where"].as_str().unwrap());

@@ -109,7 +109,10 @@ impl<'a> Printer<'a> {
     fn draw(&self, path: &Path) -> Result<(), Error> {
         match &self.total.figures[..] {
             [] if self.total.tally.errors > 0 => Ok(()),
-            [] => Err(Error::in_file("--svg", "there is no grid to draw: that needs a `FOR` line")),
+            [] => Err(Error::in_file(
+                "--svg",
+                "there is no grid to draw: no code depends on a `FOR` line",
+            )),
             _ if crate::files::is_ll(path) => {
                 Err(Error::in_file("--svg", "this names a module, and not a picture to write"))
             }

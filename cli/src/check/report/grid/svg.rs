@@ -20,6 +20,7 @@ pub struct Figure {
 #[derive(Default)]
 struct Sheet {
     body: String,
+    kinds: Vec<(Square, usize)>,
     right: usize,
     bottom: usize,
 }
@@ -51,18 +52,25 @@ impl Sheet {
         );
     }
 
-    /// Equal squares in a row are one rectangle, with a symbol for each.
-    fn squares(&mut self, (x, y): (usize, usize), step: usize, run: &[Square]) {
-        let (width, height, fill) = (run.len() * step - 1, SIDE - 1, fill(run[0]));
-        let centres = (0..run.len()).map(|at| (x + at * step + step / 2).to_string());
+    /// Each kind of square is drawn once for each width, and then used.
+    fn square(&mut self, (x, y): (usize, usize), width: usize, square: Square) {
+        let number = self.kinds.iter().position(|kind| *kind == (square, width));
+        let number = number.unwrap_or_else(|| {
+            self.body += &format!(
+                "<defs><g id=\"s{}\"><rect width=\"{}\" height=\"{}\" fill=\"{}\"/>\
+                 <text x=\"{}\" y=\"12\" font-size=\"{SMALL}\" fill=\"{INK}\" text-anchor=\"middle\">{}</text></g></defs>\n",
+                self.kinds.len(),
+                width - 1,
+                SIDE - 1,
+                fill(square),
+                width / 2,
+                symbol(square)
+            );
+            self.kinds.push((square, width));
+            self.kinds.len() - 1
+        });
         self.right = self.right.max(x + width);
-        self.body += &format!(
-            "<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"{fill}\"/>\
-             <text x=\"{}\" y=\"{}\" font-size=\"{SMALL}\" fill=\"{INK}\" text-anchor=\"middle\">{}</text>\n",
-            Vec::from_iter(centres).join(" "),
-            y + 12,
-            symbol(run[0]).to_string().repeat(run.len())
-        );
+        self.body += &format!("<use href=\"#s{number}\" x=\"{x}\" y=\"{y}\"/>");
     }
 
     fn figure(&mut self, Figure { title, captions, grid }: &Figure) {
@@ -77,7 +85,7 @@ impl Sheet {
         }
         let mut left = MARGIN;
         for (square, meaning) in grid.key() {
-            self.squares((left, self.bottom), SIDE, &[square]);
+            self.square((left, self.bottom), SIDE, square);
             self.text((left + SIDE + 6, self.bottom + 13), 13, "start", &meaning);
             left += SIDE + text_width(&meaning, 13) + 24;
         }
@@ -113,11 +121,10 @@ impl Sheet {
             self.text((left + column * step + step / 2, top - 6), SMALL, "middle", number);
         }
         for (row, squares) in squares.iter().enumerate() {
-            let mut x = left;
-            for run in squares.chunk_by(|a, b| a == b) {
-                self.squares((x, top + row * SIDE), step, run);
-                x += run.len() * step;
+            for (column, square) in squares.iter().enumerate() {
+                self.square((left + column * step, top + row * SIDE), step, *square);
             }
+            self.body.push('\n');
         }
         left + text_width(&title, 15).max(numbers.len() * step)
     }
