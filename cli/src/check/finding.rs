@@ -10,7 +10,8 @@ use crate::status::Status;
 use irlaw_checker::modules::{
     Direction, Judge, Judgement, OtherPolicy, Triage, global, inlining, rests_on_callee, unjudged,
 };
-use irlaw_checker::refine::{Pair, Side, Verdict};
+use irlaw_checker::refine::{Pair, Reading, Side, Verdict};
+use irlaw_checker::shapes::Mark;
 use irlaw_ir::{Edit, Name, Source, Span};
 use irlaw_spec::layout::Endian;
 use std::path::Path;
@@ -42,6 +43,8 @@ pub struct Finding<'a> {
     pub is_known: bool,
     /// The verdicts on all shapes, if the job is one shape of a template and stands for them.
     pub extent: Option<&'a Extent>,
+    /// The readings of the Language Reference that any proof behind the report rests on.
+    pub readings: Vec<Reading>,
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -63,6 +66,7 @@ impl<'a> Finding<'a> {
             triage: None,
             is_known: false,
             extent: None,
+            readings: Vec::new(),
             warnings: Vec::new(),
             notes: job.aliases().map(note).collect(),
         }
@@ -87,10 +91,14 @@ impl<'a> Finding<'a> {
         finding.unjudged = needs_callee.then_some(Unjudged::Interprocedural);
         finding.notes.extend(advice.filter(|_| !needs_callee));
         finding.notes.extend(padding_note(&opposed_by));
+        finding.rest_on(finding.verdict.readings());
         finding
-            .notes
-            .extend(finding.verdict.readings().into_iter().map(|it| reading(it).1.to_owned()));
-        finding
+    }
+
+    pub fn rest_on(&mut self, readings: impl IntoIterator<Item = Reading>) {
+        let new = Vec::from_iter(readings.into_iter().filter(|it| !self.readings.contains(it)));
+        self.notes.extend(new.iter().map(|it| reading(*it).1.to_owned()));
+        self.readings.extend(new);
     }
 
     pub fn is_refuted(&self) -> bool {
@@ -105,8 +113,12 @@ impl<'a> Finding<'a> {
     }
 
     pub fn status(&self) -> Status {
+        let has =
+            |mark| self.extent.is_some_and(|it| !it.chart.marked(self.endian, mark).is_empty());
+        let is_open = || [Mark::Bounded, Mark::Unknown, Mark::Unsupported].into_iter().any(has);
         match self.verdict {
             Verdict::Proved(_) => Status::Success,
+            Verdict::Refuted(_) if self.is_known && is_open() => Status::Undecided,
             Verdict::Refuted(_) => Status::finding_if(!self.is_known),
             _ => Status::Undecided,
         }

@@ -4,8 +4,8 @@ use super::cursor::Cursor;
 use super::formula::{Foreign, Formula};
 use super::lines::{Line, NEAR_MISS, lines};
 use super::space::{Shape, Variable};
-use super::{Fault, scope, with_order, with_values};
-use crate::{Error, Name, Source, Span, limits};
+use super::{Fault, instance, scope};
+use crate::{Error, Name, Source, Span};
 
 /// Reads the inside of a `${...}` that is in another notation than C's, and gives nothing for others.
 pub type Notation = fn(&str) -> Option<Foreign>;
@@ -13,7 +13,7 @@ pub type Notation = fn(&str) -> Option<Foreign>;
 /// How deep `EACH` and `IF` nest.
 const DEEPEST: usize = 16;
 
-enum Piece {
+pub(super) enum Piece {
     /// It lies within one line.
     Text(Span),
     Value(Formula),
@@ -48,11 +48,7 @@ impl Body {
 
     /// The text for one shape. Each of its lines has the number of the line that it comes from.
     pub fn instance(&self, shape: &Shape, is_big: bool) -> Result<Source, Error> {
-        let (text, lines) = Default::default();
-        let mut writer = Writer { source: &self.source, text, lines, left: limits::INSTANCE_BYTES };
-        let written = writer.write(&self.pieces, &mut with_order(&shape.values(), is_big));
-        written.map_err(|(span, cause)| Error::new(&self.source, span, cause))?;
-        Ok(self.source.with_text_from_lines(writer.text, writer.lines))
+        instance::write(&self.source, &self.pieces, shape, is_big)
     }
 }
 
@@ -195,54 +191,5 @@ fn misplaced(line: Line) -> Fault {
         | Line::Each(span)
         | Line::If(span)
         | Line::Code { span, .. } => (span, "this cannot stand inside `EACH` or `IF`".into()),
-    }
-}
-
-struct Writer<'a> {
-    source: &'a Source,
-    text: String,
-    lines: Vec<u32>,
-    /// The bytes that may yet be written. A repetition costs one too.
-    left: usize,
-}
-
-impl Writer<'_> {
-    fn write<'p>(
-        &mut self,
-        pieces: &'p [Piece],
-        values: &mut Vec<(&'p str, i64)>,
-    ) -> Result<(), Fault> {
-        let too_long = |span, values: &[_]| {
-            let limit = limits::INSTANCE_BYTES >> 20;
-            (span, with_values(values, &format!("the text grows past the limit of {limit} MiB")))
-        };
-        for piece in pieces {
-            let (span, text) = match piece {
-                Piece::Text(span) => (*span, self.source.slice(*span)),
-                Piece::Value(formula) => (formula.span, &*formula.value(values)?.to_string()),
-                Piece::If(test, [then, otherwise]) => {
-                    self.write(if test.holds(values)? { then } else { otherwise }, values)?;
-                    continue;
-                }
-                Piece::Each(variable, inner, separator) => {
-                    let own = variable.values(values, self.left)?;
-                    let own = own.ok_or_else(|| too_long(variable.span, values))?;
-                    self.left -= own.len();
-                    for (index, value) in own.into_iter().enumerate() {
-                        self.text += if index > 0 { separator } else { "" };
-                        values.push((&variable.name, value));
-                        self.write(inner, values)?;
-                        values.pop();
-                    }
-                    continue;
-                }
-            };
-            self.left = self.left.checked_sub(text.len()).ok_or_else(|| too_long(span, values))?;
-            if !text.is_empty() && (self.text.is_empty() || self.text.ends_with(['\n', '\r'])) {
-                self.lines.push(self.source.line(span) as u32);
-            }
-            self.text += text;
-        }
-        Ok(())
     }
 }

@@ -10,6 +10,7 @@
 mod body;
 mod cursor;
 mod formula;
+mod instance;
 mod lines;
 mod recognize;
 mod space;

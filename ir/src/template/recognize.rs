@@ -3,20 +3,23 @@
 use super::lines::{Line, lines};
 use crate::{Error, Source, Span};
 
-/// Whether there is a range, or an attempt at one, and something that depends on it.
+/// Whether there is a range, or an attempt at one, and something that depends on it: a block, a hole
+/// outside strings, or one in the data layout.
 pub(super) fn is_template(source: &Source, lines: &[Line]) -> bool {
     let has = |test: &dyn Fn(&Line) -> bool| lines.iter().any(test);
-    let has_range = has(&|line| matches!(line, Line::For(_)));
-    let tries = has(
-        &|line| matches!(line, Line::NearMiss(it) if source.slice(*it).eq_ignore_ascii_case("FOR")),
-    );
+    let is_range = |line: &Line| match line {
+        Line::NearMiss(keyword) => source.slice(*keyword).eq_ignore_ascii_case("FOR"),
+        line => matches!(line, Line::For(_)),
+    };
     let has_block = has(&|line| matches!(line, Line::If(_) | Line::Each(_)))
         && has(&|line| matches!(line, Line::End(_)));
-    let fills_layout = has(
-        &|line| matches!(line, Line::Code { span, holes } if !holes.is_empty() && source.slice(*span).trim_start().starts_with("target")),
-    );
-    (has_range || tries)
-        && (has_block || fills_layout || has(&|line| bare_hole(source, line).is_some()))
+    let is_filled = |line: &Line| match line {
+        Line::Code { span, holes } if source.slice(*span).trim_start().starts_with("target") => {
+            !holes.is_empty()
+        }
+        line => bare_hole(source, line).is_some(),
+    };
+    has(&is_range) && (has_block || has(&is_filled))
 }
 
 /// The place of the line's first `${` that is in no string. No plain module has one.

@@ -3,6 +3,7 @@
 mod folder;
 mod pair;
 mod recheck;
+mod remake;
 
 pub use folder::draft;
 pub use pair::Certified;

@@ -4,19 +4,17 @@
 //! again from its inputs, with the stored evidence in the solver's place, and must come out the same.
 //! If another release wrote it and it does not, its verdicts are proved anew from its inputs.
 
-use super::pair::{PairEntry, gather, style};
+use super::remake::{Mismatch, Remade, remake};
 use super::{Certificate, LawEntry, Manifest, RELEASE, VERSION, folder, law_path};
-use crate::decide::{Decision, Finding, Report, decide, decide_raw};
-use crate::expectation::Question;
 use crate::ground::{Ground, proofs};
-use crate::law::{Law, Verdict};
-use crate::oracle::{Oracle, Origin};
+use crate::law::Verdict;
+use crate::oracle::Origin;
 use crate::support::Support;
 use crate::{Files, digest, on_deep_stacks};
-use irlaw_ir::{Error, Module, Source};
+use irlaw_ir::Error;
 use irlaw_smt::lrat;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -56,19 +54,6 @@ impl Recheck {
     }
 }
 
-/// How making the certificate again went wrong.
-enum Mismatch {
-    Encoding(String),
-    /// The inputs have the opposite verdict, whatever release wrote the folder.
-    Verdict(String),
-}
-
-impl From<Error> for Mismatch {
-    fn from(error: Error) -> Mismatch {
-        Mismatch::Encoding(format!("{}: {}", error.file(), error.cause()))
-    }
-}
-
 pub fn recheck(folder: &Path) -> Result<Recheck, Error> {
     let manifest = folder::manifest(folder)?;
     let results = manifest.laws.iter().flat_map(|law| &law.results);
@@ -101,63 +86,28 @@ impl Recheck {
             return;
         }
         (self.proofs, self.trivial) = proofs(files);
-        let tied = self.remake(manifest, files, Origin::Replay(files)).and_then(|fresh| {
-            difference(&fresh, manifest, files).map_or(Ok(()), |it| Err(Mismatch::Encoding(it)))
+        let tied = remake(manifest, files, Origin::Replay(files)).and_then(|fresh| {
+            let difference = difference(&fresh.certificate, manifest, files);
+            difference.map_or(Ok((Standing::Tied, fresh)), |it| Err(Mismatch::Encoding(it)))
         });
         let is_foreign = manifest.irlaw != RELEASE || manifest.version != VERSION;
-        let standing = match tied {
+        let found = match tied {
             Err(Mismatch::Encoding(_)) if is_foreign => {
-                let renewed = self.remake(manifest, files, Origin::Renew(files));
-                renewed.and_then(|_| own_inputs(manifest, files)).map(|()| Standing::Renewed)
+                remake(manifest, files, Origin::Renew(files)).and_then(|fresh| {
+                    own_inputs(manifest, files).map(|()| (Standing::Renewed, fresh))
+                })
             }
-            tied => tied.map(|()| Standing::Tied),
+            tied => tied,
         };
-        (self.standing, self.faults) = match standing {
-            Ok(standing) => (standing, Vec::new()),
-            Err(Mismatch::Encoding(cause)) if is_foreign => (Standing::Untied, vec![cause]),
-            Err(Mismatch::Encoding(it) | Mismatch::Verdict(it)) => (Standing::Rejected, vec![it]),
-        };
-        if !self.faults.is_empty() {
-            (self.laws, self.pairs) = Default::default();
+        match found {
+            Ok((standing, Remade { laws, pairs, .. })) => {
+                (self.standing, self.laws, self.pairs) = (standing, laws, pairs);
+            }
+            Err(Mismatch::Encoding(cause)) if is_foreign => {
+                (self.standing, self.faults) = (Standing::Untied, vec![cause]);
+            }
+            Err(Mismatch::Encoding(cause) | Mismatch::Verdict(cause)) => self.faults.push(cause),
         }
-    }
-
-    /// Makes the certificate again, if each verdict comes out the same.
-    fn remake(
-        &mut self,
-        manifest: &Manifest,
-        files: &Files,
-        origin: Origin,
-    ) -> Result<Certificate, Mismatch> {
-        let source = |path: &str| Source::new(path, &*files[path]);
-        let laws = manifest.laws.iter().map(|it| Law::parse(&it.law, source(&law_path(&it.law))));
-        let laws = laws.collect::<Result<Vec<_>, _>>()?;
-        let reports = laws.par_iter().zip(&manifest.laws).with_max_len(1);
-        let reports = worst(reports.map(|(law, entry)| remake_law(law, entry, origin)).collect())?;
-        let named = |report: &Report| {
-            Vec::from_iter(Support::of(report).into_iter().map(|it| (report.law.name.clone(), it)))
-        };
-        self.laws = reports.iter().flat_map(named).collect();
-        let mut fresh = Certificate::of_laws(reports);
-
-        let inputs = BTreeSet::from_iter(
-            manifest.pairs.iter().flat_map(|it| [&*it.src.file, &*it.tgt.file]),
-        );
-        let modules = inputs.into_iter().map(|path| Ok((path, Module::parse(source(path))?)));
-        let modules = modules.collect::<Result<BTreeMap<_, _>, Error>>()?;
-        for entries in manifest.pairs.chunks(16) {
-            let pairs = entries.par_iter().map(|entry| remake_pair(entry, &modules, origin));
-            worst(pairs.collect())?.into_iter().for_each(|certificate| fresh.merge(certificate));
-        }
-        let support = |PairEntry { label, verdict, rests_on, .. }: &PairEntry| {
-            let ground = rests_on.unwrap_or(Ground::Nothing);
-            (
-                label.clone(),
-                Support { configurations: Vec::new(), verdict: *verdict, ground, sizes: None },
-            )
-        };
-        self.pairs = fresh.pairs.iter().map(support).collect();
-        Ok(fresh)
     }
 }
 
@@ -178,12 +128,6 @@ fn own_inputs(manifest: &Manifest, files: &Files) -> Result<(), Mismatch> {
     changed.next().map_or(Ok(()), |path| {
         Err(Mismatch::Encoding(format!("{path} is not the input that the evidence is for")))
     })
-}
-
-/// The values, or else a wrong verdict if there is one, or else the first mismatch.
-fn worst<T>(mut results: Vec<Result<T, Mismatch>>) -> Result<Vec<T>, Mismatch> {
-    results.sort_by_key(|result| !matches!(result, Err(Mismatch::Verdict(_))));
-    results.into_iter().collect()
 }
 
 /// The files that a result names, or that go with a query, and that the manifest does not list.
@@ -219,61 +163,6 @@ fn broken_proofs(files: &Files) -> Vec<String> {
             .map(|error| format!("{path} does not refute its CNF: {error}"))
     };
     files.par_iter().filter_map(fault).collect()
-}
-
-/// Only `refuted` contradicts `proved` and `bounded`. Which of those two a release reaches depends
-/// on its encoding, and on the evidence that it finds.
-fn compare(name: &str, stored: Verdict, fresh: Verdict, detail: &str) -> Result<(), Mismatch> {
-    let differs = || format!("{name} is {}, and the manifest says {}", fresh.name(), stored.name());
-    match fresh {
-        _ if fresh == stored => Ok(()),
-        Verdict::Unknown => {
-            Err(Mismatch::Encoding(format!("{name}: {}", detail.replace('\n', ": "))))
-        }
-        _ if [stored, fresh].contains(&Verdict::Refuted) => Err(Mismatch::Verdict(differs())),
-        _ => Err(Mismatch::Encoding(differs())),
-    }
-}
-
-fn remake_law<'a>(law: &'a Law, entry: &LawEntry, origin: Origin) -> Result<Report<'a>, Mismatch> {
-    if entry.results.len() != law.questions.len() {
-        return Err(Mismatch::Encoding(format!("{} has other configurations", law.name)));
-    }
-    let finding = |&question: &Question| {
-        let (config, name) = (question.config.to_string(), &law.name);
-        let name = format!("{name} for {config}");
-        let stored = entry.results.iter().find(|result| result.configuration == config);
-        let stored = stored.ok_or_else(|| Mismatch::Encoding(format!("{name} has no result")))?;
-        let fresh = match stored.levels {
-            _ if stored.verdict == Verdict::Unknown => {
-                let finding = Finding::new(question, Decision::new(Verdict::Unknown, ""));
-                Finding { ground: Some(Ground::Nothing), ..finding }
-            }
-            Some(levels) => decide_raw(law, question, origin, levels, usize::MAX)?,
-            None => decide(law, question, origin)?,
-        };
-        compare(&name, stored.verdict, fresh.verdict, &fresh.detail).map(|()| fresh)
-    };
-    Ok(Report { law, findings: worst(law.questions.par_iter().map(finding).collect())? })
-}
-
-fn remake_pair(
-    entry: &PairEntry,
-    modules: &BTreeMap<&str, Module>,
-    origin: Origin,
-) -> Result<Certificate, Mismatch> {
-    let (pair, options) = entry.question(modules).map_err(Mismatch::Encoding)?;
-    let mut oracle = Oracle::new(origin, style(&options));
-    if entry.verdict != Verdict::Unknown {
-        let (verdict, detail) = gather(&entry.label, pair, &options, &mut oracle);
-        compare(
-            &entry.label,
-            entry.verdict,
-            verdict,
-            oracle.complaint.as_ref().unwrap_or(&detail),
-        )?;
-    }
-    Ok(Certificate::with_pair(&entry.label, pair, &options, entry.verdict, oracle.files))
 }
 
 fn difference(fresh: &Certificate, manifest: &Manifest, files: &Files) -> Option<String> {

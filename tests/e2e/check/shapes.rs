@@ -129,6 +129,9 @@ fn a_shape_that_is_not_proved_is_named_and_sets_the_verdict() {
     let both = template(SMALL, &at_one_shape("%x = va_arg ptr null, i8"), LOW_BITS);
     let run = check(&both, &["--endian", "big"]).exits(1).says("unsupported for 1 shape: N=2 M=3");
     assert!(!run.stdout.contains("WHERE"));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ll", both).irlaw(&["check", "a.ll", "--endian=big", "--report=r"]).exits(1);
+    sandbox.irlaw(&["check", "a.ll", "--endian=big", "--known=r"]).exits(3).says("(known)");
 
     let vacuous = template(SMALL, &at_one_shape("%x = udiv i8 1, 0"), FIRST);
     check(&vacuous, &["--quiet"]).exits(0).says("vacuous for 1 shape: N=2 M=3");
@@ -191,4 +194,27 @@ fn a_certificate_has_each_shape() {
     sandbox.irlaw(&flags).exits(1);
     let run = sandbox.irlaw(&["recheck", "out"]).exits(0).says("16 proved, 8 refuted");
     run.says("a.src.N3.M4.little is proved, and rests on a checked proof of the raw formula");
+}
+
+#[test]
+fn a_reading_that_only_larger_shapes_need_is_named() {
+    let sum = |name: &str, term: &str| {
+        format!(
+            "define float @{name}(<${{N}} x float> noundef %v) {{
+              %s0 = extractelement <${{N}} x float> %v, i32 ${{{first}}}
+            ; EACH i = 1..N-1
+              %x${{i}} = extractelement <${{N}} x float> %v, i32 ${{{term}}}
+              %s${{i}} = fadd fast float %s${{i - 1}}, %x${{i}}
+            ; END
+              ret float %s${{N - 1}}
+            }}\n",
+            first = term.replace('i', "0")
+        )
+    };
+    let text = format!("; FOR N = {{1, 4}}\n{}{}", sum("src", "i"), sum("tgt", "N - 1 - i"));
+    let readings = |shape| {
+        check(&text, &["--json", "--timeout=60", "--shape", shape]).exits(0).json()[0]["readings"]
+            .clone()
+    };
+    assert_eq!(["N=1", ""].map(readings), [json!(null), json!(["fast-math"])]);
 }

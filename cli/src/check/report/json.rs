@@ -88,9 +88,8 @@ pub fn finding(args: &Args, finding: &Finding) -> Value {
         Verdict::Unsupported { place: at, .. } => object["place"] = place(finding, *at),
         Verdict::Bounded(_) | Verdict::Unknown(_) => {}
     }
-    let readings = Vec::from_iter(
-        finding.verdict.readings().into_iter().map(|it| crate::check::reading::reading(it).0),
-    );
+    let readings =
+        Vec::from_iter(finding.readings.iter().map(|it| crate::check::reading::reading(*it).0));
     if !readings.is_empty() {
         object["readings"] = readings.into();
     }

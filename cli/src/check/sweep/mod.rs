@@ -9,18 +9,18 @@ use super::finding::Finding;
 use super::plan::Job;
 use super::report::Report;
 use super::session::Session;
-use super::{artifacts, parallel};
+use super::{Args, artifacts, parallel};
 use crate::atomic::save_new;
 use crate::policy::Named;
 use indicatif::{ProgressBar, ProgressStyle};
 use irlaw_checker::modules::{Brief, Judge, Judgement};
-use irlaw_checker::refine::{Options, Reason, Stats, Verdict};
+use irlaw_checker::refine::{Options, Reading, Reason, Stats, Verdict};
 use irlaw_checker::shapes::{Chart, Guard, Mark, Point};
 use irlaw_ir::Error;
 use irlaw_ir::template::Shape;
 use irlaw_smt::solver::Stop;
 use irlaw_spec::layout::Endian;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -51,6 +51,7 @@ struct Checked {
 struct Tally {
     chart: Chart,
     worst: HashMap<Endian, Checked>,
+    readings: HashMap<Endian, BTreeSet<Reading>>,
     /// The first shape of each order that has warnings, those, and how many shapes have any.
     warnings: HashMap<Endian, (Shape, Vec<String>, usize)>,
 }
@@ -59,6 +60,7 @@ impl Tally {
     fn add(&mut self, shape: &Shape, mut checked: Checked) {
         let (endian, mark) = (checked.judgement.endian, Mark::of(&checked.judgement.verdict));
         self.chart.0.push(Point { shape: shape.clone(), endian, mark });
+        self.readings.entry(endian).or_default().extend(checked.judgement.verdict.readings());
         if !checked.warnings.is_empty() {
             let first = (shape.clone(), std::mem::take(&mut checked.warnings), 0);
             self.warnings.entry(endian).or_insert(first).2 += 1;
@@ -74,11 +76,13 @@ struct Sweep<'a> {
     family: &'a Family,
     /// The pairs, as they are in the smallest shape.
     jobs: &'a [Job],
-    timeouts: AtomicUsize,
+    /// For each of them, how many shapes have run out of time.
+    timeouts: Vec<AtomicUsize>,
 }
 
 pub fn run(session: &Session, family: &Family, jobs: &[Job], report: &mut Report) {
-    let sweep = Sweep { session, family, jobs, timeouts: AtomicUsize::new(0) };
+    let timeouts = jobs.iter().map(|_| AtomicUsize::new(0)).collect();
+    let sweep = Sweep { session, family, jobs, timeouts };
     match sweep.all_shapes(report) {
         Ok(tallies) => tallies.into_iter().for_each(|tally| sweep.conclude(tally, report)),
         Err(error) => report.error(error),
@@ -117,14 +121,14 @@ impl Sweep<'_> {
         let (args, unit) = (self.session.args, self.family.unit(shape, endian)?);
         let values = shape.0.iter().map(|(name, value)| format!(".{name}{value}"));
         let suffix = String::from_iter(values);
-        let check = |first: &Job| {
+        let check = |(first, timeouts): (&Job, &AtomicUsize)| {
             let (names, label) = (first.names.clone(), first.label.clone() + &suffix);
             let job = Job { unit: unit.clone(), names, only_in: None, label };
-            let (brief, mut solver) = (self.brief(), args.solver);
+            let (brief, mut solver) = (brief(args, timeouts.load(Ordering::Relaxed)), args.solver);
             let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
             let mut judgement = judge.plainly(job.pair(), endian);
             if let Verdict::Unknown(Reason::Stopped(Stop::Timeout)) = judgement.verdict {
-                self.timeouts.fetch_add(1, Ordering::Relaxed);
+                timeouts.fetch_add(1, Ordering::Relaxed);
             }
             let mut warnings = Vec::new();
             if self.family.asked.contains(&endian) && args.writes_artifacts() {
@@ -136,14 +140,7 @@ impl Sweep<'_> {
             }
             Ok(Checked { job, judgement, stats: judge.stats, warnings })
         };
-        self.jobs.iter().map(check).collect()
-    }
-
-    fn brief(&self) -> Brief {
-        let (brief, is_late) =
-            (self.session.args.brief(), self.timeouts.load(Ordering::Relaxed) >= TIMEOUTS);
-        let timeout = brief.options.timeout / if is_late { HURRY } else { 1 };
-        Brief { options: Options { timeout, ..brief.options }, ..brief }
+        self.jobs.iter().zip(&self.timeouts).map(check).collect()
     }
 
     fn conclude(&self, mut tally: Tally, report: &mut Report) {
@@ -163,6 +160,7 @@ impl Sweep<'_> {
                 _ => judgement.refuted_in = others.find(|it| !self.family.asked.contains(it)),
             }
             let mut finding = Finding { extent: Some(&extent), ..Finding::of(&job, judgement) };
+            finding.rest_on(tally.readings.remove(&endian).unwrap_or_default());
             if let Some((shape, warnings, count)) = tally.warnings.remove(&endian) {
                 let more = if count > 1 { format!(" and {} more", count - 1) } else { "".into() };
                 finding
@@ -187,4 +185,11 @@ impl Sweep<'_> {
         }
         Ok(())
     }
+}
+
+/// For a pair that has had so many `timeouts`.
+fn brief(args: &Args, timeouts: usize) -> Brief {
+    let brief = args.brief();
+    let timeout = brief.options.timeout / if timeouts >= TIMEOUTS { HURRY } else { 1 };
+    Brief { options: Options { timeout, ..brief.options }, ..brief }
 }
