@@ -78,3 +78,11 @@ impl PaddingArgs {
 pub fn endian_of(module: &irlaw_ir::Module) -> Endian {
     if module.layout.big_endian { Endian::Big } else { Endian::Little }
 }
+
+/// The module's data layout, with the other byte order.
+pub fn flipped_layout(module: &irlaw_ir::Module) -> String {
+    let layout = module.layout_span.map_or("", |span| module.source.slice(span));
+    let order = if endian_of(module) == Endian::Big { "e" } else { "E" };
+    let rest = layout.split('-').filter(|part| !matches!(*part, "" | "e" | "E"));
+    Vec::from_iter([order].into_iter().chain(rest)).join("-")
+}

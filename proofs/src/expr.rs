@@ -19,8 +19,7 @@ impl Expr {
 
     /// `;` starts a comment.
     pub fn parse_all(text: &str) -> Result<Vec<Expr>, String> {
-        let code = text.lines().map(|line| line.split(';').next().unwrap_or(""));
-        let spaced = Vec::from_iter(code).join(" ").replace('(', " ( ").replace(')', " ) ");
+        let spaced = without_comments(text).replace('(', " ( ").replace(')', " ) ");
         let (mut words, mut all) = (spaced.split_whitespace().peekable(), Vec::new());
         while words.peek().is_some() {
             all.push(read(&mut words, 0)?);
@@ -57,11 +56,14 @@ impl Expr {
     }
 }
 
+fn without_comments(text: &str) -> String {
+    Vec::from_iter(text.lines().map(|line| line.split(';').next().unwrap_or(""))).join(" ")
+}
+
 /// Whether arithmetic is written as an S-expression, and not as in C: it is a constant, or it
 /// begins with a bracket and then an operator, or a name that no operator follows.
 pub fn is_prefix_form(text: &str) -> bool {
-    let code =
-        Vec::from_iter(text.lines().map(|line| line.split(';').next().unwrap_or(""))).join(" ");
+    let code = without_comments(text);
     let Some(inside) = code.trim().strip_prefix('(') else {
         // In C, a leading 0 would make a number octal.
         return matches!(code.trim(), "true" | "false" | "big")

@@ -19,7 +19,7 @@ mod support;
 
 pub use certificate::{Certificate, Certified, Recheck, Standing, draft, recheck};
 pub use config::Config;
-pub use decide::{Evidence, Finding, LEAST_LEVEL, Report, prove};
+pub use decide::{Evidence, Finding, Report, prove};
 pub use ground::Ground;
 pub use law::{Law, Verdict, catalogue};
 pub use page::page;

@@ -42,6 +42,10 @@ impl Mark {
         ["vacuous", "proved", "bounded", "unknown", "unsupported", "refuted"][self as usize]
     }
 
+    pub fn is_decided(self) -> bool {
+        !matches!(self, Mark::Unknown | Mark::Unsupported)
+    }
+
     pub fn is_proved(self) -> bool {
         self <= Mark::Proved
     }
@@ -82,7 +86,7 @@ impl Chart {
     /// is none if a shape is undecided, or if it holds only vacuously.
     pub fn guard(&self) -> Option<Guard> {
         let has = |marks: &[Mark]| self.0.iter().any(|point| marks.contains(&point.mark));
-        let is_decided = !has(&[Mark::Unknown, Mark::Unsupported]);
+        let is_decided = self.0.iter().all(|point| point.mark.is_decided());
         (is_decided && has(&[Mark::Proved, Mark::Bounded]) && has(&[Mark::Refuted]))
             .then(|| guard::fit(&self.0))?
     }

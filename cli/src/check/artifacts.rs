@@ -60,7 +60,8 @@ pub fn certify(args: &Args, finding: &mut Finding, certificate: &Mutex<Certifica
                 Certificate::of_pair(&label, pair, &Options { unsimplified, ..options.clone() })
             })
         };
-        let raw = (args.unsimplified && is_decided(&finding.verdict)).then(|| attempt(true));
+        let raw =
+            (args.unsimplified && Mark::of(&finding.verdict).is_decided()).then(|| attempt(true));
         let certified = match raw.map(|it| it.and_then(|it| complete(it, &finding.verdict))) {
             Some(Ok(certified)) => Ok(certified),
             Some(Err(cause)) => {
@@ -83,10 +84,6 @@ pub fn certify(args: &Args, finding: &mut Finding, certificate: &Mutex<Certifica
         let warning = |cause| format!("the certificate holds no evidence for this: {cause}");
         finding.warnings.extend(gap.unwrap_or_else(Some).map(warning));
     }
-}
-
-fn is_decided(verdict: &Verdict) -> bool {
-    !matches!(verdict, Verdict::Unknown(_) | Verdict::Unsupported { .. })
 }
 
 /// The evidence of a raw formula, unless it says less than `verdict` does.

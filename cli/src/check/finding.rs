@@ -4,7 +4,7 @@ use super::passes::Culprit;
 use super::plan::Job;
 use super::reading::reading;
 use super::sweep::Extent;
-use crate::policy::{Named, endian_of};
+use crate::policy::{Named, endian_of, flipped_layout};
 pub use crate::reason::reason;
 use crate::status::Status;
 use irlaw_checker::modules::{
@@ -146,21 +146,19 @@ impl<'a> Finding<'a> {
 
     /// The IR of a refuted shape, with a data layout that has the byte order which refutes it.
     pub fn instance(&self) -> Option<String> {
-        let (shape, module) = (self.job.unit.shape.as_ref()?, &self.job.unit.before.module);
-        let order = if self.endian == Endian::Big { "E" } else { "e" };
-        let edit = match module.layout_span {
-            Some(span) => {
-                let others =
-                    module.source.slice(span).split('-').filter(|it| !["e", "E", ""].contains(it));
-                Edit { span, text: Vec::from_iter([order].into_iter().chain(others)).join("-") }
+        let shape = self.job.unit.shape.as_ref().filter(|_| self.is_refuted())?;
+        let module = &self.job.unit.before.module;
+        let flip = (endian_of(module) != self.endian).then(|| {
+            match (module.layout_span, flipped_layout(module)) {
+                (Some(span), text) => Edit { span, text },
+                (None, layout) => Edit {
+                    span: Span::default(),
+                    text: format!("target datalayout = \"{layout}\"\n"),
+                },
             }
-            None => {
-                Edit { span: Span::default(), text: format!("target datalayout = \"{order}\"\n") }
-            }
-        };
-        let code = module.source.apply((endian_of(module) != self.endian).then_some(edit));
-        let code = Vec::from_iter(code.trim().lines()).join("\n");
-        self.is_refuted().then(|| format!("; {shape}, {}-endian\n{code}\n", self.endian.name()))
+        });
+        let code = Vec::from_iter(module.source.apply(flip).trim().lines()).join("\n");
+        Some(format!("; {shape}, {}-endian\n{code}\n", self.endian.name()))
     }
 
     pub fn reason(&self) -> String {

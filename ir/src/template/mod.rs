@@ -22,7 +22,7 @@ pub use space::{Shape, Space};
 
 use crate::{Error, Name, Source, Span, limits};
 use lines::{Line, NEAR_MISS, lines};
-use recognize::is_template;
+use recognize::{is_template, may_be_template};
 
 /// The value of each variable. A later one hides an earlier one.
 pub type Values<'a> = [(&'a str, i64)];
@@ -54,15 +54,20 @@ fn with_values(values: &Values, cause: &str) -> String {
 }
 
 impl Shape {
+    /// "with N=3 M=7: `cause`".
+    pub fn before(&self, cause: &str) -> String {
+        with_values(&self.values(), cause)
+    }
+
     /// An error in this shape's instance, with the values before its cause.
     pub fn blame(&self, error: Error) -> Error {
-        let cause = with_values(&self.values(), error.cause());
+        let cause = self.before(error.cause());
         error.with_cause(cause)
     }
 }
 
 pub struct Template {
-    pub source: Source,
+    source: Source,
     space: Space,
     body: Body,
 }
@@ -72,10 +77,7 @@ impl Template {
     /// a line that looks like a directive is a comment.
     pub fn read(source: &Source) -> Result<Option<Template>, Error> {
         let text = source.text();
-        let may_be = ["${", "FOR"]
-            .iter()
-            .any(|it| memchr::memmem::find(text.as_bytes(), it.as_bytes()).is_some());
-        let lines = if may_be { lines(source) } else { Vec::new() };
+        let lines = if may_be_template(text) { lines(source) } else { Vec::new() };
         if !is_template(source, &lines) {
             return Ok(None);
         }

@@ -3,6 +3,13 @@
 use super::lines::{Line, lines};
 use crate::{Error, Source, Span};
 
+/// A quick test, which spares a large plain module the look at each line.
+pub(super) fn may_be_template(text: &str) -> bool {
+    let mut keywords = memchr::memmem::find_iter(text.as_bytes(), "FOR");
+    memchr::memmem::find(text.as_bytes(), b"${").is_some()
+        || keywords.any(|at| text[..at].trim_end().ends_with(';'))
+}
+
 /// Whether there is a range, or an attempt at one, and something that depends on it: a block, a hole
 /// outside strings, or one in the data layout.
 pub(super) fn is_template(source: &Source, lines: &[Line]) -> bool {

@@ -120,7 +120,7 @@ impl Space {
         let (mut left, mut shapes) = (limits::COMBINATIONS, Vec::new());
         self.walk(&names, &mut values.clone(), &mut left, None)?;
         let mut keep = |values: &Values| {
-            if self.first_broken(values, is_big)?.is_none() {
+            if self.admits(values, is_big)? {
                 shapes.push(Shape(values.iter().map(|it| (it.0.into(), it.1)).collect()));
             }
             let cause = || format!("there are more shapes than the limit of {most}");
@@ -130,15 +130,10 @@ impl Space {
         Ok(shapes)
     }
 
-    /// The first condition that does not hold. Those after it are not evaluated.
-    fn first_broken(&self, values: &Values, big: bool) -> Result<Option<Span>, Fault> {
-        let values = with_order(values, big);
-        for condition in &self.conditions {
-            if !condition.holds(&values)? {
-                return Ok(Some(condition.span));
-            }
-        }
-        Ok(None)
+    /// The conditions after one that does not hold are not evaluated.
+    fn admits(&self, values: &Values, is_big: bool) -> Result<bool, Fault> {
+        let values = with_order(values, is_big);
+        self.conditions.iter().try_fold(true, |all, condition| Ok(all && condition.holds(&values)?))
     }
 
     /// Where the first variable is written.

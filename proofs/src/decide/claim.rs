@@ -126,9 +126,7 @@ fn search(case: &mut Case, claim: &Expr, sizes: &[Shape]) -> Result<Decision, St
             true => inputs.failure(case, claim, &size.values()),
             false => inputs.cases(case, claim, &size.values()).map(Bool::any),
         };
-        failure.map_err(|it| {
-            if is_misfit(&it) || size.0.is_empty() { it } else { format!("with {size}: {it}") }
-        })
+        failure.map_err(|it| if is_misfit(&it) { it } else { size.before(&it) })
     });
     let failures = failures.collect::<Result<Vec<_>, _>>()?;
     match case.oracle.solve(Query::new(&[Bool::any(failures.clone()).bits()]), deadline) {

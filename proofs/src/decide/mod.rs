@@ -10,7 +10,6 @@ mod unsimplified;
 
 pub(crate) use case::Decision;
 pub(crate) use rewrite::verdict_of;
-pub use unsimplified::LEAST_LEVEL;
 pub(crate) use unsimplified::Levels;
 
 use crate::config::Config;

@@ -8,7 +8,7 @@ use irlaw_smt::solver::evidence::clause_count;
 use std::collections::BTreeMap;
 
 /// Each level up to this one is proved, whatever it costs.
-pub const LEAST_LEVEL: i64 = 8;
+const LEAST_LEVEL: i64 = 8;
 
 /// The first and the last level that a verdict's evidence covers.
 pub(crate) type Levels = [i64; 2];

@@ -53,13 +53,7 @@ impl Circuit {
 
     fn ripple(&mut self, a: &[Lit], b: &[Lit]) -> Result<Word, Stop> {
         self.gates.allow(a.len())?;
-        let mut carry = Lit::FALSE;
-        let add = |(a, b): (&Lit, &Lit)| {
-            let sum;
-            (sum, carry) = self.gates.full_adder(*a, *b, carry);
-            sum
-        };
-        Ok(a.iter().zip(b).map(add).collect())
+        Ok(self.gates.ripple(a, b.iter().copied(), Lit::FALSE).0)
     }
 
     fn shift_and_add(&mut self, a: &[Lit], b: &[Lit]) -> Result<Word, Stop> {

@@ -52,15 +52,25 @@ impl Gates {
         self.majority(sign(a), !sign(b), below)
     }
 
-    /// `a - b`, and whether `a >= b`.
-    fn subtract(&mut self, a: &[Lit], b: &[Lit]) -> (Word, Lit) {
-        let (mut difference, mut carry) = (Word::with_capacity(a.len()), Lit::TRUE);
+    /// `a + b + carry`, and the carry out.
+    pub fn ripple(
+        &mut self,
+        a: &[Lit],
+        b: impl Iterator<Item = Lit>,
+        mut carry: Lit,
+    ) -> (Word, Lit) {
+        let mut word = Word::with_capacity(a.len());
         for (a, b) in a.iter().zip(b) {
-            let (sum, next) = self.full_adder(*a, !*b, carry);
-            difference.push(sum);
+            let (sum, next) = self.full_adder(*a, b, carry);
+            word.push(sum);
             carry = next;
         }
-        (difference, carry)
+        (word, carry)
+    }
+
+    /// `a - b`, and whether `a >= b`.
+    fn subtract(&mut self, a: &[Lit], b: &[Lit]) -> (Word, Lit) {
+        self.ripple(a, b.iter().map(|bit| !*bit), Lit::TRUE)
     }
 
     /// Negation flips every bit above the lowest one that is set.

@@ -34,8 +34,9 @@ fn under(
     let mut wishes = guess::by_structure(&problem, &mut Skeletons::new(question));
     let mut goals = Vec::from_iter(question.encoding.goals.iter().map(|goal| goal.fails.bits()));
     goals.retain(|goal| goal.is_volatile());
-    for is_second in [false, true] {
-        let problem = Problem::new(question, plan)?;
+    for built in [Some(problem), None] {
+        let is_second = built.is_none();
+        let problem = built.map_or_else(|| Problem::new(question, plan), Ok)?;
         if is_second && (goals.is_empty() || !draws::pair_anew(&problem, &goals, &mut wishes)) {
             break;
         }

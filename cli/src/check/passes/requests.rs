@@ -5,10 +5,9 @@ use crate::check::load::{File, Loaded, Unit};
 use crate::files::{self, Input, io_error};
 use crate::lit::{self, OptRun};
 use crate::opt::{Invocation, PassRun};
-use crate::policy::endian_of;
+use crate::policy::{endian_of, flipped_layout};
 use irlaw_ir::template::{ONLY_FOR_CHECK, Template};
 use irlaw_ir::{Error, Module, Source, Span};
-use irlaw_spec::layout::Endian;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -171,17 +170,10 @@ impl Optimizer<'_> {
         }
         let module = self.read(request)?;
         let in_order = |endian| {
-            let flag = (endian != endian_of(&module)).then(|| flipped_layout(&module));
+            let flag = (endian != endian_of(&module))
+                .then(|| format!("-data-layout={}", flipped_layout(&module)));
             Request { invocation: request.invocation.clone().with_flags(flag), ..request.clone() }
         };
         Ok(self.args.orders(endian_of(&module)).into_iter().map(in_order).collect())
     }
-}
-
-/// The flag that gives the module's data layout the other byte order.
-fn flipped_layout(module: &Module) -> String {
-    let layout = module.layout_span.map_or("", |span| module.source.slice(span));
-    let order = if endian_of(module) == Endian::Big { "e" } else { "E" };
-    let rest = layout.split('-').filter(|part| !matches!(*part, "" | "e" | "E"));
-    format!("-data-layout={}", Vec::from_iter([order].into_iter().chain(rest)).join("-"))
 }

@@ -68,7 +68,7 @@ fn guard(extent: &Extent) -> Vec<String> {
 
 /// The grid and the guard, unless all shapes have one verdict.
 pub fn text(extent: &Extent, with_grid: bool, follows_gap: bool) -> Option<String> {
-    let grid = extent.chart.grid().filter(|_| with_grid && !extent.chart.is_uniform());
+    let grid = (with_grid && !extent.chart.is_uniform()).then(|| extent.chart.grid()).flatten();
     let mut lines = grid.map_or(Vec::new(), |grid| [text::lines(&grid), vec!["".into()]].concat());
     if !lines.is_empty() && !follows_gap {
         lines.insert(0, String::new());

@@ -84,12 +84,14 @@ pub fn run(session: &Session, family: &Family, jobs: &[Job], report: &mut Report
     let timeouts = jobs.iter().map(|_| AtomicUsize::new(0)).collect();
     let sweep = Sweep { session, family, jobs, timeouts };
     match sweep.all_shapes(report) {
-        Ok(tallies) => tallies.into_iter().for_each(|tally| sweep.conclude(tally, report)),
+        Ok(tallies) => {
+            jobs.iter().zip(tallies).for_each(|(job, tally)| sweep.conclude(job, tally, report))
+        }
         Err(error) => report.error(error),
     }
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
     fn all_shapes(&self, report: &mut Report) -> Result<Vec<Tally>, Error> {
         let (args, mut failure) = (self.session.args, None);
         let mut tallies = Vec::from_iter(self.jobs.iter().map(|_| Tally::default()));
@@ -98,14 +100,15 @@ impl Sweep<'_> {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} shapes {elapsed}");
         let bar = ProgressBar::new(self.family.points.len() as u64);
         bar.set_style(style.expect("the template is valid"));
-        let work = |(shape, endian): &(Shape, Endian)| self.one_shape(shape, *endian);
-        let mut shapes = self.family.points.iter().map(|point| &point.0);
-        _ = parallel::in_order(self.family.points.iter(), args.jobs, work, |checked| {
-            let (shape, checked) =
-                match shapes.next().zip(checked.map_err(|it| failure = Some(it)).ok()) {
-                    Some(both) => both,
-                    None => return ControlFlow::Break(()),
-                };
+        let work = |(shape, endian): &'a (Shape, Endian)| (shape, self.one_shape(shape, *endian));
+        _ = parallel::in_order(self.family.points.iter(), args.jobs, work, |(shape, checked)| {
+            let checked = match checked {
+                Ok(checked) => checked,
+                Err(error) => {
+                    failure = Some(error);
+                    return ControlFlow::Break(());
+                }
+            };
             for (tally, checked) in tallies.iter_mut().zip(checked) {
                 report.spent(&checked.stats);
                 tally.add(shape, checked);
@@ -143,14 +146,12 @@ impl Sweep<'_> {
         self.jobs.iter().zip(&self.timeouts).map(check).collect()
     }
 
-    fn conclude(&self, mut tally: Tally, report: &mut Report) {
+    fn conclude(&self, first: &Job, mut tally: Tally, report: &mut Report) {
         let (args, guard) = (self.session.args, tally.chart.guard());
         let extent = Extent { range: self.family.range.clone(), chart: tally.chart, guard };
         let is_refuted = |endian: &Endian| !extent.chart.marked(*endian, Mark::Refuted).is_empty();
-        let (mut last, mut asked) = (None, self.family.asked.iter());
-        while let Some(Checked { job, mut judgement, .. }) =
-            asked.next().and_then(|endian| tally.worst.remove(endian))
-        {
+        let worst = self.family.asked.iter().filter_map(|endian| tally.worst.remove(endian));
+        for Checked { job, mut judgement, .. } in worst {
             let (brief, mut solver, endian) = (args.brief(), args.solver, judgement.endian);
             let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
             let mut others = extent.chart.orders().into_iter().filter(is_refuted);
@@ -171,9 +172,8 @@ impl Sweep<'_> {
             let saved = self.save(&mut finding);
             report.add(args, &finding);
             [followed, saved].into_iter().filter_map(Result::err).for_each(|it| report.error(it));
-            last = Some(job);
         }
-        last.into_iter().for_each(|job| report.extent(args, &job, &extent));
+        report.extent(args, first, &extent);
     }
 
     /// Writes the refuted shape to the folder of `--failures`.
