@@ -44,12 +44,13 @@ impl<'a, B: Bits> Args<'a, B> {
     }
 
     /// The option for the word that the name has in its first pair of braces.
-    pub fn choice<T: Copy, const N: usize>(&self, options: [T; N]) -> T {
+    pub fn choice<T: Copy>(&self, options: impl AsRef<[T]>) -> T {
         self.nth_choice(0, options)
     }
 
-    pub fn nth_choice<T: Copy, const N: usize>(&self, braces: usize, options: [T; N]) -> T {
-        options[usize::from(self.intrinsic.choices[braces])]
+    /// With `[T; N]` as the type of `options`, Rust 1.93 rejects an array of different functions.
+    pub fn nth_choice<T: Copy>(&self, braces: usize, options: impl AsRef<[T]>) -> T {
+        options.as_ref()[usize::from(self.intrinsic.choices[braces])]
     }
 
     /// For a name whose first braces are like `{s,u}`.
