@@ -2,6 +2,7 @@
 
 use crate::status::Status;
 use crate::{llvm, output};
+use irlaw_checker::shapes::instance;
 use irlaw_ir::template::{Shape, Template};
 use irlaw_ir::{Error, Module, Source, is_bitcode};
 use irlaw_spec::layout::Endian;
@@ -88,12 +89,6 @@ impl Input {
             io_error(self.source.name(), "cannot write, so it is unchanged", &error)
         })
     }
-}
-
-/// The module for one shape, whose functions are to be run.
-pub fn instance(template: &Template, shape: &Shape, endian: Endian) -> Result<Module, Error> {
-    let source = template.instance(shape, endian == Endian::Big)?;
-    Module::parse(source).and_then(verified).map_err(|error| shape.blame(error))
 }
 
 /// Reads and parses one file.

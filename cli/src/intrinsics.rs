@@ -1,9 +1,9 @@
 //! `irlaw intrinsics`.
 
 use crate::output::{self, UNSURE, paint};
-use crate::policy::Named;
 use crate::status::Status;
 use irlaw_ir::{Error, printable};
+use irlaw_report::Named;
 use irlaw_spec::targets::{Form, Intrinsic, Slot, Target, named};
 use serde_json::{Value, json};
 
@@ -20,21 +20,11 @@ pub struct Args {
     #[arg(value_name = "PART")]
     parts: Vec<String>,
     /// List only this target's; may be repeated
-    #[arg(long, value_parser = Target::parser())]
+    #[arg(long, value_parser = crate::policy::parser::<Target>())]
     target: Vec<Target>,
     /// Print one JSON object for each intrinsic
     #[arg(long)]
     json: bool,
-}
-
-impl Named for Target {
-    const ALL: &[(&str, Self)] = &[
-        ("x86", Target::X86),
-        ("neon", Target::Neon),
-        ("sve", Target::Sve),
-        ("s390x", Target::S390x),
-        ("powerpc", Target::PowerPc),
-    ];
 }
 
 pub fn run(args: &Args) -> Result<Status, Error> {

@@ -3,7 +3,6 @@
 
 mod atomic;
 mod check;
-mod execution;
 mod files;
 mod hints;
 mod interrupts;
@@ -16,7 +15,6 @@ mod opt;
 mod output;
 mod policy;
 mod prove;
-mod reason;
 mod recheck;
 mod run;
 mod stand_in;

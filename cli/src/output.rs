@@ -84,11 +84,6 @@ pub fn error(error: Error) -> Status {
     Status::Error
 }
 
-/// "1 loop", "2 loops".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// The status of the run, given how printing went. A closed pipe is no error.
 pub fn finish(status: Status) -> Status {
     match FAILURE.get().filter(|failure| failure.kind() != io::ErrorKind::BrokenPipe) {

@@ -1,13 +1,14 @@
 //! `irlaw prove`.
 
 use crate::files::{Input, io_error};
-use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
+use crate::output::{self, BAD, GOOD, UNSURE, paint};
 use crate::status::Status;
 use indicatif::{ProgressBar, ProgressStyle};
 use irlaw_ir::{Error, printable};
 use irlaw_proofs::{
     Certificate, Evidence, Finding, Law, Report, Support, Verdict, catalogue, page, prove,
 };
+use irlaw_report::count;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,10 @@
 //! `irlaw recheck`.
 
-use crate::output::{self, BAD, GOOD, UNSURE, count, paint};
+use crate::output::{self, BAD, GOOD, UNSURE, paint};
 use crate::status::Status;
 use irlaw_ir::{Error, printable};
 use irlaw_proofs::{Recheck, Standing, Support, Verdict, recheck};
+use irlaw_report::count;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,14 +1,15 @@
 //! `irlaw run`.
 
 use crate::check::{MAX_VSCALE, on_deep_stack, unroll};
-use crate::execution::{self, Detail};
 use crate::output::{self, UNSURE, paint};
-use crate::policy::{Named, PaddingArgs, endian_of};
+use crate::policy::PaddingArgs;
 use crate::{files, status::Status};
 use irlaw_checker::modules::{find_definition, global, guarded};
 use irlaw_checker::refine::{self, End, Execution, Options, Program, RunError, Scenario};
 use irlaw_ir::template::Shape;
 use irlaw_ir::{Error, Function, Level, Message, Module, Source, Span, printable};
+use irlaw_report::Named;
+use irlaw_report::execution::{self, Detail};
 use irlaw_spec::layout::Endian;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -36,7 +37,7 @@ pub struct Args {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<String>,
     /// The byte order [default: the module's]
-    #[arg(long, value_name = "ORDER", value_parser = Endian::parser())]
+    #[arg(long, value_name = "ORDER", value_parser = crate::policy::parser::<Endian>())]
     endian: Option<Endian>,
     #[command(flatten)]
     padding: PaddingArgs,
@@ -57,7 +58,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
         args.shape.as_ref().map_or_else(|| input.program(), |it| input.instance(it, args.endian));
     let module: &Module = Box::leak(module?.into());
     let (source, function) = (&module.source, chosen(module, args.func.as_deref())?);
-    let endian = args.endian.unwrap_or(endian_of(module));
+    let endian = args.endian.unwrap_or(Endian::of(module));
     let options = Options {
         endian: Some(endian),
         padding: args.padding.padding,

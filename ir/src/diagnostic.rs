@@ -33,6 +33,11 @@ impl Error {
         self.span.map(|span| self.source.line(span))
     }
 
+    /// What [`Error::span`] refers to.
+    pub fn text(&self) -> &Source {
+        &self.source
+    }
+
     pub fn span(&self) -> Option<Span> {
         self.span
     }
@@ -76,6 +81,16 @@ pub enum Level {
     Error,
     Warning,
     Note,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Level::Error => "error",
+            Level::Warning => "warning",
+            Level::Note => "note",
+        }
+    }
 }
 
 /// A message about a place in a [`Source`].

@@ -84,6 +84,11 @@ impl BitVec {
         self.to_u128()?.try_into().ok()
     }
 
+    /// Unlike a cast of `to_u64`, this loses no bits where pointers are narrow.
+    pub fn to_index(&self) -> Option<usize> {
+        self.to_u128()?.try_into().ok()
+    }
+
     /// The signed value, if it fits.
     pub fn to_i128(&self) -> Option<i128> {
         match 128u32.checked_sub(self.width) {

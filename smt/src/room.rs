@@ -33,6 +33,7 @@ impl Room {
         (self.megabytes as usize).saturating_mul(1_000_000)
     }
 
+    #[cfg(feature = "processes")]
     pub(crate) fn current() -> Room {
         CURRENT.get()
     }

@@ -135,7 +135,7 @@ pub fn term_count() -> usize {
 
 fn intern(head: Head, args: &[Term], width: u32, volatile: bool) -> Term {
     limit::spend(1 + width as usize / 512);
-    let short = (FxBuildHasher.hash_one((&head, args, width)) >> 16) as u32;
+    let short = (FxBuildHasher.hash_one((&head, args, width)) >> (usize::BITS / 2 - 16)) as u32;
     let spread = |short: u32| u64::from(short).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ARENA.with_borrow_mut(|Arena { nodes, table, tag, .. }| {
         let same = |&(index, hash): &(u32, u32)| {

@@ -14,6 +14,13 @@ pub enum Endian {
     Big,
 }
 
+impl Endian {
+    /// The byte order that a module names, or else little.
+    pub fn of(module: &irlaw_ir::Module) -> Endian {
+        if module.layout.big_endian { Endian::Big } else { Endian::Little }
+    }
+}
+
 /// What a store writes in the bits that fill up its last byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Padding {

@@ -4,7 +4,6 @@
 use irlaw_ir::{BlockId, Body, Cfg, Function};
 use irlaw_spec::fault::{Result, unsupported};
 use smallvec::SmallVec;
-use std::hash::BuildHasher;
 
 /// A copy of a block: for each loop around it, the header's rank and the turn, and then the block's
 /// own rank. Copies run in the order of these lists.
@@ -14,7 +13,7 @@ pub struct Position(SmallVec<[u32; 5]>);
 impl Position {
     /// A number for this turn of the loops around the block.
     pub fn visit(&self) -> u64 {
-        rustc_hash::FxBuildHasher.hash_one(&self.0[..self.0.len() - 1])
+        irlaw_smt::digest(&self.0[..self.0.len() - 1])
     }
 
     /// The copy so many turns of the innermost loop later.

@@ -17,7 +17,6 @@ use irlaw_spec::value::{Cell, Lane};
 use irlaw_spec::world::World;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
 /// A function that is about to run a block.
@@ -159,8 +158,7 @@ pub fn run_segment<'a, B: Bits>(
         (Until::Now, effects) => (start.map(|it| copy(it.point.block)), effects),
         (_, effects) => (None, effects),
     };
-    let (end, salt) =
-        (Rc::new(RefCell::new(goal.clone())), rustc_hash::FxBuildHasher.hash_one(effects));
+    let (end, salt) = (Rc::new(RefCell::new(goal.clone())), irlaw_smt::digest(effects));
     let values = BTreeMap::new();
     let mut walk = Walk { world, outline, end: end.clone(), course, values, salt };
     let mut flow = Flow::new(&mut machine, (outline.body, order), &store, job, Some(&mut walk))?;

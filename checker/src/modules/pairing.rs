@@ -1,9 +1,9 @@
 //! Which function is checked against which.
 
 use super::guard::guarded;
-use super::names::{answers_to, find_definition};
+use super::names::{answers_to, find_definition, global};
 use crate::refine::{Pair, Program, Proved};
-use irlaw_ir::{Function, Global, GlobalKind, Module, Name, Value};
+use irlaw_ir::{Error, Function, Global, GlobalKind, Module, Name, Value};
 use rustc_hash::FxHashSet;
 
 /// A pair, and the names by which it was found. Either may be an alias of its function.
@@ -32,6 +32,16 @@ pub enum NoPair<'a> {
     LayoutsDiffer,
 }
 
+impl NoPair<'_> {
+    /// The error for a module that has half of a pair.
+    pub fn of_half(&self, module: &Module) -> Option<Error> {
+        let NoPair::Half { half, missing } = self else { return None };
+        let missing = global(missing);
+        let cause = format!("there is no pair to check: {missing} is not defined in this file");
+        Some(Error::new(&module.source, half.span, cause))
+    }
+}
+
 /// What the names of a source and its target begin with: `@src_x` goes with `@tgt_x`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stems<'a> {
@@ -40,7 +50,7 @@ pub struct Stems<'a> {
 }
 
 impl Stems<'_> {
-    const USUAL: Stems<'static> = Stems { src: "src", tgt: "tgt" };
+    pub const USUAL: Stems<'static> = Stems { src: "src", tgt: "tgt" };
 
     pub fn has_pair(self, module: &Module) -> bool {
         self.pairs(module, module).next().is_some()
@@ -136,6 +146,14 @@ impl<'a> Pairing<'a> {
 }
 
 impl<'a> NamedPair<'a> {
+    pub fn require_one_signature(&self) -> Result<(), Error> {
+        let Program { module, function } = self.pair.tgt;
+        let error = |how| {
+            Error::new(&module.source, function.span, format!("the signatures differ: {how}"))
+        };
+        signature_mismatch(self.pair).map(error).map_or(Ok(()), Err)
+    }
+
     pub fn new(before: &'a Module, src: &str, after: &'a Module, tgt: &str) -> Option<Self> {
         let (src, tgt) = (resolve(before, src)?, resolve(after, tgt)?);
         Some(NamedPair { names: [src.0, tgt.0], pair: Pair { src: src.1, tgt: tgt.1 } })

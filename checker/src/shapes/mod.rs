@@ -2,13 +2,17 @@
 //! a grid, and the guard under which the rewrite holds.
 
 mod atoms;
+mod family;
 mod grid;
 mod guard;
+mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use family::{Family, instance};
 pub use grid::{Axis, Grid, Square};
 pub use guard::Guard;
+pub use tally::{Extent, Patience, Tally, Worst};
 
 use crate::refine::Verdict;
 use irlaw_ir::template::Shape;

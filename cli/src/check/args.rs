@@ -1,12 +1,13 @@
 //! The flags of `irlaw check`.
 
 use super::shard::Shard;
-use crate::policy::{Named, Orders, PaddingArgs};
+use crate::policy::{Orders, PaddingArgs};
 use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 use irlaw_checker::modules::{Brief, Stems};
 use irlaw_checker::refine::Options;
 use irlaw_ir::template::Shape;
+use irlaw_report::Named;
 use irlaw_smt::Room;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::Endian;
@@ -127,7 +128,7 @@ pub struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_JOBS)))]
     pub jobs: Option<u32>,
     /// What decides the obligations that simplifying and testing leave
-    #[arg(long, default_value = "auto", value_parser = Backend::parser(), help_heading = "Effort")]
+    #[arg(long, default_value = "auto", value_parser = crate::policy::parser::<Backend>(), help_heading = "Effort")]
     pub solver: Backend,
     /// Stop at the first refuted pair
     #[arg(long, help_heading = "Effort")]
@@ -174,16 +175,6 @@ pub enum Format {
     Human,
     Json,
     Alive,
-}
-
-impl Named for Backend {
-    const ALL: &[(&str, Self)] = &[
-        ("auto", Backend::Auto),
-        ("sat", Backend::Sat),
-        ("z3", Backend::Z3),
-        ("cvc5", Backend::Cvc5),
-        ("bitwuzla", Backend::Bitwuzla),
-    ];
 }
 
 impl Args {

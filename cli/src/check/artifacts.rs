@@ -1,15 +1,16 @@
 //! The files that a check leaves behind. Their names come from the input, and stay in their folder.
 
 use super::Args;
-use super::finding::{Finding, reason};
+use super::finding::Finding;
 use crate::atomic::{cannot_write, harmless};
 use crate::interrupts::uninterrupted;
-use crate::policy::Named;
 use irlaw_checker::modules::{Direction, guarded};
 use irlaw_checker::refine::{Basis, Options, Pair, Reason, Verdict, export};
 use irlaw_checker::shapes::Mark;
 use irlaw_ir::Error;
 use irlaw_proofs::{Certificate, Certified, Verdict as Certain, draft};
+use irlaw_report::Named;
+use irlaw_report::verdict::reason;
 use irlaw_smt::Mode;
 use irlaw_spec::layout::Endian;
 use std::collections::HashMap;

@@ -2,17 +2,17 @@
 
 use super::passes::Culprit;
 use super::plan::Job;
-use super::reading::reading;
-use super::sweep::Extent;
-use crate::policy::{Named, endian_of, flipped_layout};
-pub use crate::reason::reason;
+use crate::policy::flipped_layout;
 use crate::status::Status;
 use irlaw_checker::modules::{
-    Direction, Judge, Judgement, OtherPolicy, Triage, global, inlining, rests_on_callee, unjudged,
+    Direction, Judge, Judgement, Triage, global, inlining, rests_on_callee, unjudged,
 };
 use irlaw_checker::refine::{Pair, Reading, Side, Verdict};
+use irlaw_checker::shapes::Extent;
 use irlaw_checker::shapes::Mark;
 use irlaw_ir::{Edit, Name, Source, Span};
+use irlaw_report::Named;
+use irlaw_report::verdict::{padding_note, reading, reason};
 use irlaw_spec::layout::Endian;
 use std::path::Path;
 
@@ -148,7 +148,7 @@ impl<'a> Finding<'a> {
     pub fn instance(&self) -> Option<String> {
         let shape = self.job.unit.shape.as_ref().filter(|_| self.is_refuted())?;
         let module = &self.job.unit.before.module;
-        let flip = (endian_of(module) != self.endian).then(|| {
+        let flip = (Endian::of(module) != self.endian).then(|| {
             match (module.layout_span, flipped_layout(module)) {
                 (Some(span), text) => Edit { span, text },
                 (None, layout) => Edit {
@@ -164,14 +164,4 @@ impl<'a> Finding<'a> {
     pub fn reason(&self) -> String {
         if self.changed { reason(&self.verdict) } else { "unchanged".into() }
     }
-}
-
-fn padding_note(opposed_by: &[(OtherPolicy, Verdict)]) -> Option<String> {
-    let verdicts = opposed_by.iter().map(|other| &other.1);
-    let weakest = verdicts.max_by_key(|verdict| matches!(verdict, Verdict::Bounded(_)))?.name();
-    let flags = Vec::from_iter(opposed_by.iter().map(|other| match other.0 {
-        OtherPolicy::Padding(padding) => format!("`--padding {}`", padding.name()),
-        OtherPolicy::PaddingAt(end) => format!("`--padding-at {}`", end.name()),
-    }));
-    Some(format!("the verdict depends on padding: {weakest} with {}", flags.join(" or ")))
 }

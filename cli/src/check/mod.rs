@@ -11,7 +11,6 @@ mod pairing;
 mod parallel;
 mod passes;
 mod plan;
-mod reading;
 mod report;
 mod session;
 mod shard;

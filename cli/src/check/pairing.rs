@@ -8,7 +8,7 @@ use irlaw_ir::{Error, Module};
 pub fn pair_up<'a>(args: &Args, unit: &'a Unit) -> Result<Pairing<'a>, Error> {
     let before = &unit.before.module;
     match unit.after.as_ref().map(|file| &*file.module) {
-        None => args.stems().within(before).map_err(|why| none_within(args, before, why)),
+        None => within(args, before),
         Some(after) if args.runs_opt() => Ok(Pairing::by_name(before, after)),
         Some(after) => {
             args.stems().across(before, after).map_err(|why| none_across(args, before, after, why))
@@ -16,12 +16,13 @@ pub fn pair_up<'a>(args: &Args, unit: &'a Unit) -> Result<Pairing<'a>, Error> {
     }
 }
 
-fn none_within(args: &Args, module: &Module, why: NoPair) -> Error {
-    if let NoPair::Half { half, missing } = why {
-        let missing = global(&missing);
-        let cause = format!("there is no pair to check: {missing} is not defined in this file");
-        return Error::new(&module.source, half.span, cause);
-    }
+pub fn within<'a>(args: &Args, module: &'a Module) -> Result<Pairing<'a>, Error> {
+    args.stems()
+        .within(module)
+        .map_err(|why| why.of_half(module).unwrap_or_else(|| none_within(args, module)))
+}
+
+fn none_within(args: &Args, module: &Module) -> Error {
     let [src, tgt] = [&args.src_fn, &args.tgt_fn].map(|stem| global(stem.trim_start_matches('@')));
     let cause = format!(
         "there is no pair to check: define {src} and {tgt}, name two functions with `--src-fn` and `--tgt-fn`, give a second module, or run opt with `--passes`"

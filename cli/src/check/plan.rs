@@ -6,11 +6,11 @@ use super::passes::EndOfSteps;
 use super::sweep::Family;
 use super::{Args, pairing};
 use crate::opt::PassRun;
-use crate::output::count;
-use crate::policy::endian_of;
 use irlaw_checker::modules::{NamedPair, Pairing, answers_to, global, is_emptied};
 use irlaw_checker::refine::{Pair, Side, is_rewritten};
 use irlaw_ir::{Error, Function, Name};
+use irlaw_report::count;
+use irlaw_spec::layout::Endian;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -158,7 +158,7 @@ impl<'a> Planner<'a> {
     }
 
     fn job(&mut self, unit: &Arc<Unit>, names: [&Name; 2], only_in: Option<Side>) -> Task {
-        let only = self.args.runs_opt().then(|| endian_of(&unit.before.module));
+        let only = self.args.runs_opt().then(|| Endian::of(&unit.before.module));
         let step = unit.step().map(|step| format!("{}-{}", step.number, step.name));
         let label = self.labels.claim(&unit.path, names[0], step.as_deref(), only);
         Task::Check(Job { unit: unit.clone(), names: names.map(Name::clone), only_in, label })

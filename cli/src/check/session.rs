@@ -8,11 +8,11 @@ use super::plan::{Job, Planner, Task};
 use super::report::{Printer, Report};
 use super::{Args, artifacts, parallel, sweep};
 use crate::opt::Opt;
-use crate::policy::endian_of;
 use irlaw_checker::modules::{Brief, Judge, across_functions, signature_mismatch, unjudged};
 use irlaw_checker::refine::{Cache, Side, Verdict};
 use irlaw_ir::Error;
 use irlaw_proofs::Certificate;
+use irlaw_spec::layout::Endian;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -85,7 +85,7 @@ impl<'a> Session<'a> {
 
     fn examine(&self, job: &Job, report: &mut Report) {
         let (args, pair) = (self.args, job.pair());
-        let own = endian_of(pair.src.module);
+        let own = Endian::of(pair.src.module);
         // With opt, each byte order has had its own run.
         let orders = if self.optimizer.is_some() { vec![own] } else { args.orders(own) };
         let each_order = |verdict: Verdict| {

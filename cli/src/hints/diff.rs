@@ -1,10 +1,12 @@
 //! `irlaw hints diff`.
 
-use super::{ambiguous, json};
-use crate::output::{self, BAD, UNSURE, count, paint};
+use super::json;
+use crate::output::{self, BAD, UNSURE, paint};
 use crate::{files, status::Status};
 use irlaw_checker::hints::{Change, LoopDiff, diff, possible_dialects};
 use irlaw_ir::{Error, Source, printable};
+use irlaw_report::count;
+use irlaw_report::hints::ambiguous;
 use irlaw_spec::hints::Dialect;
 use serde_json::json;
 use std::path::PathBuf;

@@ -1,11 +1,13 @@
 //! `irlaw hints lint`.
 
+use super::sarif;
 use super::tree::Tree;
-use super::{in_dialect, sarif};
-use crate::output::{self, count};
+use crate::output;
 use crate::status::Status;
-use irlaw_checker::hints::{Document, Finding, Kind, lint, lint_nodes, lint_patterns};
-use irlaw_ir::{Error, Level, Module, Source};
+use irlaw_checker::hints::{Finding, Kind};
+use irlaw_ir::{Error, Level, Source};
+use irlaw_report::count;
+use irlaw_report::hints::lint_document;
 use irlaw_spec::hints::Dialect;
 use serde_json::json;
 
@@ -36,7 +38,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
             Ok((_, document)) => document,
             Err(error) => return status = output::error(error),
         };
-        let (findings, failures) = of_document(document, args.dialect);
+        let (findings, failures) = lint_document(document, args.dialect);
         checked += usize::from(failures.is_empty() || !findings.is_empty());
         failures.into_iter().for_each(|error| status = output::error(error));
         for finding in findings {
@@ -64,56 +66,12 @@ pub fn run(args: &Args) -> Result<Status, Error> {
     Ok(status.max(Status::finding_if(errors > 0)))
 }
 
-/// The findings, and the error of each module that has hints and cannot be read.
-fn of_document(document: &Document, given: Option<Dialect>) -> (Vec<Finding>, Vec<Error>) {
-    let (mut findings, mut failures, mut shown) = (Vec::new(), Vec::new(), Vec::new());
-    for (part, module) in document.modules(Module::parse) {
-        let found = match module {
-            Ok(module) => of_module(&module, given),
-            Err(error) if document.kind == Kind::Module => Err(error),
-            Err(_) => lint_nodes(part.source.clone(), given).map(|found| (Vec::new(), found)),
-        };
-        match found {
-            Ok((dialects, found)) => {
-                shown.push(dialects);
-                findings.extend(
-                    found.into_iter().map(|it| Finding { span: part.in_document(it.span), ..it }),
-                );
-            }
-            Err(error) if document.kind == Kind::Module || part.has_loop_id() => {
-                failures.push(error)
-            }
-            Err(_) => {}
-        }
-    }
-    shown.dedup();
-    let shown = Some(shown.concat()).filter(|it| it.len() == 1).map(|it| it[0]);
-    findings.extend(given.or(shown).into_iter().flat_map(|it| lint_patterns(document, it)));
-    findings.sort_by_key(|it| it.span.start);
-    (findings, failures)
-}
-
-/// With the dialects that it may be in.
-fn of_module(
-    module: &Module,
-    given: Option<Dialect>,
-) -> Result<(Vec<Dialect>, Vec<Finding>), Error> {
-    // A fix is in one dialect's spelling. Only what is found must be the same in both.
-    let found = |dialect| {
-        Ok(Vec::from_iter(lint(module, dialect)?.iter().map(|it| (it.code, it.level, it.span))))
-    };
-    let dialects =
-        given.map_or_else(|| in_dialect(module, None, found).map(|it| it.0), |it| Ok(vec![it]))?;
-    let findings = lint(module, dialects[0])?;
-    Ok((dialects, findings))
-}
-
 fn finding_json(source: &Source, finding: &Finding) -> serde_json::Value {
     json!({
         "file": source.name(),
         "line": source.line(finding.span),
         "column": source.column(finding.span),
-        "severity": sarif::level(finding.level),
+        "severity": finding.level.name(),
         "code": finding.code,
         "message": finding.message,
         "fix": finding.fix,

@@ -12,9 +12,7 @@ mod show;
 mod tree;
 
 use crate::status::Status;
-use irlaw_checker::hints::possible_dialects;
-use irlaw_ir::{Error, Module};
-use irlaw_spec::hints::Dialect;
+use irlaw_ir::Error;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -55,26 +53,4 @@ pub fn run(args: Args) -> Result<Status, Error> {
         Command::Attach(args) => attach::run(&args),
         Command::Prove(args) => prove::run(&args),
     }
-}
-
-/// The answer in the `given` dialect, or else in those that the module could be in, if they agree.
-fn in_dialect<T: PartialEq>(
-    module: &Module,
-    given: Option<Dialect>,
-    answer: impl Fn(Dialect) -> Result<T, Error>,
-) -> Result<(Vec<Dialect>, T), Error> {
-    let dialects = given.map_or_else(|| possible_dialects(module), |dialect| vec![dialect]);
-    let first = answer(dialects[0])?;
-    match dialects[..] {
-        [old, new] if answer(new)? != first => Err(ambiguous(module, "--dialect", old, new)),
-        _ => Ok((dialects, first)),
-    }
-}
-
-fn ambiguous(module: &Module, flag: &str, old: Dialect, new: Dialect) -> Error {
-    let cause = format!(
-        "the file could be {old} or {new}, which read its hints differently: pass `{flag} \
-         {old}` or `{flag} {new}`"
-    );
-    Error::in_file(module.source.name(), cause)
 }

@@ -1,16 +1,8 @@
 //! Lint findings as SARIF 2.1.0, which code review tools read.
 
 use irlaw_checker::hints::{Finding, LINTS};
-use irlaw_ir::{Level, Source, Span};
+use irlaw_ir::{Source, Span};
 use serde_json::{Value as Json, json};
-
-pub fn level(level: Level) -> &'static str {
-    match level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        Level::Note => "note",
-    }
-}
 
 /// `complete` says that every file could be read.
 pub fn log(results: Vec<Json>, complete: bool) -> Json {
@@ -31,7 +23,7 @@ pub fn result(source: &Source, finding: &Finding) -> Json {
     let (start, end) = (finding.span, Span { start: finding.span.end, ..finding.span });
     json!({
         "ruleId": finding.code,
-        "level": level(finding.level),
+        "level": finding.level.name(),
         "message": {"text": format!("{}. Fix: {}", finding.message, finding.fix)},
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri(source.name())},

@@ -1,11 +1,13 @@
 //! `irlaw hints show`.
 
-use super::{in_dialect, json};
-use crate::output::{self, BAD, STRONG, count, paint};
+use super::json;
+use crate::output::{self, BAD, STRONG, paint};
 use crate::{files, status::Status};
-use irlaw_checker::hints::{LoopMeaning, Meaning, aspect_names, show, value_name};
+use irlaw_checker::hints::{LoopMeaning, Meaning, aspect_names, show};
 use irlaw_ir::{Source, printable};
-use irlaw_spec::hints::{Aspect, Dialect, Value};
+use irlaw_report::count;
+use irlaw_report::hints::{NO_MODE, in_dialect, modes};
+use irlaw_spec::hints::{Aspect, Dialect};
 use serde_json::{Map, Value as Json, json};
 
 #[derive(clap::Args)]
@@ -58,26 +60,16 @@ fn loop_table(source: &Source, found: &LoopMeaning) -> String {
     lines.join("\n")
 }
 
-/// One row for each aspect that does not have its default.
 fn rows(meaning: &Meaning, indent: &str) -> Vec<String> {
     let rejected = meaning
         .rejected
         .iter()
         .map(|hint| format!("{indent}{} {}", paint(BAD, "the verifier rejects"), printable(hint)));
-    let row = |aspect| {
-        let value = meaning.value(aspect);
-        let by = meaning
-            .decided_by(aspect)
-            .or((value == Value::Undefined).then_some("(see `irlaw hints lint`)"))?;
-        Some(format!(
-            "{indent}{:<25}{:<18}{}",
-            aspect_names(aspect).0,
-            value_name(value),
-            printable(by)
-        ))
+    let row = |[aspect, value, hint]: [String; 3]| {
+        format!("{indent}{aspect:<25}{value:<18}{}", printable(&hint))
     };
-    let rows = Vec::from_iter(rejected.chain(Aspect::ALL.into_iter().filter_map(row)));
-    if rows.is_empty() { vec![format!("{indent}every mode is Unspecified")] } else { rows }
+    let rows = Vec::from_iter(rejected.chain(modes(meaning).into_iter().map(row)));
+    if rows.is_empty() { vec![format!("{indent}{NO_MODE}")] } else { rows }
 }
 
 fn loop_json(source: &Source, dialect: Option<&str>, found: &LoopMeaning) -> Json {

@@ -1,22 +1,16 @@
 //! `irlaw layout`: draws a type in a register, as an integer and in memory.
 
-mod explain;
-mod request;
-mod strip;
-mod subject;
 mod svg;
 mod text;
-mod trace;
 
-pub use explain::explain;
+pub use text::drawing_lines;
 
 use crate::policy::{Orders, PaddingArgs};
 use crate::{files, output, status::Status};
 use irlaw_ir::{DataLayout, Error, Type, parse_type};
+use irlaw_report::layout::{Request, Subject, Target};
 use irlaw_spec::layout::Endian;
-use request::Request;
 use std::path::{Path, PathBuf};
-use subject::{Subject, Target, is_aggregate};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -70,7 +64,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
         value: args.value.as_deref(),
         target,
         policies: endians.into_iter().map(|endian| args.padding.policy(endian)).collect(),
-        cast: args.cast.as_deref().map(|text| cast_type(&subject.ty, text, target)).transpose()?,
+        cast: args.cast.as_deref().map(|text| subject.cast_type(text, target)).transpose()?,
         contrasts: contrasts(args, &subject, target)?,
         subject,
     };
@@ -104,18 +98,6 @@ fn data_layout(text: &str) -> Result<DataLayout, Error> {
     DataLayout::parse(string).map_err(|cause| Error::in_file("--datalayout", cause))
 }
 
-fn cast_type(from: &Type, text: &str, target: Target) -> Result<Type, Error> {
-    let to = Subject::new(&parse_type(text)?, None, target)?.ty;
-    let is_scalable = |ty: &Type| matches!(ty, Type::Vector { scalable: true, .. });
-    let cause = match (target.bits(from), target.bits(&to)) {
-        _ if is_aggregate(from) || is_aggregate(&to) => "it takes no array or struct".to_owned(),
-        _ if is_scalable(from) != is_scalable(&to) => "only one of them is scalable".to_owned(),
-        (old, new) if old != new => format!("they have {old} and {new} bits"),
-        _ => return Ok(to),
-    };
-    Err(Error::in_file("--as", format!("no bitcast turns `{from}` into `{to}`: {cause}")))
-}
-
 fn contrasts(
     args: &Args,
     subject: &Subject,
@@ -128,8 +110,11 @@ fn contrasts(
     let (element, mut contrasts) = (subject.ty.scalar(), Vec::new());
     if args.array {
         let array = subject.spread(layout.alloc_size(element, vscale).unwrap_or(0))?;
-        let note =
-            format!("{} takes {}.", array.ty, output::count(array.store_size as usize, "byte"));
+        let note = format!(
+            "{} takes {}.",
+            array.ty,
+            irlaw_report::count(array.store_size as usize, "byte")
+        );
         contrasts.push(("array", note, array));
     }
     if args.padded_elements {

@@ -1,9 +1,8 @@
 //! A picture as SVG.
 
-use super::strip::{Boxed, Panel, Picture, Run, Strip};
-use super::trace::Owner;
-use crate::policy::Named;
 use crate::svg::{GREY, INK, document, escape, text_width};
+use irlaw_report::Named;
+use irlaw_report::layout::{Boxed, Owner, Panel, Picture, Run, Strip};
 
 const FILLS: [&str; 6] = ["#9ecbff", "#ffd08a", "#a3e3b0", "#d9b8ff", "#8fe0e0", "#f0e68c"];
 const POISON_FILL: &str = "#ff9e9e";
@@ -85,7 +84,12 @@ impl Canvas {
             width,
             &format!("fill=\"{fill}\" stroke=\"{GREY}\" stroke-width=\"0.5\""),
         );
-        self.text(x + width / 2, y + 15, Font::Label, &run.as_ref().map(label).unwrap_or_default());
+        self.text(
+            x + width / 2,
+            y + 15,
+            Font::Label,
+            &run.as_ref().map(Run::long_label).unwrap_or_default(),
+        );
         self.text(
             x + width / 2,
             y + 37,
@@ -155,18 +159,9 @@ fn head(strip: &Strip, boxed: &Boxed) -> String {
     if strip.is_register { String::new() } else { boxed.head.clone() }
 }
 
-fn label(run: &Run) -> String {
-    let star = if run.straddles { "*" } else { "" };
-    match (run.owner, run.range) {
-        (Owner::Lane(lane), Some(_)) => format!("{lane}[{}]{star}", run.range_text()),
-        (Owner::Lane(lane), None) if run.digits.len() >= 3 => format!("lane {lane}"),
-        _ => run.label(),
-    }
-}
-
 fn run_width(run: &Option<Run>) -> usize {
     let Some(run) = run else { return 3 * DIGIT };
-    (run.digits.len() * DIGIT).max(label(run).len() * SMALL) + 10
+    (run.digits.len() * DIGIT).max(run.long_label().len() * SMALL) + 10
 }
 
 fn box_width(strip: &Strip, boxed: &Option<Boxed>) -> usize {
@@ -208,14 +203,7 @@ pub fn render(picture: &Picture) -> String {
     }
     canvas.text(MARGIN, 26, Font::Title, &picture.title);
     canvas.text(MARGIN, 48, Font::Note, &picture.facts);
-    let runs = picture.panels.iter().flat_map(|panel| &panel.strips).flat_map(Strip::runs);
-    let key = runs.filter_map(|run| match (run.owner, run.range) {
-        (Owner::Lane(lane), Some((high, low))) if high > low => {
-            Some(format!("{lane}[{high}:{low}] = bits {high} to {low} of lane {lane}"))
-        }
-        _ => None,
-    });
-    for note in key.take(1).chain(picture.notes.iter().cloned()) {
+    for note in picture.bits_key().into_iter().chain(picture.notes.iter().cloned()) {
         canvas.text(MARGIN, bottom - 4, Font::Note, &note);
         bottom += 19;
     }

@@ -1,10 +1,9 @@
 //! A picture as aligned ASCII, with styles.
 
-use super::strip::{Boxed, Picture, Run, Strip};
-use super::trace::Owner;
 use crate::output::{BAD, STRONG, paint};
-use crate::policy::Named;
 use anstyle::{AnsiColor, Style};
+use irlaw_report::Named;
+use irlaw_report::layout::{Boxed, Drawing, Owner, Picture, Run, Strip, legend};
 
 /// Boxes wrap where they would make a line longer than this.
 const LINE_WIDTH: usize = 110;
@@ -154,8 +153,15 @@ fn align(table: &[Vec<Line>]) -> Vec<String> {
     table.iter().map(line).collect()
 }
 
+/// Each drawing under its caption, and then one key for all.
+pub fn drawing_lines(drawings: &[Drawing]) -> Vec<String> {
+    let lines = |it: &Drawing| [it.caption.clone()].into_iter().chain(strip_lines(&it.strip));
+    let key = legend(drawings.iter().map(|it| &it.strip)).join(", ");
+    drawings.iter().flat_map(lines).chain((!key.is_empty()).then_some(key)).collect()
+}
+
 /// One strip alone, with no title.
-pub fn strip_lines(strip: &Strip) -> Vec<String> {
+fn strip_lines(strip: &Strip) -> Vec<String> {
     let mut table = section(&[strip], LINE_WIDTH - 30).split_off(1);
     table.iter_mut().flat_map(|row| row.first_mut()).for_each(|title| *title = Line::default());
     align(&table)

@@ -1,9 +1,9 @@
 //! Checking one pair.
 
 use super::error::{Error, source};
-use crate::reason::reason;
 use irlaw_checker::refine::{self, Cache, Pair, Program};
 use irlaw_ir::Module;
+use irlaw_report::verdict::reason;
 use irlaw_smt::solver::Backend;
 use irlaw_spec::layout;
 use std::thread;

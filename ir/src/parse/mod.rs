@@ -43,11 +43,11 @@ use cursor::Parser;
 pub use extract::extract;
 use link::Part;
 use outline::{Item, ItemKind};
-use rayon::prelude::*;
 pub(crate) use verify::is_known_intrinsic;
 
 /// A file is cut into parts of about this many bytes. Up to [`SERIAL_PARTS`] start no thread.
 const PART_BYTES: u32 = 256 << 10;
+#[cfg(feature = "threads")]
 const SERIAL_PARTS: usize = 4;
 
 /// An [`Error`] that does not know its file yet. It is boxed to keep results small.
@@ -135,12 +135,14 @@ fn in_parts<T: Send>(
         items.chunk_by(|a, b| a.span.start / PART_BYTES == b.span.start / PART_BYTES).collect();
     let share = limits::EXPANSION_BYTES / parts.len().max(1);
     let read_one = |items: &&[Item]| read(items, share);
-    if parts.len() <= SERIAL_PARTS {
-        return parts.iter().map(read_one).collect();
+    #[cfg(feature = "threads")]
+    if parts.len() > SERIAL_PARTS {
+        use rayon::prelude::*;
+        // Every part is read, so that the first error in the text is the one reported.
+        let results: Vec<Result<T>> = parts.par_iter().map(read_one).collect();
+        return results.into_iter().collect();
     }
-    // Every part is read, so that the first error in the text is the one reported.
-    let results: Vec<Result<T>> = parts.par_iter().map(read_one).collect();
-    results.into_iter().collect()
+    parts.iter().map(read_one).collect()
 }
 
 fn read_part(context: &Context<'_>, items: &[Item], share: usize) -> Result<Part> {

@@ -63,6 +63,7 @@ pub(super) fn has_room_for(held: usize) -> bool {
 }
 
 /// Caps the data of a process that this one has started, where the system can.
+#[cfg(feature = "processes")]
 pub(crate) fn confine(process: u32, bytes: usize) {
     system::confine(process, bytes.min(cap()));
 }
@@ -87,6 +88,7 @@ mod system {
         Some([bytes(0)?, bytes(5)?])
     }
 
+    #[cfg(feature = "processes")]
     pub fn confine(process: u32, bytes: usize) {
         let limit = libc::rlimit { rlim_cur: bytes as _, rlim_max: bytes as _ };
         // SAFETY: the pointer is to a live local. A failure leaves the process as it was.
@@ -104,5 +106,6 @@ mod system {
         None
     }
 
+    #[cfg(feature = "processes")]
     pub fn confine(_: u32, _: usize) {}
 }

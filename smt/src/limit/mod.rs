@@ -10,10 +10,13 @@ mod heap;
 
 #[cfg(feature = "z3")]
 pub(crate) use cap::cap;
+#[cfg(feature = "processes")]
 pub(crate) use cap::confine;
 pub use cap::{most_threads, stack_bytes};
+pub(crate) use heap::Charge;
 pub use heap::Counting;
-pub(crate) use heap::{Charge, count};
+#[cfg(feature = "processes")]
+pub(crate) use heap::count;
 
 use crate::Room;
 use crate::solver::Stop;

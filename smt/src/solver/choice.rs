@@ -13,13 +13,6 @@ const HEAD_START: Duration = Duration::from_millis(40);
 /// Gives at least one outside solver.
 type Find<'a> = &'a dyn Fn() -> Result<Vec<External>, Stop>;
 
-impl Backend {
-    /// This costs nothing: a solver is looked for, and started, when a query needs it.
-    pub fn solver(self) -> Box<dyn Solver> {
-        Box::new(self)
-    }
-}
-
 impl Solver for Backend {
     fn solve(&mut self, query: Query<'_>, deadline: Instant) -> Answer {
         let is_rival = *self == Backend::Auto && query.for_all.is_empty();
@@ -30,14 +23,7 @@ impl Solver for Backend {
 pub(super) fn solve(backend: Backend, find: Find, query: Query<'_>, deadline: Instant) -> Answer {
     match (backend, query.for_all) {
         (Backend::Auto, []) => with_rivals(find, query, deadline),
-        (Backend::Sat, []) => embedded::search(
-            query.assertions,
-            Style::Clever,
-            deadline,
-            &mut Vec::new(),
-            &mut || Ok(()),
-        )
-        .into(),
+        (Backend::Sat, []) => embedded::alone(query.assertions, deadline),
         _ => find().map_or_else(Answer::Unknown, |all| Race::new(query, all).finish(deadline)),
     }
 }

@@ -1,13 +1,18 @@
 //! The embedded solver: it solves the circuit, and refines it until a model is real or none is left.
 
-use super::Stop;
 use super::sat::{Sat, Watch};
+use super::{Answer, Stop};
 use crate::blast::{Circuit, Refinement, Style};
 use crate::{Model, Term, limit};
 use std::time::Instant;
 
 /// After so many refinements a search counts as long, however short each round is.
 const FEW_REFINEMENTS: usize = 16;
+
+/// With no rival to watch.
+pub(super) fn alone(assertions: &[Term], deadline: Instant) -> Answer {
+    search(assertions, Style::Clever, deadline, &mut Vec::new(), &mut || Ok(())).into()
+}
 
 /// Looks for a model, and adds each refinement that it makes to `log`.
 pub(super) fn search(

@@ -1,13 +1,18 @@
 //! The solvers, behind one trait.
 
+#[cfg(feature = "processes")]
 mod choice;
 mod embedded;
 pub mod evidence;
+#[cfg(feature = "processes")]
 mod external;
 #[cfg(feature = "z3")]
 mod linked;
+#[cfg(feature = "processes")]
 mod race;
+#[cfg(feature = "processes")]
 mod reply;
+#[cfg(feature = "processes")]
 mod run;
 mod sat;
 mod smtlib;
@@ -15,6 +20,7 @@ mod smtlib;
 mod tests;
 mod trace;
 
+#[cfg(feature = "processes")]
 pub use choice::{Outcome, run_script};
 pub use smtlib::smtlib;
 
@@ -88,6 +94,27 @@ pub enum Backend {
     Bitwuzla,
 }
 
+impl Backend {
+    /// This costs nothing: a solver is looked for, and started, when a query needs it.
+    pub fn solver(self) -> Box<dyn Solver> {
+        Box::new(self)
+    }
+}
+
+/// With no processes, the embedded solver is the only one.
+#[cfg(not(feature = "processes"))]
+impl Solver for Backend {
+    fn solve(&mut self, query: Query<'_>, deadline: Instant) -> Answer {
+        match (self, query.for_all) {
+            (Backend::Auto | Backend::Sat, []) => embedded::alone(query.assertions, deadline),
+            _ => Answer::Unknown(Stop::Missing(
+                "this needs Z3, which only the command can run".into(),
+            )),
+        }
+    }
+}
+
+#[cfg(feature = "processes")]
 const GET_Z3: &str =
     "put z3 on PATH (`pip install z3-solver` has it), or build with `--features z3`";
 
@@ -103,6 +130,7 @@ fn satisfies(model: &Model, assertions: &[Term]) -> bool {
 }
 
 /// Drops `value` on a thread of its own, since that may take long.
+#[cfg(feature = "threads")]
 fn drop_aside(value: impl Send + 'static) {
     // If no thread can start, it is dropped here.
     let _ = std::thread::Builder::new().spawn(move || drop(value));

@@ -1,15 +1,13 @@
 //! CaDiCaL, on a circuit that grows between calls.
 //!
 //! On a large formula it can go for seconds without a look at the clock, and take as long to free.
-//! So all but a short search runs on a thread of its own, which can be left behind.
+//! So where there are threads, all but a short search runs on one of its own, which can be left behind.
 
 use super::Stop;
 use crate::blast::{Encoder, Gates, Lit, SmallCone, Values};
 use crate::limit::{self, Charge};
 use cadical_sys::{CaDiCal, Status, TerminateFlag, Terminator};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// A search is short within so many clauses and conflicts. No clock decides that, so the same query
 /// gives the same model.
@@ -17,8 +15,6 @@ const FEW_CLAUSES: usize = 50_000;
 const FEW_CONFLICTS: i32 = 500;
 /// With its share of a variable and of the search.
 pub(super) const BYTES_OF_A_CLAUSE: usize = 200;
-const STACK: usize = 8 << 20;
-const PAUSE: Duration = Duration::from_millis(4);
 
 /// It is called now and then during a long search, which its error ends.
 pub(super) type Watch<'a> = &'a mut dyn FnMut() -> Result<(), Stop>;
@@ -111,7 +107,7 @@ impl Sat {
             status = solver.solve(&std::mem::take(&mut clauses), &self.halt);
         }
         if status == Status::UNKNOWN {
-            (solver, status) = self.at_length(solver, clauses, deadline, watch)?;
+            (solver, status) = at_length(solver, clauses, self.halt.clone(), deadline, watch)?;
         }
         let solver = &mut self.solver.insert(solver).0;
         Ok(is_satisfiable(status)?.then(|| values(solver, gates, &self.encoder)))
@@ -120,31 +116,9 @@ impl Sat {
     fn is_small(&self) -> bool {
         self.encoder.clause_count <= FEW_CLAUSES
     }
-
-    fn at_length(
-        &self,
-        mut solver: Movable,
-        clauses: Vec<i32>,
-        deadline: Instant,
-        watch: Watch<'_>,
-    ) -> Result<(Movable, Status), Stop> {
-        let (halt, (sender, receiver)) = (self.halt.clone(), channel());
-        // The clauses come back, so that the thread that counted them frees them.
-        let work = move || {
-            let status = solver.solve(&clauses, &halt);
-            drop(sender.send((solver, status, clauses)));
-        };
-        thread::Builder::new().stack_size(STACK).spawn(work).map_err(|_| Stop::TooLarge)?;
-        loop {
-            match receiver.recv_timeout(PAUSE) {
-                Ok((solver, status, _)) => return Ok((solver, status)),
-                Err(RecvTimeoutError::Timeout) => in_time(deadline).and_then(|()| watch())?,
-                Err(_) => return Err(Stop::Failed("CaDiCaL gave no answer".into())),
-            }
-        }
-    }
 }
 
+#[cfg(feature = "threads")]
 impl Drop for Sat {
     fn drop(&mut self) {
         self.halt.terminate();
@@ -152,4 +126,44 @@ impl Drop for Sat {
             super::drop_aside(solver);
         }
     }
+}
+
+#[cfg(feature = "threads")]
+fn at_length(
+    mut solver: Movable,
+    clauses: Vec<i32>,
+    halt: TerminateFlag,
+    deadline: Instant,
+    watch: Watch<'_>,
+) -> Result<(Movable, Status), Stop> {
+    use std::sync::mpsc::{RecvTimeoutError, channel};
+    const STACK: usize = 8 << 20;
+    const PAUSE: std::time::Duration = std::time::Duration::from_millis(4);
+    let (sender, receiver) = channel();
+    // The clauses come back, so that the thread that counted them frees them.
+    let work = move || {
+        let status = solver.solve(&clauses, &halt);
+        drop(sender.send((solver, status, clauses)));
+    };
+    std::thread::Builder::new().stack_size(STACK).spawn(work).map_err(|_| Stop::TooLarge)?;
+    loop {
+        match receiver.recv_timeout(PAUSE) {
+            Ok((solver, status, _)) => return Ok((solver, status)),
+            Err(RecvTimeoutError::Timeout) => in_time(deadline).and_then(|()| watch())?,
+            Err(_) => return Err(Stop::Failed("CaDiCaL gave no answer".into())),
+        }
+    }
+}
+
+/// Only the solver's own looks at its [`Deadline`] end this search.
+#[cfg(not(feature = "threads"))]
+fn at_length(
+    mut solver: Movable,
+    clauses: Vec<i32>,
+    halt: TerminateFlag,
+    _: Instant,
+    _: Watch<'_>,
+) -> Result<(Movable, Status), Stop> {
+    let status = solver.solve(&clauses, &halt);
+    Ok((solver, status))
 }

@@ -60,7 +60,7 @@ impl<B> Default for Algebra<B> {
 }
 
 fn mixed(value: impl std::hash::Hash) -> u64 {
-    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value).rotate_left(29)
+    irlaw_smt::digest(value).rotate_left(29)
 }
 
 /// The grouping of an atom or a constant.

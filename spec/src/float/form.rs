@@ -6,7 +6,6 @@ use crate::run::Run;
 use crate::world::Input;
 use irlaw_ir::Flags;
 use irlaw_smt::{Bits, Format};
-use std::hash::BuildHasher;
 
 /// The most terms that a product is multiplied out to.
 const MOST_TERMS: usize = 64;
@@ -23,7 +22,7 @@ pub struct Form<B>(pub Vec<Term<B>>);
 
 /// Any order of atoms will do, if two runs share it.
 pub fn rank<B: Bits>(atom: &B) -> u64 {
-    rustc_hash::FxBuildHasher.hash_one(atom)
+    irlaw_smt::digest(atom)
 }
 
 impl<B: Bits> Form<B> {

@@ -27,7 +27,7 @@ pub fn get_element_ptr<B: Bits>(
         match current {
             Some(whole @ Type::Struct(_)) => {
                 let fields = at.run.known(shapes.fields(whole))?;
-                let field = lanes[0].bits.known().and_then(|at| fields.get(at.to_u64()? as usize));
+                let field = lanes[0].bits.known().and_then(|at| fields.get(at.to_index()?));
                 let Some(&(offset, field)) = field else {
                     return at.run.unsupported("a field index that is not constant");
                 };

@@ -18,8 +18,8 @@ pub fn initial<B: Bits>(objects: &Objects<B>, at: &Pointer<B>, with_provenance: 
     let offset = at.address.sub(&objects.bounds(&at.object).0);
     match offset.known() {
         Some(offset) => offset
-            .to_u64()
-            .and_then(|offset| bytes.get(offset as usize))
+            .to_index()
+            .and_then(|offset| bytes.get(offset))
             .cloned()
             .unwrap_or_else(|| Cell::poison(8)),
         None => bytes.iter().zip(0..).fold(Cell::new(B::zero(8)), |other, (byte, at)| {

@@ -119,7 +119,7 @@ impl<B: Bits> Change<B> {
         match self {
             Change::Write(to, _, bytes) => {
                 let offset = at.address.sub(&to.address);
-                match offset.known().and_then(|it| bytes.get(it.to_u64()? as usize)) {
+                match offset.known().and_then(|it| bytes.get(it.to_index()?)) {
                     Some(byte) => byte.clone(),
                     None => crate::value::pick(&offset, bytes.clone(), Cell::select),
                 }

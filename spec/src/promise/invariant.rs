@@ -54,10 +54,9 @@ fn check<B: Bits>(run: &mut Run<B>, pointer: &Pointer<B>, found: &[Cell<B>], is_
     let invariants = std::mem::take(&mut run.invariants);
     for invariant in invariants.iter().filter(|it| it.is_group == is_group) {
         let offset =
-            pointer.address.sub(&invariant.start.address).known().and_then(|it| it.to_u64());
-        let offset = offset
-            .filter(|it| !is_group || *it == 0)
-            .and_then(|it| invariant.bytes.get(it as usize..));
+            pointer.address.sub(&invariant.start.address).known().and_then(|it| it.to_index());
+        let offset =
+            offset.filter(|it| !is_group || *it == 0).and_then(|it| invariant.bytes.get(it..));
         let when = invariant.holds.and(&invariant.start.object.equals(&pointer.object));
         offset
             .unwrap_or_default()

@@ -5,8 +5,7 @@ use crate::hints::text::short;
 use irlaw_ir::{MetadataKind, Module, Span};
 use irlaw_smt::BitVec;
 use irlaw_spec::hints::{Hint, is_bookkeeping};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::hash::BuildHasher;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// Followups are read to this depth, since they may refer to themselves.
@@ -92,7 +91,7 @@ impl<'m> Items<'m> {
         };
         let text = format!("{}{rest}", short(name));
         let identity =
-            FxBuildHasher.hash_one((&text, Vec::from_iter(operands.iter().map(|it| it.identity))));
+            irlaw_smt::digest((&text, Vec::from_iter(operands.iter().map(|it| it.identity))));
         let item = Item(Rc::new(Node {
             name: name.to_owned(),
             text,

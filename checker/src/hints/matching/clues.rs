@@ -7,8 +7,8 @@ use irlaw_ir::{
     BinaryOp, Function, Instruction, LocalId, Metadata, Module, Operand, Operation, Type, Value,
 };
 use irlaw_spec::call::callee_name;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::hash::{BuildHasher, Hash};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::Hash;
 
 /// How many instructions are followed back from an operand.
 const TRACED: usize = 24;
@@ -58,7 +58,7 @@ pub(super) struct Clue {
 }
 
 pub(super) fn clue(kind: Kind, what: impl Hash) -> Clue {
-    Clue { kind, hash: FxBuildHasher.hash_one(what) }
+    Clue { kind, hash: irlaw_smt::digest(what) }
 }
 
 /// Where a value comes from.

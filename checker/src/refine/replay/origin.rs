@@ -32,9 +32,7 @@ impl<B: Bits> View<'_, B> {
         lane: Option<usize>,
     ) -> Vec<(&'o Operand, Option<usize>)> {
         let shapes = self.namer.setup.env.shapes;
-        let index = |operand: &Operand| {
-            super::scenario::scalar_bits(operand, 64)?.to_u64().map(|at| at as usize)
-        };
+        let index = |operand: &Operand| super::scenario::scalar_bits(operand, 64)?.to_index();
         match (&instruction.operation, lane) {
             (Operation::ShuffleVector { left, right, mask }, Some(lane)) => {
                 let (count, taken) =

@@ -13,7 +13,6 @@ use irlaw_spec::memory::OBJECT_BITS;
 use irlaw_spec::world::{Input, Part};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 use std::time::Instant;
 
 /// How often a trial may take a back edge.
@@ -64,7 +63,7 @@ const SHORT_NUMBERS: [f64; 8] = [2.0, 3.0, 1.5, -1.0, 5.0, 0.5, -2.0, 4.0];
 
 fn short_number(ty: &Type, dice: impl std::hash::Hash, special: Option<bool>) -> Option<BitVec> {
     let Type::Float(kind) = ty.scalar() else { return None };
-    let dice = rustc_hash::FxBuildHasher.hash_one(dice).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61;
+    let dice = irlaw_smt::digest(dice).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61;
     let value = special
         .map_or(SHORT_NUMBERS[dice as usize], |it| if it { f64::INFINITY } else { f64::NAN });
     Some(irlaw_spec::float::literal(irlaw_spec::float::format_of(*kind)?, value))
@@ -137,8 +136,7 @@ impl Trial<'_> {
                 }
             }
             Input::Initial(Part::Bits) => {
-                let dice = rustc_hash::FxBuildHasher
-                    .hash_one((number(0)?, number(1)?))
+                let dice = irlaw_smt::digest((number(0)?, number(1)?))
                     .wrapping_mul(0x9e37_79b9_7f4a_7c15)
                     >> 48;
                 let lowest =

@@ -3,24 +3,20 @@
 
 use crate::refine::{Pair, Program};
 use irlaw_ir::{BlockId, Body, Instruction, Metadata, MetadataKind, Module, Operation, Value};
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use std::hash::{BuildHasher, Hash};
+use irlaw_smt::digest;
+use rustc_hash::FxHashSet;
 
 /// How many definitions an operand is followed back through, and how many nodes metadata is.
 const DEPTH: usize = 3;
-
-fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
-}
 
 fn of_metadata(module: &Module, node: &Metadata, depth: usize) -> u64 {
     match (module.tuple(node), &node.kind) {
         (Some(_), _) if depth == 0 => 0,
         (Some(all), _) => {
-            hash(Vec::from_iter(all.iter().map(|it| of_metadata(module, it, depth - 1))))
+            digest(Vec::from_iter(all.iter().map(|it| of_metadata(module, it, depth - 1))))
         }
         (None, MetadataKind::String(_) | MetadataKind::Value(_)) => {
-            hash(module.source.slice(node.span))
+            digest(module.source.slice(node.span))
         }
         (None, _) => 0,
     }
@@ -35,7 +31,7 @@ fn of_text(module: &Module, instruction: &Instruction) -> u64 {
         instruction.attachments.iter().filter(|it| it.kind != "dbg" && it.kind != "llvm.loop");
     let attachments = attachments.map(|it| (&it.kind, of_metadata(module, &it.node, DEPTH)));
     let attributes = instruction.operation.call().map(|it| format!("{:?}", it.function_attributes));
-    hash((Vec::from_iter(words), Vec::from_iter(attachments), attributes))
+    digest((Vec::from_iter(words), Vec::from_iter(attachments), attributes))
 }
 
 /// For each block: its instructions, and what it hands to phis.
@@ -45,25 +41,25 @@ fn fingerprints(program: Program, body: &Body) -> Vec<u64> {
     let mut locals = Vec::from_iter((0..parameters as u64).chain(texts));
     let of_value = |locals: &[u64], value: &Value| match value {
         Value::Local(local) => locals[local.0 as usize],
-        Value::Bits(words) => hash(words),
-        other => hash(std::mem::discriminant(other)),
+        Value::Bits(words) => digest(words),
+        other => digest(std::mem::discriminant(other)),
     };
     for _ in 0..DEPTH {
         let before = locals.clone();
         for (own, instruction) in locals[parameters..].iter_mut().zip(&body.instructions) {
             instruction
                 .operation
-                .each_operand(|it| *own = hash((*own, of_value(&before, &it.value))));
+                .each_operand(|it| *own = digest((*own, of_value(&before, &it.value))));
         }
     }
     let mut blocks = Vec::from_iter(
-        body.blocks.iter().map(|it| hash(&locals[parameters..][it.instructions.clone()])),
+        body.blocks.iter().map(|it| digest(&locals[parameters..][it.instructions.clone()])),
     );
     for instruction in &body.instructions {
         if let Operation::Phi { incoming, .. } = &instruction.operation {
             for (operand, from) in incoming {
                 blocks[from.index()] =
-                    hash((blocks[from.index()], of_value(&locals, &operand.value)));
+                    digest((blocks[from.index()], of_value(&locals, &operand.value)));
             }
         }
     }

@@ -6,9 +6,9 @@ use crate::refine::replay::plain_value;
 use crate::refine::world::{Meaning, Symbolic};
 use irlaw_smt::{BitVec, Bits, Evaluator, Model, Symbol, Term};
 use irlaw_spec::world::{Deed, Input, Part};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::cell::RefCell;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
 /// The rounds that every goal gets. Later ones have only corner values.
 pub const ROUNDS: u64 = 40;
@@ -20,7 +20,7 @@ const NAN_ROUNDS: u64 = 24;
 pub const PAYLOAD_ROUNDS: u64 = 1 << 32;
 
 pub fn mix(value: impl Hash) -> u64 {
-    let mixed = FxBuildHasher.hash_one(value);
+    let mixed = irlaw_smt::digest(value);
     let mixed = (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 8
 }

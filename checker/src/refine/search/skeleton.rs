@@ -4,8 +4,6 @@ use crate::refine::kernel::{Mark, Question};
 use crate::refine::world::Meaning;
 use irlaw_smt::{Bits, FloatOp, Head, Op, Term};
 use irlaw_spec::world::{Choice, Input};
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
 
 /// A hash of each term's skeleton, by the term's index.
 pub struct Skeletons<'q> {
@@ -14,7 +12,7 @@ pub struct Skeletons<'q> {
 }
 
 fn hash(value: impl std::hash::Hash) -> u64 {
-    let hash = FxBuildHasher.hash_one(value);
+    let hash = irlaw_smt::digest(value);
     (hash ^ hash >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 

@@ -6,10 +6,10 @@ use crate::atomic::save_new;
 use crate::check::finding::Finding;
 use crate::check::report::markdown;
 use crate::opt::Invocation;
-use crate::policy::Named;
 use irlaw_checker::modules::{Judge, Step, as_one_module, global, pair_of};
 use irlaw_checker::refine::Pair;
 use irlaw_ir::{Error, Module, Source, extract};
+use irlaw_report::Named;
 use std::path::{Path, PathBuf};
 
 /// A file that holds a wrong rewrite as `@src` and `@tgt`.

@@ -5,12 +5,12 @@ use super::{Optimizer, Request};
 use crate::files::Input;
 use crate::llvm;
 use crate::opt::Invocation;
-use crate::policy::endian_of;
-use crate::reason::reason;
 use crate::status::Status;
 use irlaw_checker::modules::{Judge, pair_of, reduce};
 use irlaw_checker::refine::{Cache, Pair, Verdict};
 use irlaw_ir::{Error, Module};
+use irlaw_report::verdict::reason;
+use irlaw_spec::layout::Endian;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
@@ -81,7 +81,7 @@ impl Optimizer<'_> {
         let rewrite = self.opt.rewrite(&request.input, invocation, deadline).ok()?;
         let (before, after) = self.ends(&request, rewrite).ok()?;
         let pair = pair_of(&before.module, name, &after, name)?;
-        let (endian, brief) = (endian_of(&after), self.args.brief());
+        let (endian, brief) = (Endian::of(&after), self.args.brief());
         let mut directions = brief.directions().iter().filter(|_| brief.unchanged(pair).is_none());
         let failure = directions.find_map(|direction| {
             let verdict = judge.refutation(pair, endian, *direction)?;

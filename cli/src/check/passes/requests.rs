@@ -5,9 +5,10 @@ use crate::check::load::{File, Loaded, Unit};
 use crate::files::{self, Input, io_error};
 use crate::lit::{self, OptRun};
 use crate::opt::{Invocation, PassRun};
-use crate::policy::{endian_of, flipped_layout};
+use crate::policy::flipped_layout;
 use irlaw_ir::template::{ONLY_FOR_CHECK, Template};
 use irlaw_ir::{Error, Module, Source, Span};
+use irlaw_spec::layout::Endian;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -170,10 +171,10 @@ impl Optimizer<'_> {
         }
         let module = self.read(request)?;
         let in_order = |endian| {
-            let flag = (endian != endian_of(&module))
+            let flag = (endian != Endian::of(&module))
                 .then(|| format!("-data-layout={}", flipped_layout(&module)));
             Request { invocation: request.invocation.clone().with_flags(flag), ..request.clone() }
         };
-        Ok(self.args.orders(endian_of(&module)).into_iter().map(in_order).collect())
+        Ok(self.args.orders(Endian::of(&module)).into_iter().map(in_order).collect())
     }
 }

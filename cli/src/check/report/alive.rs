@@ -22,7 +22,7 @@ pub fn finding(args: &Args, finding: &Finding) -> String {
     let triage =
         [Vec::from_iter(scope), shapes::notes(finding), triage::unusual_notes(finding)].concat();
     let warnings = finding.warnings.iter().chain(&finding.notes).chain(&triage).map(String::as_str);
-    let warnings = warnings.chain(vacuous.then_some(human::VACUOUS));
+    let warnings = warnings.chain(vacuous.then_some(irlaw_report::verdict::VACUOUS));
     lines.extend(warnings.map(|text| format!("WARNING: {}", printable(text))));
     if let Verdict::Bounded(bound) = &finding.verdict {
         lines.push(format!("WARNING: checked only with {bound}"));

@@ -4,22 +4,14 @@ use super::tally::Tally;
 use super::{counterexample, shapes, triage};
 use crate::check::Args;
 use crate::check::finding::Finding;
-use crate::output::{BAD, GOOD, UNSURE, count, paint};
-use crate::policy::Named;
+use crate::output::{BAD, GOOD, UNSURE, paint};
 use irlaw_checker::modules::global;
-use irlaw_checker::refine::{Place, ProofStep, Proved, Verdict};
+use irlaw_checker::refine::{Place, Verdict};
 use irlaw_ir::{Level, Message, printable};
+use irlaw_report::Named;
+use irlaw_report::count;
+use irlaw_report::verdict::extent;
 use irlaw_spec::layout::Endian;
-
-pub const VACUOUS: &str = "the proof is vacuous: the source is undefined or poison on every input";
-
-/// What a proof covers, where that is worth a note.
-pub fn extent(proved: &Proved) -> Option<&'static str> {
-    let induction = proved
-        .took(ProofStep::Induction)
-        .then_some("the proof is by induction, for every trip count");
-    proved.is_vacuous().then_some(VACUOUS).or(induction)
-}
 
 pub fn finding(args: &Args, finding: &Finding) -> Option<String> {
     let is_plain = matches!(&finding.verdict, Verdict::Proved(proved) if !proved.is_vacuous());

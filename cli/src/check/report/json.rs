@@ -1,15 +1,16 @@
 //! `--json`. docs/json.md lists the keys.
 
-use super::{human, reproduce, shapes, triage};
+use super::{reproduce, shapes, triage};
 use crate::check::Args;
 use crate::check::finding::{Finding, Unjudged};
 use crate::check::plan::Job;
-use crate::execution;
 use crate::output::extended;
-use crate::policy::Named;
 use irlaw_checker::refine::{Counterexample, Fault, Place, Side, Site, Verdict};
 use irlaw_checker::shapes::Mark;
 use irlaw_ir::Error;
+use irlaw_report::Named;
+use irlaw_report::execution;
+use irlaw_report::verdict;
 use serde_json::{Value, json};
 
 /// It rises only if a key changes its meaning, so that `--known` can tell.
@@ -78,7 +79,7 @@ pub fn finding(args: &Args, finding: &Finding) -> Value {
     match &finding.verdict {
         Verdict::Proved(proved) => {
             object["vacuous"] = proved.is_vacuous().into();
-            notes.extend(human::extent(proved).map(str::to_owned));
+            notes.extend(verdict::extent(proved).map(str::to_owned));
         }
         Verdict::Refuted(found) => {
             object["known"] = finding.is_known.into();
@@ -88,8 +89,7 @@ pub fn finding(args: &Args, finding: &Finding) -> Value {
         Verdict::Unsupported { place: at, .. } => object["place"] = place(finding, *at),
         Verdict::Bounded(_) | Verdict::Unknown(_) => {}
     }
-    let readings =
-        Vec::from_iter(finding.readings.iter().map(|it| crate::check::reading::reading(*it).0));
+    let readings = Vec::from_iter(finding.readings.iter().map(|it| verdict::reading(*it).0));
     if !readings.is_empty() {
         object["readings"] = readings.into();
     }

@@ -22,9 +22,9 @@ use super::args::{Args, Format};
 use super::finding::Finding;
 use super::passes::EndOfSteps;
 use super::plan::Job;
-use super::sweep::Extent;
 use crate::status::Status;
 use irlaw_checker::refine::Stats;
+use irlaw_checker::shapes::Extent;
 use irlaw_ir::{Error, Name};
 use tally::Tally;
 

@@ -2,10 +2,10 @@
 
 use crate::check::Args;
 use crate::check::finding::Finding;
-use crate::policy::Named;
 use irlaw_checker::modules::global;
 use irlaw_checker::refine::{Counterexample, Side};
 use irlaw_ir::printable;
+use irlaw_report::Named;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 

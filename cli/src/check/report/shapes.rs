@@ -3,30 +3,23 @@
 use super::grid::{svg::Figure, text};
 use crate::check::finding::Finding;
 use crate::check::plan::Job;
-use crate::check::sweep::Extent;
-use crate::output::{STRONG, count, paint};
-use crate::policy::Named;
+use crate::output::{STRONG, paint};
 use irlaw_checker::modules::global;
+use irlaw_checker::shapes::Extent;
 use irlaw_checker::shapes::Mark;
 use irlaw_ir::printable;
 use irlaw_ir::template::Shape;
+use irlaw_report::shapes::{self, LISTED, guard};
 use serde_json::{Value, json};
-
-/// How many shapes a note names. JSON has them all.
-const NAMED: usize = 8;
-const LISTED: [Mark; 5] =
-    [Mark::Refuted, Mark::Unsupported, Mark::Unknown, Mark::Bounded, Mark::Vacuous];
 
 /// " for all 512 shapes of N = 1..16, M = 1..32", to follow a verdict.
 pub fn scope(finding: &Finding) -> Option<String> {
-    let (extent, mark) = (finding.extent?, Mark::of(&finding.verdict));
-    let (all, range) = (extent.chart.count(finding.endian), &extent.range);
-    let own = if mark.is_proved() { all } else { extent.chart.marked(finding.endian, mark).len() };
-    Some(match all {
-        1 => format!(" for {}", finding.job.unit.shape.as_ref()?),
-        _ if own == all => format!(" for all {all} shapes of {range}"),
-        _ => format!(" for {own} of the {all} shapes of {range}"),
-    })
+    let (shape, mark) = (finding.job.unit.shape.as_ref()?, Mark::of(&finding.verdict));
+    Some(format!(" {}", shapes::scope(finding.extent?, finding.endian, shape, mark)))
+}
+
+pub fn notes(finding: &Finding) -> Vec<String> {
+    finding.extent.map_or(Vec::new(), |extent| shapes::notes(&extent.chart, finding.endian))
 }
 
 /// Which shape the details are of, where there are several.
@@ -34,36 +27,6 @@ pub fn smallest(finding: &Finding) -> Option<String> {
     let is_needed = finding.extent?.chart.count(finding.endian) > 1;
     let shape = finding.job.unit.shape.as_ref().filter(|_| is_needed)?;
     Some(format!("the smallest is {shape}"))
-}
-
-/// Names the shapes that are neither refuted nor plainly proved.
-pub fn notes(finding: &Finding) -> Vec<String> {
-    let Some(Extent { chart, .. }) = finding.extent else { return Vec::new() };
-    let note = |mark: &Mark| {
-        let shapes = chart.marked(finding.endian, *mark);
-        let mut names = Vec::from_iter(shapes.iter().take(NAMED).map(|it| it.to_string()));
-        names.extend((shapes.len() > NAMED).then(|| format!("and {} more", shapes.len() - NAMED)));
-        let what = if *mark == Mark::Vacuous { "the proof is vacuous" } else { mark.name() };
-        let is_news = !shapes.is_empty() && shapes.len() < chart.count(finding.endian);
-        is_news
-            .then(|| format!("{what} for {}: {}", count(shapes.len(), "shape"), names.join(", ")))
-    };
-    LISTED[1..].iter().filter_map(note).collect()
-}
-
-fn guard(extent: &Extent) -> Vec<String> {
-    let order = match extent.chart.orders()[..] {
-        [only] => format!(", on {}-endian targets", only.name()),
-        _ => String::new(),
-    };
-    let lines = extent.guard.iter().flat_map(|guard| {
-        let is_bounded = extent.chart.0.iter().any(|point| point.mark == Mark::Bounded);
-        let bounds = if is_bounded { " and within its bounds" } else { "" };
-        let words =
-            format!("in this range{bounds}{order}, it holds exactly where: {}", guard.words);
-        [words, format!("; WHERE {}", guard.formula)]
-    });
-    lines.collect()
 }
 
 /// The grid and the guard, unless all shapes have one verdict.

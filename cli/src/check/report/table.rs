@@ -2,9 +2,9 @@
 
 use crate::check::finding::{Finding, Unjudged};
 use crate::check::passes::EndOfSteps;
-use crate::output::count;
 use irlaw_checker::refine::Verdict;
 use irlaw_ir::{Name, printable};
+use irlaw_report::count;
 use std::collections::{BTreeMap, HashMap};
 
 const COLUMNS: [&str; 7] =

@@ -9,33 +9,18 @@ use super::finding::Finding;
 use super::plan::Job;
 use super::report::Report;
 use super::session::Session;
-use super::{Args, artifacts, parallel};
+use super::{artifacts, parallel};
 use crate::atomic::save_new;
-use crate::policy::Named;
 use indicatif::{ProgressBar, ProgressStyle};
-use irlaw_checker::modules::{Brief, Judge, Judgement};
-use irlaw_checker::refine::{Options, Reading, Reason, Stats, Verdict};
-use irlaw_checker::shapes::{Chart, Guard, Mark, Point};
+use irlaw_checker::modules::{Judge, Judgement};
+use irlaw_checker::refine::Stats;
+use irlaw_checker::shapes::{Mark, Patience, Tally, Worst};
 use irlaw_ir::Error;
 use irlaw_ir::template::Shape;
-use irlaw_smt::solver::Stop;
+use irlaw_report::Named;
 use irlaw_spec::layout::Endian;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// Each shape gets the whole timeout until so many have run out of it. The larger ones that follow
-/// get it divided by `HURRY`, so that a hard rewrite is answered in minutes and not in hours.
-const TIMEOUTS: usize = 4;
-const HURRY: u32 = 100;
-
-/// What is known of one pair in all shapes.
-pub struct Extent {
-    /// As the file states it.
-    pub range: String,
-    pub chart: Chart,
-    pub guard: Option<Guard>,
-}
 
 /// One pair in one shape and byte order.
 struct Checked {
@@ -48,26 +33,18 @@ struct Checked {
 
 /// What is kept of one pair as its shapes go by.
 #[derive(Default)]
-struct Tally {
-    chart: Chart,
-    worst: HashMap<Endian, Checked>,
-    readings: HashMap<Endian, BTreeSet<Reading>>,
+struct Record {
+    tally: Tally<Job>,
     /// The first shape of each order that has warnings, those, and how many shapes have any.
     warnings: HashMap<Endian, (Shape, Vec<String>, usize)>,
 }
 
-impl Tally {
-    fn add(&mut self, shape: &Shape, mut checked: Checked) {
-        let (endian, mark) = (checked.judgement.endian, Mark::of(&checked.judgement.verdict));
-        self.chart.0.push(Point { shape: shape.clone(), endian, mark });
-        self.readings.entry(endian).or_default().extend(checked.judgement.verdict.readings());
-        if !checked.warnings.is_empty() {
-            let first = (shape.clone(), std::mem::take(&mut checked.warnings), 0);
-            self.warnings.entry(endian).or_insert(first).2 += 1;
+impl Record {
+    fn add(&mut self, shape: &Shape, Checked { job, judgement, warnings, .. }: Checked) {
+        if !warnings.is_empty() {
+            self.warnings.entry(judgement.endian).or_insert((shape.clone(), warnings, 0)).2 += 1;
         }
-        if self.worst.get(&endian).is_none_or(|old| Mark::of(&old.judgement.verdict) < mark) {
-            self.worst.insert(endian, checked);
-        }
+        self.tally.add(shape, judgement, job);
     }
 }
 
@@ -76,63 +53,72 @@ struct Sweep<'a> {
     family: &'a Family,
     /// The pairs, as they are in the smallest shape.
     jobs: &'a [Job],
-    /// For each of them, how many shapes have run out of time.
-    timeouts: Vec<AtomicUsize>,
+    /// For each of them.
+    patience: Vec<Patience>,
 }
 
 pub fn run(session: &Session, family: &Family, jobs: &[Job], report: &mut Report) {
-    let timeouts = jobs.iter().map(|_| AtomicUsize::new(0)).collect();
-    let sweep = Sweep { session, family, jobs, timeouts };
+    let patience = jobs.iter().map(|_| Patience::default()).collect();
+    let sweep = Sweep { session, family, jobs, patience };
     match sweep.all_shapes(report) {
-        Ok(tallies) => {
-            jobs.iter().zip(tallies).for_each(|(job, tally)| sweep.conclude(job, tally, report))
+        Ok(records) => {
+            jobs.iter().zip(records).for_each(|(job, record)| sweep.conclude(job, record, report))
         }
         Err(error) => report.error(error),
     }
 }
 
 impl<'a> Sweep<'a> {
-    fn all_shapes(&self, report: &mut Report) -> Result<Vec<Tally>, Error> {
+    fn all_shapes(&self, report: &mut Report) -> Result<Vec<Record>, Error> {
         let (args, mut failure) = (self.session.args, None);
-        let mut tallies = Vec::from_iter(self.jobs.iter().map(|_| Tally::default()));
+        let mut records = Vec::from_iter(self.jobs.iter().map(|_| Record::default()));
         // Each sweep takes all threads.
         let _turn = self.session.take_turn();
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} shapes {elapsed}");
-        let bar = ProgressBar::new(self.family.points.len() as u64);
+        let bar = ProgressBar::new(self.family.shapes.points.len() as u64);
         bar.set_style(style.expect("the template is valid"));
-        let work = |(shape, endian): &'a (Shape, Endian)| (shape, self.one_shape(shape, *endian));
-        _ = parallel::in_order(self.family.points.iter(), args.jobs, work, |(shape, checked)| {
-            let checked = match checked {
-                Ok(checked) => checked,
-                Err(error) => {
-                    failure = Some(error);
-                    return ControlFlow::Break(());
+        let work = |point: &'a (Shape, Endian)| (&point.0, self.one_shape(point));
+        _ = parallel::in_order(
+            self.family.shapes.points.iter(),
+            args.jobs,
+            work,
+            |(shape, checked)| {
+                let checked = match checked {
+                    Ok(checked) => checked,
+                    Err(error) => {
+                        failure = Some(error);
+                        return ControlFlow::Break(());
+                    }
+                };
+                for (record, checked) in records.iter_mut().zip(checked) {
+                    report.spent(&checked.stats);
+                    record.add(shape, checked);
                 }
-            };
-            for (tally, checked) in tallies.iter_mut().zip(checked) {
-                report.spent(&checked.stats);
-                tally.add(shape, checked);
-            }
-            bar.inc(1);
-            ControlFlow::Continue(())
-        })?;
+                bar.inc(1);
+                ControlFlow::Continue(())
+            },
+        )?;
         bar.finish_and_clear();
-        failure.map_or(Ok(tallies), Err)
+        failure.map_or(Ok(records), Err)
     }
 
-    fn one_shape(&self, shape: &Shape, endian: Endian) -> Result<Vec<Checked>, Error> {
-        let (args, unit) = (self.session.args, self.family.unit(shape, endian)?);
+    fn one_shape(
+        &self,
+        point @ &(ref shape, endian): &(Shape, Endian),
+    ) -> Result<Vec<Checked>, Error> {
+        let (args, unit) = (self.session.args, self.family.unit(point)?);
         let values = shape.0.iter().map(|(name, value)| format!(".{name}{value}"));
         let suffix = String::from_iter(values);
-        let check = |(first, timeouts): (&Job, &AtomicUsize)| {
+        let check = |(first, patience): (&Job, &Patience)| {
             let (names, label) = (first.names.clone(), first.label.clone() + &suffix);
             let job = Job { unit: unit.clone(), names, only_in: None, label };
-            let (brief, mut solver) = (brief(args, timeouts.load(Ordering::Relaxed)), args.solver);
-            let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
-            let mut judgement = judge.plainly(job.pair(), endian);
-            if let Verdict::Unknown(Reason::Stopped(Stop::Timeout)) = judgement.verdict {
-                timeouts.fetch_add(1, Ordering::Relaxed);
-            }
+            let mut solver = args.solver;
+            let (mut judgement, stats) = patience.judge(
+                &args.brief(),
+                (&mut solver, &self.session.cache),
+                job.pair(),
+                endian,
+            );
             let mut warnings = Vec::new();
             if self.family.asked.contains(&endian) && args.writes_artifacts() {
                 let mut finding = Finding::new(&job, endian, judgement.verdict.clone());
@@ -141,17 +127,16 @@ impl<'a> Sweep<'a> {
                 (judgement.verdict, warnings) =
                     (finding.verdict, [finding.warnings, finding.notes].concat());
             }
-            Ok(Checked { job, judgement, stats: judge.stats, warnings })
+            Ok(Checked { job, judgement, stats, warnings })
         };
-        self.jobs.iter().zip(&self.timeouts).map(check).collect()
+        self.jobs.iter().zip(&self.patience).map(check).collect()
     }
 
-    fn conclude(&self, first: &Job, mut tally: Tally, report: &mut Report) {
-        let (args, guard) = (self.session.args, tally.chart.guard());
-        let extent = Extent { range: self.family.range.clone(), chart: tally.chart, guard };
+    fn conclude(&self, first: &Job, mut record: Record, report: &mut Report) {
+        let args = self.session.args;
+        let (extent, worst) = record.tally.finish(&self.family.shapes.range, &self.family.asked);
         let is_refuted = |endian: &Endian| !extent.chart.marked(*endian, Mark::Refuted).is_empty();
-        let worst = self.family.asked.iter().filter_map(|endian| tally.worst.remove(endian));
-        for Checked { job, mut judgement, .. } in worst {
+        for Worst { kept: job, mut judgement, readings } in worst {
             let (brief, mut solver, endian) = (args.brief(), args.solver, judgement.endian);
             let mut judge = Judge::new(&brief, &mut solver, &self.session.cache);
             let mut others = extent.chart.orders().into_iter().filter(is_refuted);
@@ -161,8 +146,8 @@ impl<'a> Sweep<'a> {
                 _ => judgement.refuted_in = others.find(|it| !self.family.asked.contains(it)),
             }
             let mut finding = Finding { extent: Some(&extent), ..Finding::of(&job, judgement) };
-            finding.rest_on(tally.readings.remove(&endian).unwrap_or_default());
-            if let Some((shape, warnings, count)) = tally.warnings.remove(&endian) {
+            finding.rest_on(readings);
+            if let Some((shape, warnings, count)) = record.warnings.remove(&endian) {
                 let more = if count > 1 { format!(" and {} more", count - 1) } else { "".into() };
                 finding
                     .warnings
@@ -185,11 +170,4 @@ impl<'a> Sweep<'a> {
         }
         Ok(())
     }
-}
-
-/// For a pair that has had so many `timeouts`.
-fn brief(args: &Args, timeouts: usize) -> Brief {
-    let brief = args.brief();
-    let timeout = brief.options.timeout / if timeouts >= TIMEOUTS { HURRY } else { 1 };
-    Brief { options: Options { timeout, ..brief.options }, ..brief }
 }

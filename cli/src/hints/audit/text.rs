@@ -1,10 +1,11 @@
 //! An audit for people to read. Loops with no hints are only counted.
 
 use super::{Report, has_hints};
-use crate::output::{self, BAD, GOOD, STRONG, UNSURE, count, paint};
+use crate::output::{self, BAD, GOOD, STRONG, UNSURE, paint};
 use anstyle::Style;
 use irlaw_checker::hints::{Birth, Fate, Heir, HintAudit, LoopAudit, Scene, value_name};
 use irlaw_ir::printable;
+use irlaw_report::count;
 use irlaw_spec::hints::{Mode, Transformation, Value};
 use std::collections::BTreeMap;
 

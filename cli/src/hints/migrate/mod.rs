@@ -4,10 +4,11 @@ mod summary;
 
 use super::tree::Tree;
 use crate::files::Input;
-use crate::output::{self, count};
+use crate::output;
 use crate::status::Status;
 use irlaw_checker::hints::{Document, Goal, Kind, Migrated, migrate};
 use irlaw_ir::{Error, Level, printable};
+use irlaw_report::count;
 use irlaw_spec::hints::Dialect;
 use summary::Summary;
 

@@ -1,9 +1,10 @@
 //! What a migration of many files has done, and what it leaves for a person.
 
-use crate::output::{STRONG, count, paint};
+use crate::output::{STRONG, paint};
 use crate::status::Status;
 use irlaw_checker::hints::{Document, Kind, Migrated};
 use irlaw_ir::{Error, Level, printable};
+use irlaw_report::count;
 
 /// How many lines of one file are named.
 const LINES_NAMED: usize = 8;

@@ -24,6 +24,7 @@ fn comment(text: &str) -> String {
     format!("; {}", text.chars().map(escape).collect::<String>()).trim_end().to_string()
 }
 
+#[cfg_attr(not(feature = "processes"), expect(dead_code, reason = "no reply is read"))]
 pub(super) struct Script {
     /// From `set-logic` to `check-sat`.
     pub text: String,

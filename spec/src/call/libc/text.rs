@@ -179,12 +179,8 @@ impl<B: Bits> Libc<'_, '_, '_, B> {
     pub fn constant_text(&self, index: usize) -> Option<Vec<u8>> {
         let (lane, objects) = (self.arguments.get(index)?, &self.at.memory.objects);
         let pointer = Pointer::of(lane);
-        let global = self
-            .at
-            .run
-            .env
-            .globals
-            .get((pointer.object.known()?.to_u64()? as usize).checked_sub(1)?)?;
+        let global =
+            self.at.run.env.globals.get(pointer.object.known()?.to_index()?.checked_sub(1)?)?;
         let offset = pointer.address.sub(&objects.bounds(&pointer.object).0).known()?.to_u64()?;
         let count = global.contents.and(global.size)?.checked_sub(offset)?.min(MANY) as usize;
         let cells = self

@@ -1,9 +1,9 @@
 //! Grids as one SVG picture, each below the last.
 
-use super::symbol;
-use crate::policy::Named;
 use crate::svg::{GREY, INK, document, escape, text_width};
 use irlaw_checker::shapes::{Grid, Mark, Square};
+use irlaw_report::Named;
+use irlaw_report::shapes::symbol;
 
 const MARGIN: usize = 12;
 const SIDE: usize = 18;

@@ -1,9 +1,9 @@
 //! A grid in a terminal. A column's number reads downwards.
 
-use super::symbol;
 use crate::output::{BAD, GOOD, UNSURE, paint};
-use crate::policy::Named;
 use irlaw_checker::shapes::{Grid, Mark, Square};
+use irlaw_report::Named;
+use irlaw_report::shapes::symbol;
 use std::ops::Range;
 
 /// More columns go on below.

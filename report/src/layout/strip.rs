@@ -1,4 +1,4 @@
-//! A picture, before it becomes text or SVG: strips of boxes, each cut where its owner changes.
+//! A picture, before it becomes text, SVG or a part of the page: strips of boxes, each cut where its owner changes.
 
 use super::subject::{Subject, is_aggregate, lane_text};
 use super::trace::{self, Bit, Owner, State, Word};
@@ -29,6 +29,8 @@ pub struct Strip {
 pub struct Boxed {
     pub head: String,
     pub foot: String,
+    /// Whether this is the lane or the byte in which a counterexample shows.
+    pub differs: bool,
     pub runs: Vec<Option<Run>>,
 }
 
@@ -47,6 +49,16 @@ impl Run {
             Owner::Lane(lane) => format!("{lane}{}", if self.straddles { "*" } else { "" }),
             Owner::Padding => "pad".to_owned(),
             Owner::Gap => "gap".to_owned(),
+        }
+    }
+
+    /// With the bits, where there is room for one line only: `1[2:0]`.
+    pub fn long_label(&self) -> String {
+        let star = if self.straddles { "*" } else { "" };
+        match (self.owner, self.range) {
+            (Owner::Lane(lane), Some(_)) => format!("{lane}[{}]{star}", self.range_text()),
+            (Owner::Lane(lane), None) if self.digits.len() >= 3 => format!("lane {lane}"),
+            _ => self.label(),
         }
     }
 
@@ -153,7 +165,8 @@ impl<'a> Painter<'a> {
     ) -> Vec<Option<Boxed>> {
         let boxed = |index: usize| {
             let (head, foot) = label(index);
-            Boxed { head, foot, runs: self.runs(&words[index], straddling) }
+            let differs = self.focus == Some(index);
+            Boxed { head, foot, differs, runs: self.runs(&words[index], straddling) }
         };
         let lanes = Vec::from_iter(words.iter().map(|word| trace::lanes_in(word).len()));
         let is_crowded =
@@ -274,6 +287,19 @@ pub struct Picture {
     pub facts: String,
     pub panels: Vec<Panel>,
     pub notes: Vec<String>,
+}
+
+impl Picture {
+    /// Explains the first [`Run::long_label`] that has a range.
+    pub fn bits_key(&self) -> Option<String> {
+        let mut runs = self.panels.iter().flat_map(|panel| &panel.strips).flat_map(Strip::runs);
+        runs.find_map(|run| match (run.owner, run.range) {
+            (Owner::Lane(lane), Some((high, low))) if high > low => {
+                Some(format!("{lane}[{high}:{low}] = bits {high} to {low} of lane {lane}"))
+            }
+            _ => None,
+        })
+    }
 }
 
 pub struct Panel {

@@ -1,6 +1,8 @@
 //! What is drawn: a type cut into lanes, with a value if there is one.
 
-use irlaw_ir::{DataLayout, Error, FloatKind, Operand, StructType, Type, Value, parse_value};
+use irlaw_ir::{
+    DataLayout, Error, FloatKind, Operand, StructType, Type, Value, parse_type, parse_value,
+};
 use irlaw_smt::{BitVec, Bits};
 use irlaw_spec::value::Cell;
 use rustc_apfloat::{Float, ieee};
@@ -127,6 +129,22 @@ impl Subject {
             store_size: len * stride,
             ..self.clone()
         })
+    }
+
+    /// The type that `text` names, if a `bitcast` leads there.
+    pub fn cast_type(&self, text: &str, target: Target) -> Result<Type, Error> {
+        let from = &self.ty;
+        let to = Subject::new(&parse_type(text)?, None, target)?.ty;
+        let is_scalable = |ty: &Type| matches!(ty, Type::Vector { scalable: true, .. });
+        let cause = match (target.bits(from), target.bits(&to)) {
+            _ if is_aggregate(from) || is_aggregate(&to) => {
+                "it takes no array or struct".to_owned()
+            }
+            _ if is_scalable(from) != is_scalable(&to) => "only one of them is scalable".to_owned(),
+            (old, new) if old != new => format!("they have {old} and {new} bits"),
+            _ => return Ok(to),
+        };
+        Err(Error::in_file("--as", format!("no bitcast turns `{from}` into `{to}`: {cause}")))
     }
 
     pub fn element(&self, lane: usize) -> &Type {

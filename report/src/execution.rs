@@ -1,6 +1,6 @@
 //! A concrete run, in words and in JSON. `irlaw run` and counterexamples share these.
 
-use irlaw_checker::refine::{End, Execution, Shown, Step, Write};
+use irlaw_checker::refine::{Counterexample, End, Execution, Shown, Site, Step, Write};
 use irlaw_ir::{Source, Span, Type, quote};
 use irlaw_smt::BitVec;
 use irlaw_spec::value::Cell;
@@ -20,6 +20,11 @@ pub enum Detail {
 }
 
 impl Detail {
+    /// Around the lane that differs, if one does.
+    pub fn of(found: &Counterexample) -> Detail {
+        Detail::Around(if let Site::Result { lane } = found.site { Some(lane) } else { None })
+    }
+
     pub fn text(self, text: &str) -> String {
         match (self, text.char_indices().nth(WHOLE_TEXT)) {
             (Detail::Around(_), Some((cut, _))) => format!("{} ...", &text[..cut]),
@@ -45,16 +50,22 @@ impl Detail {
         format!("{} {}{taken}", self.text(&shown.ty.to_string()), self.value(shown))
     }
 
+    /// What the operands that depend on undef took, if any did.
+    pub fn uses(self, step: &Step) -> Option<String> {
+        let uses = step.uses.iter().map(|(name, taken)| {
+            let name = name.as_ref().map_or("an operand".into(), |it| format!("%{}", quote(it)));
+            format!("here {name} is {}", self.value(taken))
+        });
+        (!step.uses.is_empty()).then(|| Vec::from_iter(uses).join(", "))
+    }
+
     pub fn step(self, source: &Source, step: &Step) -> Option<String> {
         let call = step.call.as_ref().map(|(callee, arguments)| {
             let arguments = Vec::from_iter(arguments.iter().map(|shown| self.typed(shown)));
             format!("call {callee}({})", arguments.join(", "))
         });
-        let uses = step.uses.iter().filter(|_| call.is_none()).map(|(name, taken)| {
-            let name = name.as_ref().map_or("an operand".into(), |it| format!("%{}", quote(it)));
-            format!("here {name} is {}", self.value(taken))
-        });
-        let (uses, line) = (Vec::from_iter(uses).join(", "), source.line(step.span));
+        let uses = self.uses(step).filter(|_| call.is_none()).unwrap_or_default();
+        let line = source.line(step.span);
         let result = step.value.as_ref().map(|shown| (self.text(&shown.ty.to_string()), shown));
         let (head, note) = match (result, step.name.as_str(), call) {
             (None, _, Some(call)) => (call, format!("line {line}")),
@@ -90,8 +101,12 @@ impl Detail {
     }
 }
 
-/// `0: 7, ..., 36: 0, 37: 5, 38: 0, ..., 255: 0`.
-fn excerpt(lanes: &[String], focus: Option<usize>) -> String {
+/// The lanes of a vector that are worth showing: all of a few, and else both ends, those that stand
+/// out and those around `focus`.
+pub fn notable_lanes(lanes: &[String], focus: Option<usize>) -> Vec<usize> {
+    if lanes.len() <= WHOLE_LANES {
+        return (0..lanes.len()).collect();
+    }
     let last = lanes.len() - 1;
     let usual = if lanes[0] == lanes[last / 2] { &lanes[0] } else { &lanes[last] };
     let mut kept = vec![0, last];
@@ -99,6 +114,12 @@ fn excerpt(lanes: &[String], focus: Option<usize>) -> String {
     kept.extend(focus.into_iter().flat_map(|lane| lane.saturating_sub(1)..=last.min(lane + 1)));
     kept.sort_unstable();
     kept.dedup();
+    kept
+}
+
+/// `0: 7, ..., 36: 0, 37: 5, 38: 0, ..., 255: 0`.
+fn excerpt(lanes: &[String], focus: Option<usize>) -> String {
+    let kept = notable_lanes(lanes, focus);
     let spell = |lane: &usize| format!("{lane}: {}", lanes[*lane]);
     let runs = kept.chunk_by(|a, b| a + 1 == *b);
     let runs = runs.map(|run| Vec::from_iter(run.iter().map(spell)).join(", "));

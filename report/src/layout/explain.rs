@@ -1,10 +1,9 @@
 //! Draws the bitcasts, stores and loads that best explain a counterexample.
 
-use super::strip::{Painter, Strip, legend, shorten_text};
+use super::strip::{Painter, Strip, shorten_text};
 use super::subject::{Subject, Target};
-use super::text::strip_lines;
 use super::trace::Owner;
-use crate::policy::Named;
+use crate::Named;
 use irlaw_checker::refine::{Counterexample, Execution, Pair, Program, Shown, Side, Site, Step};
 use irlaw_ir::{CastOp, Operand, Operation, Type, Value, printable};
 use irlaw_spec::layout::Policy;
@@ -29,8 +28,14 @@ impl Candidate<'_> {
     }
 }
 
-/// The lines of at most two drawings.
-pub fn explain(pair: Pair, found: &Counterexample, policy: Policy) -> Vec<String> {
+/// What one instruction does to the bits of its operand.
+pub struct Drawing {
+    pub caption: String,
+    pub strip: Strip,
+}
+
+/// At most two drawings.
+pub fn explain(pair: Pair, found: &Counterexample, policy: Policy) -> Vec<Drawing> {
     let mut all = Vec::new();
     for (side, execution) in [(Side::Tgt, &found.tgt), (Side::Src, &found.src)] {
         let run = Run { program: pair.side(side), execution, side, found };
@@ -52,16 +57,13 @@ pub fn explain(pair: Pair, found: &Counterexample, policy: Policy) -> Vec<String
     });
     let mut chosen = Vec::from_iter([best].into_iter().chain(second.copied()));
     chosen.sort_by_key(|it| it.side == Side::Tgt);
-    let strips = Vec::from_iter(chosen.iter().map(|it| strip(it, found, policy)));
-    let mut lines = Vec::new();
-    for (candidate, strip) in chosen.iter().zip(&strips) {
+    let drawing = |candidate: &Candidate| {
         let side = if candidate.side == Side::Src { "source" } else { "target" };
         let text = shorten_text(&Vec::from_iter(candidate.text.split_whitespace()).join(" "), 72);
-        lines.push(format!("{side}, {}-endian: {}", policy.endian.name(), printable(&text)));
-        lines.extend(strip_lines(strip));
-    }
-    lines.extend(Some(legend(strips.iter()).join(", ")).filter(|legend| !legend.is_empty()));
-    lines
+        let caption = format!("{side}, {}-endian: {}", policy.endian.name(), printable(&text));
+        Drawing { caption, strip: strip(candidate, found, policy) }
+    };
+    chosen.into_iter().map(drawing).collect()
 }
 
 fn strip(candidate: &Candidate, found: &Counterexample, policy: Policy) -> Strip {

@@ -3,8 +3,8 @@
 use super::strip::{Painter, Panel, Picture, legend, shorten_text};
 use super::subject::{Subject, Target, is_aggregate, lane_text};
 use super::trace::{self, Bit, Owner, State, Word, mask};
-use crate::output::count;
-use crate::policy::Named;
+use crate::Named;
+use crate::count;
 use irlaw_ir::{Type, printable};
 use irlaw_spec::layout::{Padding, PaddingAt, Policy, regroup};
 use serde_json::{Value as Json, json};
