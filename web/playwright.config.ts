@@ -11,7 +11,7 @@ export default defineConfig({
   outputDir: "../target/playground-tests",
   // These only end a test that hangs.
   timeout: 600_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 30_000 },
   forbidOnly: true,
   workers: 1,
   reporter: "list",

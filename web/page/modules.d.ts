@@ -19,6 +19,7 @@ declare module "irlaw.js" {
     _irlaw_answer(start: number, length: number, emit: number): void;
   }
   export default function start(hooks: {
+    printErr(line: string): void;
     instantiateWasm(
       imports: WebAssembly.Imports,
       ready: (instance: WebAssembly.Instance) => void,

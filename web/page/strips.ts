@@ -15,33 +15,33 @@ function drawRun(run: Run | null, takesFocus: boolean): Child {
   return h(
     "span",
     { class: `run ${paint(run)}`, "data-lane": run.lane, tabindex: takesFocus ? 0 : null },
-    h("small", {}, run.label),
+    h(
+      "small",
+      {},
+      run.label === String(run.lane) && run.digits.length > 1 ? `lane ${run.label}` : run.label,
+    ),
     h("b", {}, run.digits),
   );
 }
 
-function drawBox(box: Box | null, strip: Strip): Child {
+function drawBox(box: Box | null, strip: Strip, isFirst: boolean): Child {
   if (!box) return h("span", { class: "gap" }, "…");
+  const isByte = strip.head === "address" && /^[\da-f]+$/.test(box.foot);
   return h(
     "span",
     { class: box.differs ? "box differs" : "box" },
-    !strip.isRegister && h("small", {}, box.head),
+    !strip.isRegister && h("small", {}, isFirst ? `${strip.head} ${box.head}` : box.head),
     h(
       "span",
       { class: "runs" },
       box.runs.map((run) => drawRun(run, strip.isRegister)),
     ),
-    box.foot && h(box.differs ? "mark" : "small", { class: "foot" }, box.foot),
+    box.foot && h(box.differs ? "mark" : "small", { class: "foot" }, isByte && "0x", box.foot),
   );
 }
 
 export function drawStrip(strip: Strip, title: string): HTMLElement {
-  const heads = strip.isRegister ? "" : `by ${strip.head}, `;
-  const reading = h(
-    "span",
-    { class: "faint" },
-    ` ${heads}in ${strip.isHex ? "hexadecimal" : "binary"}`,
-  );
+  const reading = h("span", { class: "faint" }, strip.isHex ? " in hex" : " in binary");
   const kind = strip.head === "bit" ? "boxes joined" : "boxes";
   return h(
     "figure",
@@ -50,7 +50,7 @@ export function drawStrip(strip: Strip, title: string): HTMLElement {
     h(
       "div",
       { class: kind },
-      strip.boxes.map((box) => drawBox(box, strip)),
+      strip.boxes.map((box, at) => drawBox(box, strip, at === 0)),
     ),
     strip.total && h("code", { class: "faint" }, strip.total),
   );

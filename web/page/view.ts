@@ -66,13 +66,9 @@ export class View<V extends ViewName> {
       "section",
       { id: name, role: "tabpanel", "aria-labelledby": `${name}-tab` },
       h("div", { class: "bar" }, labelled("Example", "", this.#menu), bar),
+      h("div", { class: "outcome" }, this.#status, this.#progress, this.#button),
       this.#parts.input && h("div", { class: "input" }, this.#parts.input),
-      h(
-        "div",
-        { class: "result" },
-        h("div", { class: "outcome" }, this.#status, this.#progress, this.#button),
-        this.#output,
-      ),
+      this.#output,
     );
   }
 

@@ -5,8 +5,12 @@ import type { Done, Event, Job } from "./protocol.ts";
 
 type Answer = (request: string) => Done;
 
+/** What the engine prints before it aborts, such as that memory has run out. */
+const lastWords: string[] = [];
+
 async function instantiate(module: WebAssembly.Module): Promise<Answer> {
   const runtime = await start({
+    printErr: (line) => lastWords.push(line),
     instantiateWasm(imports, ready) {
       ready(new WebAssembly.Instance(module, imports));
     },
@@ -34,6 +38,6 @@ onmessage = async ({ data }: MessageEvent<Job>): Promise<void> => {
     answer ??= instantiate(data.module);
     postMessage((await answer)(data.request));
   } catch (error) {
-    postMessage({ kind: "crash", cause: String(error) } satisfies Event);
+    postMessage({ kind: "crash", cause: lastWords[0] ?? String(error) } satisfies Event);
   }
 };

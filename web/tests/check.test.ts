@@ -22,8 +22,8 @@ test("a fold is edited, refuted and mended", async ({ playground: it, page }) =>
   expect(await it.verdicts()).toEqual(["refuted", "refuted"]);
   const lane =
     /lane (\d) of/.exec((await it.view.locator(".difference").textContent()) ?? "")?.[1] ?? "none";
-  await expect(it.view.locator(".lanes mark")).toHaveText([lane, "false", "poison"]);
-  await expect(it.line("ret <4 x i1> %both").locator("mark")).toHaveText(["false", "poison"]);
+  await expect(it.view.locator(".lanes mark")).toHaveText([lane, "0", "poison"]);
+  await expect(it.line("ret <4 x i1> %both").locator("mark")).toHaveText(["0", "poison"]);
   await expect(it.view.locator(".cm-lintRange-warning").first()).toContainText("shifted");
 
   await it.view.getByRole("button", { name: /^line/ }).click();
@@ -64,7 +64,8 @@ test("an error is marked on its line", async ({ playground: it }) => {
 test("what is no pair is an error, and half of one is named", async ({ playground: it }) => {
   const half = "define void @src_b() {\n  ret void\n}\n";
   for (const [text, words] of [
-    ["", "no pair"],
+    ["", "empty"],
+    ["; nothing", "no pair"],
     [half, "@tgt_b is not defined"],
     [`${half}define void @tgt_b(i8 %x) {\n  ret void\n}`, "signatures differ"],
     ["; FOR N = 1..4\ndefine i${N - 1} @src(", "with N=1"],
@@ -81,7 +82,7 @@ test("what is no pair is an error, and half of one is named", async ({ playgroun
 test("a file as Windows saves it gives the same result", async ({ playground: it }) => {
   await it.paste(`\ufeff${SELECT.replaceAll("\n", "\r\n")}`);
   await it.done();
-  await expect(it.line("ret <4 x i1> %both").locator("mark")).toHaveText(["false", "poison"]);
+  await expect(it.line("ret <4 x i1> %both").locator("mark")).toHaveText(["0", "poison"]);
 });
 
 test("the controls change the verdict", async ({ playground: it }) => {

@@ -2,8 +2,8 @@ import { expect, irlaw, objects, read, test } from "./support.ts";
 
 test("a module is migrated, and the text is that of the command", async ({ playground: it }) => {
   await it.tab("Hints");
-  await expect(it.view.locator(".modes tr", { hasText: "distribute" })).toContainText(
-    "SuppressedByUser",
+  await expect(it.view.locator(".modes tr", { hasText: "unroll.count" }).first()).toHaveText(
+    /^unroll.*ForcedByUser/,
   );
   await expect(it.view.locator("del").last()).toHaveText(
     '-!3 = !{!"llvm.loop.distribute.enable", i1 false}',

@@ -9,7 +9,7 @@ test("the bytes are those of the command", async ({ playground: it }) => {
     irlaw(["layout", "<3 x i5>", "<1, 30, 9>", "--json"]),
   );
   await expect(it.view.locator("[data-strip=memory] .foot")).toHaveText(
-    orders.flatMap((it) => it.bytes),
+    orders.flatMap((it) => it.bytes.map((byte) => `0x${byte}`)),
   );
 });
 
@@ -23,7 +23,10 @@ test("pointing at a lane, or focusing it, lights up its bits and bytes", async (
   const memory = it.view.locator("[data-strip=memory]").first();
   await lane(2).hover();
   await expect(memory.locator(".lit small")).toHaveText(["2[1:0]*", "2[2]*"]);
-  await expect(memory.locator(".box:has(.lit) > small:first-child")).toHaveText(["+0", "+1"]);
+  await expect(memory.locator(".box:has(.lit) > small:first-child")).toHaveText([
+    "address +0",
+    "+1",
+  ]);
   await expect(it.view.locator("[data-strip=integer] .lit b")).toHaveText(["110", "110"]);
   await page.mouse.move(0, 0);
   await expect(it.view.locator(".lit")).toHaveCount(0);

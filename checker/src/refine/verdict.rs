@@ -142,6 +142,8 @@ pub struct Execution {
     /// The parameters, and then the instructions that ran, in order. Of a long run, the last ones.
     pub steps: Vec<Step>,
     pub end: End,
+    /// The instruction by which the run left the function, such as a `ret`.
+    pub exit: Option<Span>,
     /// What the run wrote to memory that the caller can see.
     pub writes: Vec<Write>,
     /// The setting that makes `irlaw run` resolve undef, `freeze` and NaNs as here, if any arose.

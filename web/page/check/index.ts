@@ -26,7 +26,7 @@ function sentence(pairs: Pair[]): string {
     return `${count(verdicts.length, "check")}: ${counts.join(", ")}`;
   }
   const where = ([first, second]: Verdict[]): string =>
-    second ? "in both byte orders" : `on ${first?.endian ?? ""}-endian targets`;
+    second ? "in both byte orders" : `on ${first?.endian ?? ""}-endian`;
   return groups.map(([name, own]) => `${name} ${where(own)}`).join(", ");
 }
 

@@ -83,7 +83,6 @@ export function drawPair(
     fill(details, drawCounterexample(shown, editor));
   };
   if (first) show(first);
-  const open = pair.verdicts.filter((it) => it.smallest && !it.counterexample);
   return h(
     "section",
     { class: "pair" },
@@ -92,13 +91,6 @@ export function drawPair(
       "div",
       { class: "verdicts" },
       pair.verdicts.map((it) => card(it, editor)),
-    ),
-    open.map((it) =>
-      h(
-        "p",
-        { class: "faint" },
-        `The smallest ${it.verdict} shape on ${it.endian}-endian targets is ${it.smallest?.shape ?? ""}.`,
-      ),
     ),
     pair.guard && pair.guard.length > 0 && h("pre", { class: "guard" }, pair.guard.join("\n")),
     pair.grid && drawGrid(pair.grid),

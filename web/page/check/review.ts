@@ -34,7 +34,6 @@ function verdictText(title: string, it: Verdict): string[] {
   return [
     `${it.verdict}: ${title} (${it.endian}-endian)${scope}: ${it.reason}`,
     ...indented([
-      ...(it.smallest ? [`the smallest is ${it.smallest.shape}`] : []),
       ...(found?.difference ? [found.difference] : []),
       ...section("input", found?.inputs),
       ...section("source", found?.source),

@@ -56,7 +56,10 @@ fn conclude(
     if mark == Mark::Refuted {
         judge.try_other_paddings(pair, &mut judgement);
     }
-    let notes = shapes::notes(&extent.chart, endian);
+    let mut notes = shapes::notes(&extent.chart, endian);
+    if !mark.is_proved() {
+        notes.push(format!("the smallest is {shape}, and the other details are of that shape"));
+    }
     let mut object = verdict::json(judge, brief, pair, &judgement, readings, notes);
     object["scope"] = printable(&shapes::scope(extent, endian, shape, mark)).into();
     if !mark.is_proved() {

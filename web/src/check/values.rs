@@ -1,9 +1,7 @@
 //! The values of a counterexample, for the ends of the lines of IR.
 
-use irlaw_checker::refine::{
-    Counterexample, End, Execution, Pair, Program, Shown, Side, Site, Step,
-};
-use irlaw_ir::{Instruction, Operation, Span, Type, printable, quote};
+use irlaw_checker::refine::{Counterexample, End, Pair, Shown, Side, Site, Step};
+use irlaw_ir::{Type, printable, quote};
 use irlaw_report::execution::Detail;
 use serde_json::{Value, json};
 
@@ -29,7 +27,7 @@ pub fn of_run(pair: Pair, found: &Counterexample, side: Side) -> Vec<Value> {
         End::Left { span } => values.push(at(*span, ["does not return", "", ""])),
         End::Cut => {}
         End::Returned(result) => {
-            let Some(span) = last_return(program, execution) else { return values };
+            let Some(span) = execution.exit else { return values };
             values.extend(result.as_ref().map(|shown| {
                 let [before, marked, after] = marked(shown, &found.site, detail);
                 at(span, [&format!("returns {before}"), &marked, &after])
@@ -42,13 +40,6 @@ pub fn of_run(pair: Pair, found: &Counterexample, side: Side) -> Vec<Value> {
         }
     }
     values
-}
-
-fn last_return(program: Program, execution: &Execution) -> Option<Span> {
-    let is_return = |it: &&Instruction| matches!(it.operation, Operation::Ret(_));
-    let returns =
-        Vec::from_iter(program.function.instructions().iter().filter(is_return).map(|it| it.span));
-    execution.steps.iter().map(|step| step.span).rfind(|span| returns.contains(span))
 }
 
 /// Whether [`Shown::lane_texts`] has one text for each element of a vector.

@@ -216,11 +216,12 @@ impl<B: Bits> View<'_, B> {
             _ if self.holds(&self.run.ending.returns) => {
                 End::Returned(self.shown(&self.program.function.result, &self.run.ending.result))
             }
-            _ => match self.run.events.exits.iter().find(|exit| self.holds(&exit.path)) {
-                Some(exit) => End::Left { span: exit.span },
-                None => End::Cut,
-            },
+            _ => self.exit().map_or(End::Cut, |span| End::Left { span }),
         }
+    }
+
+    fn exit(&self) -> Option<Span> {
+        self.run.events.exits.iter().find(|exit| self.holds(&exit.path)).map(|exit| exit.span)
     }
 
     fn writes(&self) -> Vec<Write> {
@@ -259,6 +260,6 @@ impl<B: Bits> View<'_, B> {
     pub fn execution(&self, choices: Option<String>) -> Execution {
         let (steps, end) = (self.trace(), self.end());
         let writes = if matches!(end, End::Undefined { .. }) { Vec::new() } else { self.writes() };
-        Execution { steps, end, writes, choices }
+        Execution { steps, end, exit: self.exit(), writes, choices }
     }
 }
