@@ -16,8 +16,9 @@ fn known_index<B: Bits>(index: &Lane<B>, count: usize) -> Option<usize> {
 }
 
 /// The number of elements of a vector, and of lanes in each: more than one for the byte type.
-fn elements_and_stride<B: Bits>(at: &Operands<B>, ty: &Type) -> (usize, usize) {
-    (at.run.env.shapes.elements(ty), at.run.env.shapes.lane_count(ty.scalar()) as usize)
+fn elements_and_stride<B: Bits>(at: &Operands<B>, ty: &Type) -> Result<(usize, usize)> {
+    let (elements, piece) = (at.run.env.shapes.elements(ty), at.run.env.shapes.piece(ty));
+    Ok((elements, at.run.known(piece)?.count as usize / elements))
 }
 
 pub fn extract_element<B: Bits>(
@@ -25,7 +26,7 @@ pub fn extract_element<B: Bits>(
     vector: &Operand,
     index: &Operand,
 ) -> Result<Vec<Lane<B>>> {
-    let ((count, stride), index) = (elements_and_stride(at, &vector.ty), at.scalar(index)?);
+    let ((count, stride), index) = (elements_and_stride(at, &vector.ty)?, at.scalar(index)?);
     if let Some(place) = known_index(&index, count) {
         return at.some_lanes(vector, place * stride..(place + 1) * stride);
     }
@@ -42,7 +43,7 @@ pub fn insert_element<B: Bits>(
     at: &mut Operands<B>,
     [vector, element, index]: &[Operand; 3],
 ) -> Result<Value<B>> {
-    let (count, stride) = elements_and_stride(at, &vector.ty);
+    let (count, stride) = elements_and_stride(at, &vector.ty)?;
     let (mut value, element, index) = (at.value(vector)?, at.value(element)?, at.scalar(index)?);
     value.varies |= element.varies || varies(at.run.world, &index);
     let lanes = Rc::make_mut(&mut value.lanes);
@@ -70,7 +71,7 @@ pub fn shuffle<B: Bits>(
     ty: &Type,
 ) -> Result<Vec<Lane<B>>> {
     let ((count, stride), piece) =
-        (elements_and_stride(at, &left.ty), at.run.known(at.run.env.shapes.piece(ty))?);
+        (elements_and_stride(at, &left.ty)?, at.run.known(at.run.env.shapes.piece(ty))?);
     let mask = || {
         mask.iter()
             .cycle()

@@ -111,7 +111,8 @@ fn dimensions<B: Bits, const N: usize>(
 /// A matrix lies column by column.
 pub fn transpose<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
     let lanes = &site.arguments[0];
-    let [rows, columns] = dimensions(run, site, |[rows, columns]| rows * columns == lanes.len())?;
+    let [rows, columns] =
+        dimensions(run, site, |[rows, columns]| rows.saturating_mul(columns) == lanes.len())?;
     fast_math::on_call(
         run,
         site,
@@ -123,8 +124,9 @@ pub fn transpose<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
 pub fn matrix_product<B: Bits>(run: &mut Run<B>, site: &Site<B>) -> Lanes<B> {
     let (a, b, ty) = (&site.arguments[0], &site.arguments[1], &site.instruction.ty);
     let count = run.env.shapes.elements(ty);
-    let [rows, inner, _] =
-        dimensions(run, site, |[m, k, n]| [m * k, k * n, m * n] == [a.len(), b.len(), count])?;
+    let [rows, inner, _] = dimensions(run, site, |[m, k, n]| {
+        [(m, k), (k, n), (m, n)].map(|it| it.0.saturating_mul(it.1)) == [a.len(), b.len(), count]
+    })?;
     let format =
         matches!(ty.scalar(), Type::Float(_)).then(|| float::format_of(run, ty)).transpose()?;
     let apply = |run: &mut Run<B>, [plain, on_floats]: [BinaryOp; 2], x: &Lane<B>, y: &Lane<B>| {
