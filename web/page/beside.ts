@@ -1,4 +1,5 @@
-// Shows the values of a counterexample at the ends of the editor's lines, until the text changes.
+// Shows the values of a counterexample at the ends of the editor's lines. After an edit they stay,
+// faded, until the next answer, so that no line jumps.
 
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
@@ -39,7 +40,7 @@ export const valuesBesideLines = StateField.define<DecorationSet>({
   update(old, change) {
     const shown = change.effects.find((effect) => effect.is(showValues));
     if (shown) return decorate(change.newDoc, shown.value);
-    return change.docChanged ? Decoration.none : old;
+    return change.isUserEvent("load") ? Decoration.none : old.map(change.changes);
   },
   provide: (field) => EditorView.decorations.from(field),
 });

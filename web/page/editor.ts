@@ -7,6 +7,7 @@ import { Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { showValues, valuesBesideLines } from "./beside.ts";
 import type { Control } from "./controls.ts";
+import { h, prose } from "./dom.ts";
 import { llvm } from "./llvm.ts";
 import type { LineValue, Place, Problem } from "./protocol.ts";
 
@@ -54,10 +55,11 @@ export class Editor implements Control<string> {
   }
 
   mark(problems: Problem[], values: LineValue[] = []): void {
-    const diagnostic = ({ place, level, message }: Problem): Diagnostic[] =>
-      place
-        ? [{ ...this.#range(place), severity: level === "note" ? "info" : level, message }]
-        : [];
+    const diagnostic = ({ place, level, message }: Problem): Diagnostic[] => {
+      const severity = level === "note" ? "info" : level;
+      const renderMessage = (): Node => h("span", {}, prose(message));
+      return place ? [{ ...this.#range(place), severity, message, renderMessage }] : [];
+    };
     const diagnostics = setDiagnostics(this.#view.state, problems.flatMap(diagnostic));
     this.#view.dispatch(diagnostics, { effects: showValues.of(values) });
   }

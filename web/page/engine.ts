@@ -2,7 +2,7 @@
 
 import { decompress } from "fzstd";
 import engineUrl from "irlaw.wasm.zst";
-import type { Done, Event, Job, Request } from "./protocol.ts";
+import type { Done, Event, Job, Pair, Request } from "./protocol.ts";
 
 export type Ending =
   { how: "done"; milliseconds: number } | { how: "stopped" } | { how: "failed"; cause: string };
@@ -33,12 +33,38 @@ function encode(request: Request): string {
   return JSON.stringify(request, mend);
 }
 
+function lost(title: string, reason: string): Pair {
+  const shared = { verdict: "unknown" as const, reason, notes: [], overridesLayout: false };
+  const verdicts = (["little", "big"] as const).map((endian) => ({ endian, ...shared }));
+  return { kind: "pair", title, verdicts };
+}
+
 export class Engine {
   #worker: Worker | undefined;
   #end: ((ending: Ending) => void) | undefined;
 
-  /** Stops the request before, if it still runs. */
-  ask(request: Request, hear: (event: Event) => void): Promise<Ending> {
+  /**
+   * Stops the request before, if it still runs. A pair on which the worker fails is `unknown`, and a
+   * new worker takes the pairs after it.
+   */
+  async ask(request: Request, hear: (event: Event) => void): Promise<Ending> {
+    let titles: string[] = [];
+    for (let skip = 0; ;) {
+      let current = -1;
+      const ending = await this.#attempt({ ...request, skip }, (event) => {
+        if (event.kind === "plan") titles = event.titles;
+        if (event.kind === "progress") current = event.pair;
+        if (event.kind === "pair") current = -1;
+        hear(event);
+      });
+      const title = titles[current];
+      if (ending.how !== "failed" || title === undefined) return ending;
+      hear(lost(title, ending.cause));
+      skip = current + 1;
+    }
+  }
+
+  #attempt(request: Request, hear: (event: Event) => void): Promise<Ending> {
     this.stop();
     const patience = GRACE_SECONDS + (request.view === "check" ? request.timeout : 0);
     return new Promise((resolve) => {
@@ -53,10 +79,13 @@ export class Engine {
       const fail = (cause: string): void => end({ how: "failed", cause });
       const watch = (): void => {
         clearTimeout(watchdog);
-        watchdog = window.setTimeout(() => fail("it ran far past its time limit"), patience * 1000);
+        watchdog = window.setTimeout(
+          () => fail("irlaw ran far past its time limit"),
+          patience * 1000,
+        );
       };
       const receive = ({ data }: MessageEvent<Event | Done>): void => {
-        if (data.kind === "crash") return fail(`it crashed: ${data.cause}`);
+        if (data.kind === "crash") return fail(`irlaw crashed: ${data.cause}`);
         watch();
         if (data.kind !== "done") return hear(data);
         if (data.bytes > MOST_KEPT_BYTES) this.#discard();
@@ -66,7 +95,7 @@ export class Engine {
         if (this.#end !== end) return;
         this.#worker ??= new Worker(script);
         this.#worker.onmessage = receive;
-        this.#worker.onerror = (error) => fail(`it crashed: ${error.message}`);
+        this.#worker.onerror = (error) => fail(`irlaw crashed: ${error.message}`);
         this.#worker.postMessage({ module, request: encode(request) } satisfies Job);
         watch();
       };

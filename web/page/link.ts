@@ -1,5 +1,6 @@
 // The state as a URL's fragment: `#v1=`, JSON that zlib has compressed, in base64url, and `=`.
-// zlib's checksum shows damage. The last `=` keeps a chat from cutting off a final `_`.
+// zlib's checksum shows damage. The last `=` keeps a chat from cutting off a final `_`, and
+// what follows it is ignored.
 //
 // Each released version must open in every later release. A new key needs a default in `state.ts`.
 // Any other change needs a new version, and a step here from the old one.
@@ -12,30 +13,28 @@ const LINK_VERSION = 1;
 const MOST_BYTES = 32 << 20;
 const MOST_CHARACTERS = 2_000_000;
 
-export class LinkError extends Error {}
-
 export async function toFragment(state: State): Promise<string> {
   const json = new Blob([JSON.stringify(state)]);
   const stream = json.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   if (json.size > MOST_BYTES || base64.length > MOST_CHARACTERS) {
-    throw new LinkError("This is too large for a link, so a reload would lose it.");
+    throw new Error("This is too large for a link, so a reload would lose it.");
   }
   const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return `#v${String(LINK_VERSION)}=${data}=`;
 }
 
 export async function fromFragment(fragment: string): Promise<State> {
-  const [, version, data] = /^#v(\d+)=([\w-]+)=?$/.exec(fragment.replace(/%3d/gi, "=")) ?? [];
+  const [, version, data] = /^#v(\d+)=([\w-]+)(?:=|$)/.exec(fragment.replace(/%3d/gi, "=")) ?? [];
   if (Number(version) > LINK_VERSION) {
-    throw new LinkError("This link comes from a later release of irlaw, so it cannot be opened.");
+    throw new Error("This link comes from a later release of irlaw, so it cannot be opened.");
   }
   try {
     if (Number(version) !== LINK_VERSION || data === undefined) throw new Error("no version");
     return v.parse(STATE, await inflate(data));
   } catch {
-    throw new LinkError("This link is damaged, so it cannot be opened. Was all of it copied?");
+    throw new Error("This link is damaged, so it cannot be opened. Was all of it copied?");
   }
 }
 

@@ -13,7 +13,7 @@ export function indented(lines: string[]): string[] {
 }
 
 export function review(link: string, summary: string, paragraphs: string[]): string {
-  const plain = summary.replace(/[\\`*_[\]<>&@#~|$]/g, "\\$&");
+  const plain = summary.replaceAll("`", "").replace(/[\\*_[\]<>&@#~|$]/g, "\\$&");
   const url = link.replaceAll("(", "%28").replaceAll(")", "%29");
   return [`[irlaw ${VERSION}](${url}): ${plain}`, ...paragraphs].join("\n\n") + "\n";
 }

@@ -2,9 +2,10 @@
 
 import type { Inputs, ViewName } from "./state.ts";
 
-export type Request = { [V in ViewName]: { view: V } & Inputs[V] }[ViewName];
+/** `skip` leaves out so many pairs of a check. */
+export type Request = { [V in ViewName]: { view: V; skip?: number } & Inputs[V] }[ViewName];
 
-export type Event = Problem | Progress | Pair | Picture | Loops | Migration | Crash;
+export type Event = Problem | Plan | Progress | Pair | Picture | Loops | Migration | Crash;
 
 /** A line, with its text before and within what is meant. */
 export interface Place {
@@ -22,8 +23,16 @@ export interface Problem {
   fix?: string;
 }
 
+/** The titles of the pairs that will be checked. */
+export interface Plan {
+  kind: "plan";
+  titles: string[];
+}
+
 export interface Progress {
   kind: "progress";
+  /** The place in the plan of the pair that is being checked. */
+  pair: number;
   done: number;
   total: number;
   unit: string;
@@ -50,6 +59,8 @@ export interface Verdict {
   verdict: VerdictName;
   reason: string;
   notes: string[];
+  /** Whether the module has a data layout with the other byte order. */
+  overridesLayout: boolean;
   /** Of what is unsupported. */
   place?: Place;
   counterexample?: Counterexample;

@@ -1,8 +1,9 @@
 // What the three views share: controls and a menu of examples, a run after each change, and the
 // line that says how it went.
 
+import type { Address } from "./address.ts";
 import { type Controls, labelled, read, write } from "./controls.ts";
-import { type Child, button, fill, h, prose } from "./dom.ts";
+import { type Child, button, count, fill, h, prose } from "./dom.ts";
 import { type Ending, Engine } from "./engine.ts";
 import type { Example, Examples } from "./examples.ts";
 import type { Event, Request } from "./protocol.ts";
@@ -10,6 +11,9 @@ import type { Inputs, ViewName } from "./state.ts";
 
 /** From the last key to the run. */
 const PAUSE_MS = 150;
+/** How often a long run shows what it has so far. */
+const REFRESH_MS = 300;
+const OWN = "Your own";
 
 export interface Summary {
   text: string;
@@ -45,21 +49,29 @@ export class View<V extends ViewName> {
   /** Counts changes, so that the answer to an earlier input is never shown. */
   #version = 0;
   #isDue = true;
+  /** What an example has replaced. The menu brings it back. */
+  #own: Inputs[V] | undefined;
 
   /** `parts` gets what to call when the reader has changed something. */
-  constructor(name: V, parts: (edited: () => void) => Parts<Inputs[V]>, changed: () => void) {
+  constructor(name: V, parts: (edited: () => void) => Parts<Inputs[V]>, address: Address) {
     const edited = (): void => {
-      this.#menu.value = "";
+      this.#select(undefined);
       this.#schedule();
-      changed();
+      address.save();
     };
     this.#name = name;
     this.#parts = parts(edited);
-    this.#menu = menu(this.#parts.examples, (example) => {
-      this.inputs = example.inputs;
+    this.#menu = menu(this.#parts.examples);
+    this.#menu.onchange = () => {
+      const example = this.#parts.examples.find((it) => it.title === this.#menu.value);
+      if (!this.#example()) {
+        this.#own = this.inputs;
+        address.keep();
+      }
+      this.inputs = example?.inputs ?? this.#own ?? this.inputs;
       this.run();
-      changed();
-    });
+      address.save();
+    };
     const bar = h("div", { class: "controls" }, this.#parts.bar);
     bar.oninput = edited;
     this.element = h(
@@ -82,7 +94,7 @@ export class View<V extends ViewName> {
 
   set inputs(inputs: Inputs[V]) {
     write(this.#parts.controls, inputs);
-    this.#menu.value = this.#parts.examples.find((it) => this.has(it.inputs))?.title ?? "";
+    this.#select(this.#example());
     this.#outdate();
   }
 
@@ -100,6 +112,15 @@ export class View<V extends ViewName> {
     const isRunning = this.#status.dataset.state === "running";
     const summary = isRunning ? "Not finished." : this.#status.textContent;
     return { summary, paragraphs: this.#parts.markdown(this.inputs, this.#events) };
+  }
+
+  #example(): Example<Inputs[V]> | undefined {
+    return this.#parts.examples.find((it) => this.has(it.inputs));
+  }
+
+  #select(example: Example<Inputs[V]> | undefined): void {
+    this.#menu.value = example?.title ?? OWN;
+    this.#menu.options[0]?.toggleAttribute("disabled", Boolean(example) && !this.#own);
   }
 
   #schedule(): void {
@@ -128,27 +149,32 @@ export class View<V extends ViewName> {
   }
 
   async #ask(): Promise<void> {
-    const version = this.#version;
+    const [version, request] = [this.#version, { view: this.#name, ...this.inputs } as Request];
+    let shown = -1;
+    const refresh = window.setInterval(() => {
+      if (shown !== this.#events.length) this.#show(false);
+      shown = this.#events.length;
+    }, REFRESH_MS);
     this.#isDue = false;
-    const ending = await this.#engine.ask(
-      { view: this.#name, ...this.inputs } as Request,
-      (event) => {
-        if (event.kind !== "progress") return void this.#events.push(event);
-        const title = `${String(event.done)} of ${String(event.total)} ${event.unit}`;
-        Object.assign(this.#progress, {
-          max: event.total,
-          value: event.done,
-          title,
-          hidden: event.total < 2,
-        });
-      },
-    );
+    const ending = await this.#engine.ask(request, (event) => this.#hear(event));
+    clearInterval(refresh);
     if (version === this.#version) this.#finish(ending);
   }
 
-  #finish(ending: Ending): void {
-    const { text, verdict } = this.#parts.show(this.#output, this.#events, ending.how === "done");
+  #hear(event: Event): void {
+    if (event.kind !== "progress") return void this.#events.push(event);
+    const { done: value, total: max, unit } = event;
+    const title = `${String(value)} of ${count(max, unit)}`;
+    Object.assign(this.#progress, { max, value, title, hidden: max < 2 });
+  }
+
+  #show(isWhole: boolean): Summary {
     this.#output.inert = false;
+    return this.#parts.show(this.#output, this.#events, isWhole);
+  }
+
+  #finish(ending: Ending): void {
+    const { text, verdict } = this.#show(ending.how === "done");
     if (ending.how === "done") this.#status.dataset.milliseconds = String(ending.milliseconds);
     const head = ending.how === "failed" ? `No answer: ${ending.cause}.` : "Stopped.";
     this.#say(ending.how, {
@@ -167,12 +193,10 @@ export class View<V extends ViewName> {
   }
 }
 
-function menu<T>(examples: Example<T>[], chosen: (example: Example<T>) => void): HTMLSelectElement {
+function menu<T>(examples: Example<T>[]): HTMLSelectElement {
   const option = ({ title }: Example<T>): Child => h("option", {}, title);
   const groups = [...Map.groupBy(examples, (it) => it.group)].map(([label, own]) =>
     label ? h("optgroup", { label }, own.map(option)) : own.map(option),
   );
-  const select = h("select", {}, h("option", { value: "", disabled: "" }, "Your own"), groups);
-  select.onchange = () => examples.filter((it) => it.title === select.value).forEach(chosen);
-  return select;
+  return h("select", {}, h("option", {}, OWN), groups);
 }

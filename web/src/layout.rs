@@ -1,9 +1,9 @@
 //! The Layout view, and the strips that a counterexample draws too.
 
-use crate::{Emit, by_name};
+use crate::{Emit, by_name, problem};
 use irlaw_ir::{DataLayout, Error, parse_type};
 use irlaw_report::Named;
-use irlaw_report::layout::{self, Boxed, Owner, Run, Strip, Subject, Target};
+use irlaw_report::layout::{self, Boxed, Owner, Run, Strip, Subject, Target, bits_key};
 use irlaw_spec::layout::{Endian, Padding, PaddingAt, Policy};
 use serde_json::{Value, json};
 
@@ -25,29 +25,34 @@ pub fn answer(request: &Request, emit: Emit) -> Result<(), Error> {
     let [value, cast] =
         [&request.value, &request.cast].map(|it| Some(it.trim()).filter(|it| !it.is_empty()));
     let target = Target { layout: &DataLayout::default(), vscale: 1 };
-    let of_type = |error| of_field("Type", error);
-    let ty = parse_type(&request.r#type).map_err(of_type)?;
-    Subject::new(&ty, None, target).map_err(of_type)?;
-    let subject = Subject::new(&ty, value, target).map_err(|it| of_field("Value", it))?;
-    let cast = cast.map(|text| subject.cast_type(text, target)).transpose();
+    let blank = parse_type(&request.r#type).and_then(|ty| Subject::new(&ty, None, target));
+    let blank = blank.map_err(|error| of_field("Type", error))?;
+    // The type is drawn without what does not suit it.
+    let mut refuse = |label, error| emit(problem::of_error(&of_field(label, error)));
+    let cast =
+        cast.and_then(|it| blank.cast_type(it, target).map_err(|it| refuse("Bitcast to", it)).ok());
+    let subject =
+        Subject::new(&blank.ty, value, target).map_err(|it| refuse("Value", it)).unwrap_or(blank);
     let picture = layout::Request {
-        cast: cast.map_err(|it| of_field("Bitcast to", it))?,
+        cast,
+        value: value.filter(|_| subject.has_value),
+        is_roomy: true,
         policies: Endian::values().map(|endian| Policy { endian, padding, padding_at }).collect(),
         contrasts: Vec::new(),
         subject,
-        value,
         target,
     }
     .picture();
     let panels = picture.panels.iter().map(|panel| {
         json!({"endian": panel.endian.name(), "strips": Vec::from_iter(panel.strips.iter().map(strip))})
     });
+    let key = bits_key(picture.panels.iter().flat_map(|panel| &panel.strips));
     emit(json!({
         "kind": "picture",
         "title": picture.title,
         "facts": picture.facts,
         "panels": Vec::from_iter(panels),
-        "notes": Vec::from_iter(picture.bits_key().iter().chain(&picture.notes)),
+        "notes": Vec::from_iter(key.iter().chain(&picture.notes)),
     }));
     Ok(())
 }

@@ -29,13 +29,13 @@ test("a fold is edited, refuted and mended", async ({ playground: it, page }) =>
   await it.view.getByRole("button", { name: /^line/ }).click();
   for (const key of ["ArrowDown", "End", "Enter"]) await page.keyboard.press(key);
   await page.keyboard.type("%frozen = freeze <4 x i1> %zero");
-  await expect(it.view.locator(".value")).toHaveCount(0);
   await it.line("%both = and").click();
   for (const key of ["End", "Backspace", "Backspace", "Backspace", "Backspace"])
     await page.keyboard.press(key);
   await page.keyboard.type("frozen");
   await expect(it.status).toHaveAttribute("data-verdict", "proved");
   expect(await it.verdicts()).toEqual(["proved", "proved"]);
+  await expect(it.view.locator(".value")).toHaveCount(0);
 });
 
 test("no verdict outlives a change of its text", async ({ playground: it }) => {
@@ -65,7 +65,7 @@ test("what is no pair is an error, and half of one is named", async ({ playgroun
   const half = "define void @src_b() {\n  ret void\n}\n";
   for (const [text, words] of [
     ["", "empty"],
-    ["; nothing", "no pair"],
+    ["declare void @f()", "no pair"],
     [half, "@tgt_b is not defined"],
     [`${half}define void @tgt_b(i8 %x) {\n  ret void\n}`, "signatures differ"],
     ["; FOR N = 1..4\ndefine i${N - 1} @src(", "with N=1"],
@@ -75,8 +75,8 @@ test("what is no pair is an error, and half of one is named", async ({ playgroun
     await expect(it.status).toHaveAttribute("data-verdict", "error");
     await expect(it.view.locator(".problems")).toContainText(words);
   }
-  await it.open(checkState(read("examples/saturating-add.ll") + half));
-  await expect(it.status).toContainText("1 function with no partner");
+  await it.open(checkState(read("examples/saturating-add.ll") + half + half.replace("_b", ".b")));
+  await expect(it.status).toContainText("2 functions not checked");
 });
 
 test("a file as Windows saves it gives the same result", async ({ playground: it }) => {
@@ -90,6 +90,8 @@ test("the controls change the verdict", async ({ playground: it }) => {
   expect(await it.verdicts()).toEqual(["refuted", "refuted"]);
   await it.view.getByRole("checkbox", { name: "Undef inputs" }).uncheck();
   await expect(it.status).toHaveAttribute("data-verdict", "proved");
+  await expect(it.status).toContainText("with --disable-undef-input");
+  await expect(it.view.locator(".verdict").first()).toContainText("every input that is not undef");
   expect(await it.copy("Copy Markdown")).toContain("--endian both --disable-undef-input\n");
 
   await it.open(checkState(read("tests/cases/vectors/padding-read-as-zero.ll")));
@@ -102,7 +104,7 @@ test("either byte order's counterexample can be shown", async ({ playground: it 
   await it.choose("Example", "A bitcast of uneven lanes");
   const value = it.line("%r = bitcast").locator(".value");
   await expect(value).toHaveText("%r = <131073, 768>");
-  await it.press("Show the big-endian one");
+  await it.press("big-endian");
   await expect(value).toHaveText("%r = <256, 131075>");
   await expect(it.view.locator(".box.differs")).toHaveCount(1);
 });
@@ -139,10 +141,46 @@ test("each example has the verdict of its group", async ({ playground: it }) => 
   }
 });
 
-test("undo brings back what an example replaced", async ({ playground: it, page }) => {
+test("undo, the menu and Back each bring back what an example replaced", async ({
+  playground: it,
+  page,
+}) => {
   await it.paste("; mine");
+  await it.choose("Time limit", "60 s");
+  await it.choose("Example", "select as and");
+  await it.choose("Example", "x * 2 as x + x");
+  await it.choose("Example", "Your own");
+  expect(await it.text()).toBe("; mine");
+
+  await it.choose("Example", "select as and");
+  await expect.poll(() => page.evaluate(() => history.length)).toBeGreaterThan(3);
+  const mine = await page.evaluate(() => navigation.entries().at(-2)?.url);
+  await expect(page).not.toHaveURL(mine ?? "");
+  await page.goBack();
+  await expect(it.view.getByRole("combobox", { name: "Time limit" })).toHaveValue("60");
+  expect(await it.text()).toBe("; mine");
+
   await it.choose("Example", "select as and");
   await it.editor.click();
   await page.keyboard.press("ControlOrMeta+z");
   expect(await it.text()).toBe("; mine");
+});
+
+test("the call that differs is marked, once for both byte orders", async ({ playground: it }) => {
+  const side = (name: string, last: number) =>
+    `define void @${name}() {\n  call void @use(i8 0)\n  call void @use(i8 ${last})\n  ret void\n}\n`;
+  await it.open(checkState(`declare void @use(i8)\n${side("src", 1)}${side("tgt", 2)}`));
+  await expect(it.view.locator(".cm-line:has(mark)")).toHaveText(/i8 2.*differs/);
+  await expect(it.view.getByRole("heading", { name: "Counterexample" })).toContainText(
+    "in both byte orders",
+  );
+});
+
+test("a verdict says that it overrides the module's byte order", async ({ playground: it }) => {
+  await it.open(checkState(`target datalayout = "e"\n${read("examples/first-lane.ll")}`));
+  await expect(it.status).toHaveText(/refuted on big-endian \(not the module's order\)/);
+  await expect(it.view.locator(".verdict", { hasText: "overrides" })).toHaveAttribute(
+    "data-endian",
+    "big",
+  );
 });

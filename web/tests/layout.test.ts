@@ -59,3 +59,12 @@ test("each example is drawn", async ({ playground: it }) => {
     await expect(it.view.locator("[data-strip=memory]"), title).toHaveCount(2);
   }
 });
+
+test("an ordinary type is drawn whole, even with the value of another", async ({
+  playground: it,
+}) => {
+  await it.tab("Layout");
+  await it.view.getByLabel("Type").fill("<8 x i32>");
+  await expect(it.view.locator(".problems")).toContainText("Value: ");
+  await expect(it.view.locator("[data-strip=memory]").first().locator(".box")).toHaveCount(32);
+});

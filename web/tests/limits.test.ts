@@ -27,8 +27,10 @@ test("a long check is stopped, and the pairs before it keep their verdicts", asy
 }) => {
   await it.follow(fragment(checkState(EASY + ENDLESS, { timeout: 300 })));
   await expect(it.view.getByRole("progressbar")).toHaveAttribute("value", "1");
+  await expect.poll(() => it.verdicts()).toEqual(["proved", "proved"]);
   await it.press("Stop");
-  await expect(it.status).toHaveText(/^Stopped/);
+  await expect(it.status).toHaveText("Stopped. 2 pairs: 1 proved, 1 not checked");
+  expect(await it.copy("Copy Markdown")).toContain("not checked: @src_prime");
   await expect(it.status).toHaveAttribute("data-verdict", "unknown");
   expect(await it.verdicts()).toEqual(["proved", "proved"]);
   await goesOn(it, EASY + ENDLESS);
@@ -62,6 +64,28 @@ test("a crash of the engine loses nothing", async ({ playground: it, page }) => 
   await goesOn(it, text);
 });
 
+test("a crash on one pair leaves the others their verdicts", async ({ playground: it, page }) => {
+  await page.workers()[0]!.evaluate(() => {
+    const parse = JSON.parse;
+    JSON.parse = (text): unknown => {
+      if (text.startsWith('{"kind":"pair","title":"@src_b')) throw new RangeError("planted");
+      return parse(text);
+    };
+  });
+  const pair = (name: string) =>
+    read("examples/first-lane.ll").replace(/@(src|tgt)/g, `@$1_${name}`);
+  await it.open(checkState(pair("a") + pair("b") + pair("c")));
+  expect(await it.verdicts()).toEqual([
+    "proved",
+    "refuted",
+    "unknown",
+    "unknown",
+    "proved",
+    "refuted",
+  ]);
+  await expect(it.view.locator(".verdict").nth(2)).toContainText("crashed");
+});
+
 test("an engine that says nothing is ended", async ({ playground: it, page }) => {
   await page.clock.install();
   await page.workers()[0]!.evaluate(() => (onmessage = null));
@@ -85,4 +109,21 @@ test("offsets beyond 32 bits are not cut short", async ({ playground: it }) => {
     ),
   );
   expect(await it.verdicts()).toEqual(["refuted", "refuted"]);
+});
+
+test("sizes beyond 32 bits are unsupported, as in the command", async ({ playground: it }) => {
+  for (const [type, instruction] of [
+    ["b65536", "extractelement <65536 x b65536> zeroinitializer, i32 65535"],
+    ["<4 x i8>", "call <4 x i8> @llvm.matrix.transpose.v4i8(<4 x i8> %v, i32 1073741825, i32 4)"],
+    [
+      "<4 x i8>",
+      "call <4 x i8> @llvm.matrix.multiply.v4i8.v4i8.v4i8(<4 x i8> %v, <4 x i8> %v, i32 2, i32 2147483650, i32 2)",
+    ],
+  ]) {
+    const source = `define ${type} @src(<4 x i8> %v) {\n  %r = ${instruction}\n  ret ${type} %r\n}\n`;
+    await it.open(
+      checkState(`${source}define ${type} @tgt(<4 x i8> %v) {\n  ret ${type} poison\n}`),
+    );
+    expect(await it.verdicts(), instruction).toEqual(["unsupported", "unsupported"]);
+  }
 });

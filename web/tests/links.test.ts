@@ -37,7 +37,7 @@ test("the Markdown has the link, the text and the verdicts", async ({ playground
   await it.open(checkState(text));
   const markdown = await it.copy("Copy Markdown");
   expect(markdown).toContain(`\n\`\`\`\`\`llvm\n${text}\`\`\`\`\`\n`);
-  expect(markdown).toContain("refuted: @src => @tgt (big-endian)");
+  expect(markdown).toContain("refuted: @src => @tgt (both byte orders)");
   expect(markdown).toContain("i8 %x = undef");
   await it.load(/\]\([^#]*(#[^)]*)\)/.exec(markdown)?.[1]);
   expect(await it.text()).toBe(text);
@@ -77,10 +77,12 @@ test("a damaged link gets a message, and costs nothing that was typed", async ({
   await it.load(fragment(checkState(SUM), 2));
   await expect(page.getByRole("alert")).toContainText("later release");
 
-  await it.load(whole.replaceAll("=", "%3D"));
+  await it.load(`${whole.replaceAll("=", "%3D")}).`);
   await expect(page.getByRole("alert")).toBeEmpty();
   await page.evaluate((hash) => (location.hash = hash), flipped);
   await expect(page.getByRole("alert")).toContainText("damaged");
+  await expect.poll(() => page.url()).not.toContain(flipped);
+  await page.reload();
   expect(await it.text()).toBe(SUM);
 });
 

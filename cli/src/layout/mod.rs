@@ -67,6 +67,7 @@ pub fn run(args: &Args) -> Result<Status, Error> {
         cast: args.cast.as_deref().map(|text| subject.cast_type(text, target)).transpose()?,
         contrasts: contrasts(args, &subject, target)?,
         subject,
+        is_roomy: false,
     };
     let picture = std::cell::LazyCell::new(|| request.picture());
     match args.svg.as_deref() {

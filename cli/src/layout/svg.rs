@@ -2,7 +2,7 @@
 
 use crate::svg::{GREY, INK, document, escape, text_width};
 use irlaw_report::Named;
-use irlaw_report::layout::{Boxed, Owner, Panel, Picture, Run, Strip};
+use irlaw_report::layout::{Boxed, Owner, Panel, Picture, Run, Strip, bits_key};
 
 const FILLS: [&str; 6] = ["#9ecbff", "#ffd08a", "#a3e3b0", "#d9b8ff", "#8fe0e0", "#f0e68c"];
 const POISON_FILL: &str = "#ff9e9e";
@@ -203,7 +203,8 @@ pub fn render(picture: &Picture) -> String {
     }
     canvas.text(MARGIN, 26, Font::Title, &picture.title);
     canvas.text(MARGIN, 48, Font::Note, &picture.facts);
-    for note in picture.bits_key().into_iter().chain(picture.notes.iter().cloned()) {
+    let key = bits_key(picture.panels.iter().flat_map(|panel| &panel.strips));
+    for note in key.into_iter().chain(picture.notes.iter().cloned()) {
         canvas.text(MARGIN, bottom - 4, Font::Note, &note);
         bottom += 19;
     }

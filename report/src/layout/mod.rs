@@ -8,6 +8,6 @@ mod trace;
 
 pub use explain::{Drawing, explain};
 pub use request::Request;
-pub use strip::{Boxed, Panel, Picture, Run, Strip, legend};
+pub use strip::{Boxed, Panel, Picture, Run, Strip, bits_key, legend};
 pub use subject::{Subject, Target};
 pub use trace::Owner;

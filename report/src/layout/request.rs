@@ -19,6 +19,8 @@ pub struct Request<'a> {
     pub cast: Option<Type>,
     /// Other layouts of the same lanes: a title and JSON key, a note, and the layout.
     pub contrasts: Vec<(&'static str, String, Subject)>,
+    /// Whether the boxes can wrap, so that far fewer need be left out.
+    pub is_roomy: bool,
 }
 
 /// Where the position of padding is open, it is drawn with no padding below the value.
@@ -44,7 +46,8 @@ impl Request<'_> {
 
     fn panel(&self, policy: Policy) -> Panel {
         let cast = self.cast.as_ref().map(|ty| (ty, self.target.bits(ty.scalar())));
-        let painter = Painter::new(&self.subject, cast.map(|(_, width)| width));
+        let mut painter = Painter::new(&self.subject, cast.map(|(_, width)| width));
+        painter.is_roomy = self.is_roomy;
         let mut strips = vec![painter.register()];
         if !is_aggregate(&self.subject.ty) {
             strips.push(painter.integer(policy.endian));

@@ -9,6 +9,8 @@ use irlaw_spec::value::Cell;
 
 /// More boxes than this in a strip, or more digits in a run, are shortened in the middle.
 const MOST: usize = 16;
+/// Of a roomy strip, the boxes that are kept at each end, and the runs at each end of a box.
+const ROOMY: usize = 32;
 /// The room for the runs of one box, in characters.
 const BOX_WIDTH: usize = 44;
 
@@ -83,6 +85,8 @@ pub struct Painter<'a> {
     digit_bits: usize,
     /// The box that shortening must keep.
     pub focus: Option<usize>,
+    /// See [`super::Request::is_roomy`].
+    pub is_roomy: bool,
 }
 
 impl<'a> Painter<'a> {
@@ -90,7 +94,7 @@ impl<'a> Painter<'a> {
     pub fn new(subject: &'a Subject, cast_width: Option<u32>) -> Self {
         let mut widths = subject.lanes.iter().map(Cell::width).chain(cast_width);
         let digit_bits = if widths.all(|width| width % 8 == 0) { 4 } else { 1 };
-        Painter { subject, digit_bits, focus: None }
+        Painter { subject, digit_bits, focus: None, is_roomy: false }
     }
 
     pub fn register(&self) -> Strip {
@@ -172,6 +176,7 @@ impl<'a> Painter<'a> {
         let is_crowded =
             lanes.iter().any(|lanes| *lanes > 2) && lanes.iter().sum::<usize>() > 2 * MOST;
         let kept = match self.focus {
+            _ if self.is_roomy => ends(words.len(), ROOMY),
             Some(focus) if words.len() > MOST / 2 => around(words.len(), focus),
             _ if is_crowded => ends(words.len(), 2),
             _ if words.len() > MOST => ends(words.len(), 3),
@@ -186,6 +191,9 @@ impl<'a> Painter<'a> {
             let kept = ends(runs.len(), each_end).into_iter();
             Vec::from_iter(kept.map(|index| Some(self.run(runs[index?], straddling))))
         };
+        if self.is_roomy {
+            return keeping(ROOMY);
+        }
         let fits = |runs: &Vec<Option<Run>>| {
             runs.iter().flatten().map(|run| run.width() + 1).sum::<usize>() <= BOX_WIDTH
         };
@@ -289,19 +297,6 @@ pub struct Picture {
     pub notes: Vec<String>,
 }
 
-impl Picture {
-    /// Explains the first [`Run::long_label`] that has a range.
-    pub fn bits_key(&self) -> Option<String> {
-        let mut runs = self.panels.iter().flat_map(|panel| &panel.strips).flat_map(Strip::runs);
-        runs.find_map(|run| match (run.owner, run.range) {
-            (Owner::Lane(lane), Some((high, low))) if high > low => {
-                Some(format!("{lane}[{high}:{low}] = bits {high} to {low} of lane {lane}"))
-            }
-            _ => None,
-        })
-    }
-}
-
 pub struct Panel {
     pub endian: Endian,
     pub strips: Vec<Strip>,
@@ -321,4 +316,14 @@ pub fn legend<'a>(strips: impl Iterator<Item = &'a Strip>) -> Vec<String> {
         (has_digit('x'), "x = any value"),
     ];
     entries.iter().filter(|(used, _)| *used).map(|(_, text)| text.to_string()).collect()
+}
+
+/// Explains the first [`Run::long_label`] that has a range.
+pub fn bits_key<'a>(strips: impl Iterator<Item = &'a Strip>) -> Option<String> {
+    strips.flat_map(Strip::runs).find_map(|run| match (run.owner, run.range) {
+        (Owner::Lane(lane), Some((high, low))) if high > low => {
+            Some(format!("{lane}[{high}:{low}] = bits {high} to {low} of lane {lane}"))
+        }
+        _ => None,
+    })
 }

@@ -13,7 +13,7 @@ fn target(section: Section) -> &'static str {
             "| [LLVM's tests](#llvms-tests) | Decides 99% of what Alive2 decides in either mode, at a geometric mean of 25 times its speed |"
         }
         Section::Shapes => {
-            "| [Shapes](#shapes) | All decided, and 10 times the size costs at most 15 times the time and memory |"
+            "| [Large functions](#large-functions) | All decided, and 10 times the size costs at most 15 times the time and memory |"
         }
         Section::Limits => {
             "| [Limits](#limits) | Stops within 0.2 s of `--timeout`, and goes on past a pair that runs out of memory |"

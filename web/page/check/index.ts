@@ -1,50 +1,16 @@
 // The Check view.
 
-import { choice, paddingControls, toggle } from "../controls.ts";
-import { count, fill } from "../dom.ts";
+import { choice, paddingControls, read, toggle } from "../controls.ts";
+import { fill } from "../dom.ts";
 import { Editor } from "../editor.ts";
 import { FOLDS } from "../examples.ts";
-import { hasError, problemList } from "../problems.ts";
-import { type Pair, type Problem, type Verdict, type VerdictName, ofKind } from "../protocol.ts";
+import { problemList } from "../problems.ts";
+import { type Pair, type Problem, type Verdict, ofKind } from "../protocol.ts";
 import { CHOICES, type Inputs } from "../state.ts";
-import type { Parts, Summary } from "../view.ts";
-import { drawPair } from "./pair.ts";
+import type { Parts } from "../view.ts";
+import { drawPair, drawUnchecked } from "./pair.ts";
 import { review } from "./review.ts";
-
-/** The first that any pair has is the verdict of the whole text. */
-const WORST_FIRST: VerdictName[] = ["refuted", "unsupported", "unknown", "bounded", "proved"];
-
-function word({ verdict, reason }: Verdict): string {
-  return verdict === "proved" && reason === "vacuous" ? "vacuously proved" : verdict;
-}
-
-function sentence(pairs: Pair[]): string {
-  const verdicts = pairs.flatMap((pair) => pair.verdicts);
-  const groups = [...Map.groupBy(verdicts, word)];
-  if (pairs.length > 1) {
-    const counts = groups.map(([name, own]) => `${String(own.length)} ${name}`);
-    return `${count(verdicts.length, "check")}: ${counts.join(", ")}`;
-  }
-  const where = ([first, second]: Verdict[]): string =>
-    second ? "in both byte orders" : `on ${first?.endian ?? ""}-endian`;
-  return groups.map(([name, own]) => `${name} ${where(own)}`).join(", ");
-}
-
-function summary(pairs: Pair[], problems: Problem[], isWhole: boolean): Summary {
-  const found = pairs.flatMap((pair) => pair.verdicts.map((it) => it.verdict));
-  const worst = WORST_FIRST.find((it) => found.includes(it) || (it === "unknown" && !isWhole));
-  const [isBad, strays] = [
-    hasError(problems),
-    problems.filter((it) => it.level === "warning").length,
-  ];
-  const parts = [
-    isBad && "the input has an error",
-    sentence(pairs),
-    strays > 0 && `${count(strays, "function")} with no partner`,
-  ];
-  const text = parts.filter(Boolean).join("; ");
-  return { text: text && (isWhole ? text : `So far: ${text}`), verdict: isBad ? "error" : worst };
-}
+import { summary, unchecked } from "./summary.ts";
 
 /** What a verdict has to say about a line. */
 function remarks({ place, reason, counterexample }: Verdict): Problem[] {
@@ -62,8 +28,9 @@ export function checkParts(edited: () => void): Parts<Inputs["check"]> {
     maxVscale: choice("Largest vscale", "--max-vscale", CHOICES.maxVscale),
     timeout: choice("Time limit", "--timeout", CHOICES.timeout, (it) => `${String(it)} s`),
   };
+  const controls = { text: editor, ...options };
   return {
-    controls: { text: editor, ...options },
+    controls,
     bar: Object.values(options).map((control) => control.element),
     input: editor.element,
     examples: FOLDS,
@@ -84,9 +51,14 @@ export function checkParts(edited: () => void): Parts<Inputs["check"]> {
           mark();
         });
       };
-      fill(output, problemList(problems, editor), pairs.map(draw));
+      fill(
+        output,
+        problemList(problems, editor),
+        pairs.map(draw),
+        unchecked(events).map(drawUnchecked),
+      );
       mark();
-      return summary(pairs, problems, isWhole);
+      return summary(read<Inputs["check"]>(controls), events, isWhole);
     },
     markdown: review,
   };

@@ -3,36 +3,16 @@
 import { fenced, indented } from "../markdown.ts";
 import { problemText } from "../problems.ts";
 import { type Event, type Pair, type Verdict, ofKind } from "../protocol.ts";
-import { CHECK_DEFAULTS, type Inputs } from "../state.ts";
+import type { Inputs } from "../state.ts";
+import { flags, isSameInBoth, unchecked } from "./summary.ts";
 
-/** The command that gives the same verdicts. */
-function command(inputs: Inputs["check"]): string {
-  const flags = {
-    padding: "--padding",
-    paddingAt: "--padding-at",
-    maxVscale: "--max-vscale",
-    timeout: "--timeout",
-  };
-  const changed = (Object.keys(flags) as (keyof typeof flags)[]).filter(
-    (key) => inputs[key] !== CHECK_DEFAULTS[key],
-  );
-  return [
-    "$ irlaw check input.ll --endian both",
-    ...changed.map((key) => `${flags[key]} ${String(inputs[key])}`),
-    !inputs.undefInput && "--disable-undef-input",
-    !inputs.poisonInput && "--disable-poison-input",
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-function verdictText(title: string, it: Verdict): string[] {
+function verdictText(title: string, order: string, it: Verdict): string[] {
   const found = it.counterexample;
   const section = (name: string, lines: string[] = []): string[] =>
     lines.length > 0 ? [name, ...indented(lines)] : [];
   const scope = it.scope ? ` ${it.scope}` : "";
   return [
-    `${it.verdict}: ${title} (${it.endian}-endian)${scope}: ${it.reason}`,
+    `${it.verdict}: ${title} (${order})${scope}: ${it.reason}`,
     ...indented([
       ...(found?.difference ? [found.difference] : []),
       ...section("input", found?.inputs),
@@ -43,14 +23,19 @@ function verdictText(title: string, it: Verdict): string[] {
   ];
 }
 
-function pairText({ title, verdicts, guard = [] }: Pair): string[] {
-  return [...verdicts.flatMap((it) => verdictText(title, it)), ...guard];
+function pairText(pair: Pair): string[] {
+  const isSame = isSameInBoth(pair);
+  const text = (it: Verdict): string[] =>
+    verdictText(pair.title, isSame ? "both byte orders" : `${it.endian}-endian`, it);
+  return [...pair.verdicts.slice(isSame ? 1 : 0).flatMap(text), ...(pair.guard ?? [])];
 }
 
 export function review(inputs: Inputs["check"], events: Event[]): string[] {
   const report = [
+    ["$ irlaw check input.ll --endian both", ...flags(inputs)].join(" "),
     ...ofKind(events, "problem").map(problemText),
     ...ofKind(events, "pair").flatMap(pairText),
+    ...unchecked(events).map((title) => `not checked: ${title}`),
   ];
-  return [...fenced("llvm", [inputs.text]), ...fenced("text", [command(inputs), ...report])];
+  return [...fenced("llvm", [inputs.text]), ...fenced("text", report)];
 }

@@ -6,7 +6,7 @@ use irlaw_checker::refine::{Counterexample, End, Execution, Pair, Shown, Side, S
 use irlaw_ir::printable;
 use irlaw_report::counterexample::{difference, inputs, origin, run};
 use irlaw_report::execution::{Detail, notable_lanes};
-use irlaw_report::layout::{explain, legend};
+use irlaw_report::layout::{bits_key, explain, legend};
 use irlaw_spec::layout::Policy;
 use serde_json::{Value, json};
 
@@ -14,6 +14,7 @@ pub fn json(pair: Pair, found: &Counterexample, policy: Policy) -> Value {
     let (detail, source) = (Detail::of(found), &pair.src.module.source);
     let lines = |lines: Vec<String>| Vec::from_iter(lines.iter().map(|line| printable(line)));
     let drawings = explain(pair, found, policy);
+    let strips = || drawings.iter().map(|it| &it.strip);
     let drawn =
         drawings.iter().map(|it| json!({"caption": it.caption, "strip": layout::strip(&it.strip)}));
     let origin = origin(found).map(|(place, text)| {
@@ -27,7 +28,7 @@ pub fn json(pair: Pair, found: &Counterexample, policy: Policy) -> Value {
         "lanes": lanes(found),
         "origin": origin,
         "drawings": Vec::from_iter(drawn),
-        "legend": legend(drawings.iter().map(|it| &it.strip)),
+        "legend": Vec::from_iter(bits_key(strips()).into_iter().chain(legend(strips()))),
         "values": ([Side::Src, Side::Tgt].map(|side| of_run(pair, found, side)).concat()),
     })
 }

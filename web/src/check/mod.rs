@@ -6,7 +6,7 @@ mod values;
 mod verdict;
 
 use crate::{Emit, by_name, problem, source};
-use irlaw_checker::modules::{Brief, Judge, Pairing, Stems, global};
+use irlaw_checker::modules::{Brief, Judge, NamedPair, Pairing, Stems, global};
 use irlaw_checker::refine::{Cache, Options};
 use irlaw_ir::template::Template;
 use irlaw_ir::{Error, Level, Module, Name, printable};
@@ -15,6 +15,7 @@ use irlaw_smt::solver::Backend;
 use irlaw_spec::layout::{Endian, Padding, PaddingAt};
 use irlaw_spec::targets::verified;
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
@@ -35,6 +36,9 @@ pub struct Request {
     max_vscale: NonZeroU16,
     /// In seconds.
     timeout: NonZeroU16,
+    /// How many pairs have had their turn in a worker that is gone.
+    #[serde(default)]
+    skip: usize,
 }
 
 pub fn answer(request: &Request, emit: Emit) -> Result<(), Error> {
@@ -51,16 +55,18 @@ pub fn answer(request: &Request, emit: Emit) -> Result<(), Error> {
     let brief = Brief { options, bidirectional: false, tries_other_order: false };
     let source = source(&request.text)?;
     match Template::read(&source)? {
-        Some(template) => sweep::run(template, &brief, emit),
-        None => each_pair(&Module::parse(source).and_then(verified)?, &brief, emit),
+        Some(template) => sweep::run(template, &brief, request.skip, emit),
+        None => each_pair(&Module::parse(source).and_then(verified)?, &brief, request.skip, emit),
     }
 }
 
-fn each_pair(module: &Module, brief: &Brief, emit: Emit) -> Result<(), Error> {
-    let (pairing, cache, mut solver) = (pair_up(module)?, Cache::default(), Backend::Sat);
-    warn_of_strays(module, &pairing, emit);
-    for (done, named) in pairing.pairs.iter().enumerate() {
-        emit(progress(done, pairing.pairs.len(), "pairs"));
+fn each_pair(module: &Module, brief: &Brief, skip: usize, emit: Emit) -> Result<(), Error> {
+    let (pairs, cache, mut solver) = (pair_up(module)?.pairs, Cache::default(), Backend::Sat);
+    if skip == 0 {
+        announce(module, &pairs, emit);
+    }
+    for (index, named) in pairs.iter().enumerate().skip(skip) {
+        emit(progress(index, (index, pairs.len()), "pair"));
         if let Err(error) = named.require_one_signature() {
             emit(problem::of_error(&error));
             continue;
@@ -81,20 +87,32 @@ fn pair_up(module: &Module) -> Result<Pairing<'_>, Error> {
     Stems::USUAL.within(module).map_err(|why| why.of_half(module).unwrap_or_else(none))
 }
 
-fn warn_of_strays(module: &Module, pairing: &Pairing, emit: Emit) {
-    for stray in pairing.strays.iter().flat_map(|it| &it.1) {
-        let message = format!("{} is not checked, for want of a partner", global(&stray.name));
-        let place = problem::place(&module.source, stray.span);
-        emit(problem::event(Level::Warning, &message, Some(place)));
+/// Tells which pairs will be checked, and which functions look like half of one and will not.
+fn announce(module: &Module, pairs: &[NamedPair], emit: Emit) {
+    let titles = Vec::from_iter(pairs.iter().map(|named| title(named.names)));
+    emit(json!({"kind": "plan", "titles": titles}));
+    let paired = HashSet::<_>::from_iter(pairs.iter().flat_map(|named| named.names));
+    let has_stem =
+        |name: &Name| name.starts_with(Stems::USUAL.src) || name.starts_with(Stems::USUAL.tgt);
+    for function in module.functions.iter().filter(|it| it.body.is_some()) {
+        if has_stem(&function.name) && !paired.contains(&function.name) {
+            let name = global(&function.name);
+            let message = format!("{name} is not checked: a pair is @src_NAME with @tgt_NAME");
+            let place = problem::place(&module.source, function.span);
+            emit(problem::event(Level::Warning, &message, Some(place)));
+        }
     }
 }
 
-/// It also tells the page that the engine is not stuck.
-fn progress(done: usize, total: usize, unit: &str) -> Value {
-    json!({"kind": "progress", "done": done, "total": total, "unit": unit})
+/// It also tells the page that the engine is not stuck, and which pair to blame if it dies.
+fn progress(pair: usize, (done, total): (usize, usize), unit: &str) -> Value {
+    json!({"kind": "progress", "pair": pair, "done": done, "total": total, "unit": unit})
 }
 
-fn pair([src, tgt]: [&Name; 2], verdicts: Vec<Value>) -> Value {
-    let title = printable(&format!("{} => {}", global(src), global(tgt)));
-    json!({"kind": "pair", "title": title, "verdicts": verdicts})
+fn pair(names: [&Name; 2], verdicts: Vec<Value>) -> Value {
+    json!({"kind": "pair", "title": title(names), "verdicts": verdicts})
+}
+
+fn title([src, tgt]: [&Name; 2]) -> String {
+    printable(&format!("{} => {}", global(src), global(tgt)))
 }

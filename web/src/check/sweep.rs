@@ -1,6 +1,6 @@
 //! A file with a `FOR` line: each pair in each shape, and then its grid.
 
-use super::{ORDERS, pair, pair_up, progress, verdict, warn_of_strays};
+use super::{ORDERS, announce, pair, pair_up, progress, verdict};
 use crate::Emit;
 use irlaw_checker::modules::{Brief, Judge, NamedPair};
 use irlaw_checker::refine::{Cache, Pair};
@@ -11,16 +11,18 @@ use irlaw_report::{Named, shapes};
 use irlaw_smt::solver::Backend;
 use serde_json::{Value, json};
 
-pub fn run(template: Template, brief: &Brief, emit: Emit) -> Result<(), Error> {
+pub fn run(template: Template, brief: &Brief, skip: usize, emit: Emit) -> Result<(), Error> {
     let (family, cache) = (Family::new(template, &Shape::default(), &ORDERS)?, Cache::default());
     let (pairs, first) = (family.verify(&pair_up)?, family.module(&family.points[0])?);
-    warn_of_strays(&first, &pair_up(&first)?, emit);
-    let (mut done, total) = (0, pairs.len() * family.points.len());
-    for names in &pairs {
+    if skip == 0 {
+        announce(&first, &pair_up(&first)?.pairs, emit);
+    }
+    let (mut done, total) = (skip * family.points.len(), pairs.len() * family.points.len());
+    for (index, names) in pairs.iter().enumerate().skip(skip) {
         let (mut tally, patience, mut solver) =
             (Tally::default(), Patience::default(), Backend::Sat);
         for point @ (shape, endian) in &family.points {
-            emit(progress(done, total, "shapes"));
+            emit(progress(index, (done, total), "shape"));
             let module = family.module(point)?;
             let (judgement, _) =
                 patience.judge(brief, (&mut solver, &cache), find(&module, names), *endian);
@@ -29,7 +31,7 @@ pub fn run(template: Template, brief: &Brief, emit: Emit) -> Result<(), Error> {
         }
         let (extent, worst) = tally.finish(&family.range, &ORDERS);
         let verdicts = worst.into_iter().map(|worst| {
-            emit(progress(done, total, "shapes"));
+            emit(progress(index, (done, total), "shape"));
             conclude(&mut Judge::new(brief, &mut solver, &cache), brief, names, &extent, worst)
         });
         let mut event = pair(names.each_ref(), verdicts.collect());

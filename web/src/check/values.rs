@@ -1,6 +1,6 @@
 //! The values of a counterexample, for the ends of the lines of IR.
 
-use irlaw_checker::refine::{Counterexample, End, Pair, Shown, Side, Site, Step};
+use irlaw_checker::refine::{Counterexample, End, Fault, Pair, Shown, Side, Site, Step};
 use irlaw_ir::{Type, printable, quote};
 use irlaw_report::execution::Detail;
 use serde_json::{Value, json};
@@ -20,6 +20,10 @@ pub fn of_run(pair: Pair, found: &Counterexample, side: Side) -> Vec<Value> {
     let at = |span, parts: [&str; 3]| beside(program.module.source.line(span), parts);
     let step = |step: &Step| Some(at(step.span, [&text(step, detail)?, "", ""]));
     let mut values = Vec::from_iter(execution.steps.iter().filter_map(step));
+    if let (Site::Call { span, part }, Side::Tgt) = (&found.site, side) {
+        let what = if found.fault == Fault::Effects { "this" } else { part };
+        values.push(at(*span, ["", &format!("{what} differs"), ""]));
+    }
     match &execution.end {
         End::Undefined { span, reason } => {
             values.push(at(*span, ["", &format!("undefined behaviour: {reason}"), ""]));
