@@ -2,7 +2,7 @@
 
 import { decompress } from "fzstd";
 import engineUrl from "irlaw.wasm.zst";
-import type { Done, Event, Job, Pair, Request } from "./protocol.ts";
+import type { Crash, Done, Event, Job, Pair, Request } from "./protocol.ts";
 
 export type Ending =
   { how: "done"; milliseconds: number } | { how: "stopped" } | { how: "failed"; cause: string };
@@ -84,7 +84,8 @@ export class Engine {
           patience * 1000,
         );
       };
-      const receive = ({ data }: MessageEvent<Event | Done>): void => {
+      const receive = ({ data: sent }: MessageEvent<string | Crash | Done>): void => {
+        const data = typeof sent === "string" ? (JSON.parse(sent) as Event) : sent;
         if (data.kind === "crash") return fail(`irlaw crashed: ${data.cause}`);
         watch();
         if (data.kind !== "done") return hear(data);

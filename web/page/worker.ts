@@ -1,4 +1,5 @@
-// Runs the engine, one job at a time.
+// Runs the engine, one job at a time. It hands on the engine's events as text, which is cheaper
+// to copy than objects.
 
 import start from "irlaw.js";
 import type { Done, Event, Job } from "./protocol.ts";
@@ -17,7 +18,7 @@ async function instantiate(module: WebAssembly.Module): Promise<Answer> {
   });
   const decoder = new TextDecoder();
   const emit = runtime.addFunction((at, length) => {
-    postMessage(JSON.parse(decoder.decode(runtime.HEAPU8.subarray(at, at + length))));
+    postMessage(decoder.decode(runtime.HEAPU8.subarray(at, at + length)));
   }, "vii");
   return (request) => {
     const began = performance.now();

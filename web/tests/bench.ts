@@ -1,6 +1,8 @@
 // `scripts/playground bench`: the time of one request in the page's worker, and in a native build.
+// The two take turns, so that each stays alive between requests and neither runs in a tight loop.
 
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
 import { checkState, expect, read, test } from "./support.ts";
 
 const RUNS = 31;
@@ -26,30 +28,30 @@ function median(times: number[]): number {
 }
 
 test("the small examples take at most 5 times as long as natively", async ({ playground: it }) => {
+  const child = spawn(process.env.NATIVE ?? "", { stdio: ["pipe", "pipe", "inherit"] });
+  const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   const rows = [
-    "| Example | Native, ms | Browser, ms | Ratio | First time in the page, ms |",
-    "|---|--:|--:|--:|--:|",
+    "| Example | Native, ms | Browser, ms | Ratio | First time: native | First time: browser |",
+    "|---|--:|--:|--:|--:|--:|",
   ];
   const ratios = [];
   for (const name of EXAMPLES) {
     const state = checkState(read(`examples/${name}.ll`));
-    const browser = [];
+    const [native, browser]: [number[], number[]] = [[], []];
     await it.open(state);
     while (browser.length < RUNS) {
       browser.push(Number(await it.status.getAttribute("data-milliseconds")));
+      child.stdin.write(`${JSON.stringify({ view: "check", ...state.check })}\n`);
+      native.push(Number((await answers.next()).value));
       await it.press("Run again");
       await it.done();
     }
-    const input = JSON.stringify({ view: "check", ...state.check });
-    const output = execFileSync(process.env.NATIVE ?? "", [String(RUNS)], {
-      input,
-      encoding: "utf8",
-    });
-    const native = median(JSON.parse(output) as number[]);
-    ratios.push(median(browser) / native);
-    const cells = [native, median(browser), median(browser) / native, browser[0] ?? NaN];
-    rows.push(`| \`${name}\` | ${cells.map((it) => it.toFixed(1)).join(" | ")} |`);
+    const ratio = median(browser) / median(native);
+    const cells = [median(native), median(browser), ratio, native[0], browser[0]];
+    ratios.push(ratio);
+    rows.push(`| \`${name}\` | ${cells.map((it) => it?.toFixed(1)).join(" | ")} |`);
   }
+  child.stdin.end();
   console.log(rows.join("\n"));
   expect(Math.max(...ratios)).toBeLessThanOrEqual(MOST_RATIO);
 });

@@ -66,10 +66,10 @@ test("a crash of the engine loses nothing", async ({ playground: it, page }) => 
 
 test("a crash on one pair leaves the others their verdicts", async ({ playground: it, page }) => {
   await page.workers()[0]!.evaluate(() => {
-    const parse = JSON.parse;
-    JSON.parse = (text): unknown => {
-      if (text.startsWith('{"kind":"pair","title":"@src_b')) throw new RangeError("planted");
-      return parse(text);
+    const post = (self as unknown as Worker).postMessage.bind(self);
+    self.postMessage = (message: unknown) => {
+      if (String(message).includes('"title":"@src_b')) throw new RangeError("planted");
+      post(message);
     };
   });
   const pair = (name: string) =>
