@@ -23,6 +23,6 @@ export default defineConfig({
   },
   projects: [
     { name: "test", testMatch: "*.test.ts" },
-    { name: "bench", testMatch: "bench.ts" },
+    { name: "bench", testMatch: "bench.ts", outputDir: "../target/playground-bench" },
   ],
 });

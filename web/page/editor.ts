@@ -48,6 +48,7 @@ export class Editor implements Control<string> {
     if (text === this.get()) return;
     this.#view.dispatch({
       changes: { from: 0, to, insert: text },
+      selection: { anchor: 0 },
       userEvent: "load",
       annotations: to ? isolateHistory.of("full") : Transaction.addToHistory.of(false),
       scrollIntoView: to > 0,

@@ -30,8 +30,7 @@ function show(shown: ViewName): void {
 }
 
 function state(): State {
-  const kept = <V extends ViewName>(name: V): boolean =>
-    name === tabs.selected || !views[name].has(views[name].opening);
+  const kept = (name: ViewName): boolean => name === tabs.selected || !views[name].isUntouched;
   const inputs = VIEWS.filter(kept).map((name) => [name, views[name].inputs] as const);
   return { view: tabs.selected, ...Object.fromEntries(inputs) };
 }

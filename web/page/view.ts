@@ -1,25 +1,13 @@
-// What the three views share: controls and a menu of examples, a run after each change, and the
-// line that says how it went.
+// What the three views share: a menu of examples, controls, and a run after each change.
 
 import type { Address } from "./address.ts";
 import { type Controls, labelled, read, write } from "./controls.ts";
-import { type Child, button, count, fill, h, prose } from "./dom.ts";
-import { type Ending, Engine } from "./engine.ts";
-import type { Example, Examples } from "./examples.ts";
+import { type Child, h } from "./dom.ts";
+import type { Examples } from "./examples.ts";
+import { Menu, isSame } from "./menu.ts";
 import type { Event, Request } from "./protocol.ts";
+import { Runner, type Show } from "./runner.ts";
 import type { Inputs, ViewName } from "./state.ts";
-
-/** From the last key to the run. */
-const PAUSE_MS = 150;
-/** How often a long run shows what it has so far. */
-const REFRESH_MS = 300;
-const OWN = "Your own";
-
-export interface Summary {
-  text: string;
-  /** For `data-verdict`. */
-  verdict?: string;
-}
 
 export interface Parts<T> {
   controls: Controls<T>;
@@ -28,59 +16,42 @@ export interface Parts<T> {
   input?: HTMLElement;
   /** The page opens on the first. */
   examples: Examples<T>;
-  /** Shows the events so far. `isWhole` says that the engine has said all. */
-  show(output: HTMLElement, events: Event[], isWhole: boolean): Summary;
+  show: Show;
   /** The paragraphs of a review. */
   markdown(inputs: T, events: Event[]): string[];
 }
 
 export class View<V extends ViewName> {
   readonly element: HTMLElement;
-  readonly #name: V;
   readonly #parts: Parts<Inputs[V]>;
-  readonly #engine = new Engine();
-  readonly #status = h("p", { class: "status", role: "status" });
-  readonly #progress = h("progress", { hidden: "" });
-  readonly #button = button("Stop", () => this.#stopOrRun());
-  readonly #menu: HTMLSelectElement;
-  readonly #output = h("div", { class: "output" });
-  #events: Event[] = [];
-  #timer: number | undefined;
-  /** Counts changes, so that the answer to an earlier input is never shown. */
-  #version = 0;
-  #isDue = true;
-  /** What an example has replaced. The menu brings it back. */
-  #own: Inputs[V] | undefined;
+  readonly #menu: Menu<Inputs[V]>;
+  readonly #runner: Runner;
 
   /** `parts` gets what to call when the reader has changed something. */
   constructor(name: V, parts: (edited: () => void) => Parts<Inputs[V]>, address: Address) {
     const edited = (): void => {
-      this.#select(undefined);
-      this.#schedule();
+      this.#menu.follow(this.inputs);
+      this.#runner.schedule();
       address.save();
     };
-    this.#name = name;
-    this.#parts = parts(edited);
-    this.#menu = menu(this.#parts.examples);
-    this.#menu.onchange = () => {
-      const example = this.#parts.examples.find((it) => it.title === this.#menu.value);
-      if (!this.#example()) {
-        this.#own = this.inputs;
-        address.keep();
-      }
-      this.inputs = example?.inputs ?? this.#own ?? this.inputs;
+    const chosen = (inputs: Inputs[V], replacesOwn: boolean): void => {
+      if (replacesOwn) address.keep();
+      this.inputs = inputs;
       this.run();
       address.save();
     };
+    this.#parts = parts(edited);
+    this.#menu = new Menu(this.#parts.examples, () => this.inputs, chosen);
+    this.#runner = new Runner(() => ({ view: name, ...this.inputs }) as Request, this.#parts.show);
     const bar = h("div", { class: "controls" }, this.#parts.bar);
     bar.oninput = edited;
     this.element = h(
       "section",
       { id: name, role: "tabpanel", "aria-labelledby": `${name}-tab` },
-      h("div", { class: "bar" }, labelled("Example", "", this.#menu), bar),
-      h("div", { class: "outcome" }, this.#status, this.#progress, this.#button),
+      h("div", { class: "bar" }, labelled("Example", "", this.#menu.element), bar),
+      this.#runner.outcome,
       this.#parts.input && h("div", { class: "input" }, this.#parts.input),
-      this.#output,
+      this.#runner.output,
     );
   }
 
@@ -94,109 +65,20 @@ export class View<V extends ViewName> {
 
   set inputs(inputs: Inputs[V]) {
     write(this.#parts.controls, inputs);
-    this.#select(this.#example());
-    this.#outdate();
+    this.#menu.follow(this.inputs);
+    this.#runner.outdate();
   }
 
-  has(inputs: Inputs[V]): boolean {
-    const own = this.inputs;
-    return (Object.keys(own) as (keyof Inputs[V])[]).every((key) => own[key] === inputs[key]);
+  get isUntouched(): boolean {
+    return isSame(this.inputs, this.opening);
   }
 
-  /** Runs, unless it has since the last change. */
   run(): void {
-    if (this.#isDue) void this.#ask();
+    this.#runner.run();
   }
 
   markdown(): { summary: string; paragraphs: string[] } {
-    const isRunning = this.#status.dataset.state === "running";
-    const summary = isRunning ? "Not finished." : this.#status.textContent;
-    return { summary, paragraphs: this.#parts.markdown(this.inputs, this.#events) };
+    const { summary, events } = this.#runner.report;
+    return { summary, paragraphs: this.#parts.markdown(this.inputs, events) };
   }
-
-  #example(): Example<Inputs[V]> | undefined {
-    return this.#parts.examples.find((it) => this.has(it.inputs));
-  }
-
-  #select(example: Example<Inputs[V]> | undefined): void {
-    this.#menu.value = example?.title ?? OWN;
-    this.#menu.options[0]?.toggleAttribute("disabled", Boolean(example) && !this.#own);
-  }
-
-  #schedule(): void {
-    this.#outdate();
-    this.#timer = window.setTimeout(() => this.run(), PAUSE_MS);
-  }
-
-  /** What is shown stays, faded, and is no verdict any more. */
-  #outdate(): void {
-    clearTimeout(this.#timer);
-    this.#version += 1;
-    this.#engine.stop();
-    this.#events = [];
-    this.#isDue = true;
-    this.#output.inert = true;
-    for (const it of this.#output.querySelectorAll("[data-verdict]"))
-      it.removeAttribute("data-verdict");
-    this.#say("running", { text: "Working…" });
-  }
-
-  #stopOrRun(): void {
-    const wasRunning = this.#status.dataset.state === "running";
-    if (!wasRunning) this.#outdate();
-    this.run();
-    if (wasRunning) this.#engine.stop();
-  }
-
-  async #ask(): Promise<void> {
-    const [version, request] = [this.#version, { view: this.#name, ...this.inputs } as Request];
-    let shown = -1;
-    const refresh = window.setInterval(() => {
-      if (shown !== this.#events.length) this.#show(false);
-      shown = this.#events.length;
-    }, REFRESH_MS);
-    this.#isDue = false;
-    const ending = await this.#engine.ask(request, (event) => this.#hear(event));
-    clearInterval(refresh);
-    if (version === this.#version) this.#finish(ending);
-  }
-
-  #hear(event: Event): void {
-    if (event.kind !== "progress") return void this.#events.push(event);
-    const { done: value, total: max, unit } = event;
-    const title = `${String(value)} of ${count(max, unit)}`;
-    Object.assign(this.#progress, { max, value, title, hidden: max < 2 });
-  }
-
-  #show(isWhole: boolean): Summary {
-    this.#output.inert = false;
-    return this.#parts.show(this.#output, this.#events, isWhole);
-  }
-
-  #finish(ending: Ending): void {
-    const { text, verdict } = this.#show(ending.how === "done");
-    if (ending.how === "done") this.#status.dataset.milliseconds = String(ending.milliseconds);
-    const head = ending.how === "failed" ? `No answer: ${ending.cause}.` : "Stopped.";
-    this.#say(ending.how, {
-      text: ending.how === "done" ? text : `${head} ${text}`.trim(),
-      verdict,
-    });
-  }
-
-  #say(state: "running" | Ending["how"], { text, verdict }: Summary): void {
-    fill(this.#status, prose(text));
-    this.#status.dataset.state = state;
-    if (verdict) this.#status.dataset.verdict = verdict;
-    else delete this.#status.dataset.verdict;
-    this.#button.textContent = state === "running" ? "Stop" : "Run again";
-    this.#progress.hidden = true;
-  }
-}
-
-function menu<T>(examples: Example<T>[]): HTMLSelectElement {
-  const option = ({ title }: Example<T>): Child => h("option", {}, title);
-  const groups = [...Map.groupBy(examples, (it) => it.group)].map(([label, own]) =>
-    label ? h("optgroup", { label }, own.map(option)) : own.map(option),
-  );
-  return h("select", {}, h("option", {}, OWN), groups);
 }

@@ -4,7 +4,7 @@ import { count } from "../dom.ts";
 import { hasError } from "../problems.ts";
 import { type Event, type Pair, type Verdict, type VerdictName, ofKind } from "../protocol.ts";
 import { CHECK_DEFAULTS, type Inputs } from "../state.ts";
-import type { Summary } from "../view.ts";
+import type { Summary } from "../runner.ts";
 
 const WORST_FIRST: VerdictName[] = ["refuted", "unsupported", "unknown", "bounded", "proved"];
 
