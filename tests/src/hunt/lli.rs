@@ -31,7 +31,7 @@ pub fn compare(functions: &[String], tally: &mut Tally) -> io::Result<()> {
     }
     text += "@format = constant [6 x i8] c\"%llu \\00\"\ndeclare i32 @printf(ptr, ...)\n";
     text += &format!("define i32 @main() {{\n{main}  ret i32 0\n}}\n");
-    let output = match llvm::tool("lli-22", &[], &text) {
+    let output = match llvm::execute(&text, &[]) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             eprintln!("{error}");
             tally.add("batches on which lli crashed", 1);

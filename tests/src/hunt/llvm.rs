@@ -17,6 +17,15 @@ pub fn tool(program: &str, arguments: &[&str], input: &str) -> io::Result<String
     }
 }
 
+/// What the module's `@main` prints under `lli`.
+///
+/// With a triple, `lli` compiles for the architecture's baseline and not for this processor, so that a seed
+/// gives the same run everywhere. With AVX2 and no AVX-512, LLVM 22 hangs on `extract.last.active`.
+pub fn execute(module: &str, flags: &[&str]) -> io::Result<String> {
+    let triple = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
+    tool("lli-22", flags, &format!("target triple = \"{triple}\"\n{module}"))
+}
+
 pub fn read(text: &str) -> io::Result<Module> {
     parse(text).map_err(|error| io::Error::other(error.to_string()))
 }

@@ -34,7 +34,7 @@ fn results(bodies: &[String]) -> io::Result<Vec<u64>> {
     }
     text += "@shown = constant [6 x i8] c\"%llu \\00\"\ndeclare i32 @printf(ptr, ...)\n";
     text += &format!("define i32 @main() {{\n{main}ret i32 0\n}}\n");
-    let output = llvm::tool("lli-22", &["-O0"], &text)?;
+    let output = llvm::execute(&text, &["-O0"])?;
     let results = Vec::from_iter(output.split(' ').filter_map(|it| it.parse().ok()));
     if results.len() == bodies.len() {
         Ok(results)
